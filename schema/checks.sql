@@ -1,0 +1,41 @@
+-- What `tsdb check` asks of layer ?1: one row per rule, with two figures that must agree.
+SELECT 'name_totals counts every interval',
+    (SELECT total(count) FROM name_totals WHERE layer_id = ?1 AND activity IS NULL),
+    (SELECT count(*) FROM intervals WHERE layer_id = ?1)
+UNION ALL SELECT 'name_totals sums the lengths of intervals',
+    (SELECT total(total_ns) FROM name_totals WHERE layer_id = ?1 AND activity IS NULL),
+    (SELECT total(duration_ns) FROM intervals WHERE layer_id = ?1)
+UNION ALL SELECT 'name_totals sums the self times of intervals',
+    (SELECT total(self_ns) FROM name_totals WHERE layer_id = ?1 AND activity IS NULL),
+    (SELECT total(self_ns) FROM intervals WHERE layer_id = ?1)
+UNION ALL SELECT 'every self time lies between 0 and the length', 0,
+    (SELECT count(*) FROM intervals WHERE layer_id = ?1 AND self_ns NOT BETWEEN 0 AND duration_ns)
+UNION ALL SELECT 'every parent holds its children', 0,
+    (SELECT count(*) FROM intervals child JOIN intervals parent ON parent.id = child.parent_id
+     WHERE child.layer_id = ?1 AND (child.start_ns < parent.start_ns OR child.depth <> parent.depth + 1
+        OR child.start_ns + child.duration_ns > parent.start_ns + parent.duration_ns))
+UNION ALL SELECT 'name_totals sums the lengths of launches',
+    (SELECT total(total_ns) FROM name_totals WHERE layer_id = ?1 AND activity IS NOT NULL),
+    (SELECT total(duration_ns) FROM launches WHERE layer_id = ?1)
+UNION ALL SELECT 'GPU time with an op and without one adds up to all of it',
+    (SELECT total(gpu_time_ns) FROM ops WHERE layer_id = ?1)
+        + (SELECT total(duration_ns) FROM launches WHERE layer_id = ?1 AND op_interval_id IS NULL),
+    (SELECT total(duration_ns) FROM launches WHERE layer_id = ?1)
+UNION ALL SELECT 'op_kernel_map adds up to the GPU time of ops',
+    (SELECT total(m.gpu_time_ns) FROM ops o JOIN op_kernel_map m ON m.op_id = o.id WHERE o.layer_id = ?1),
+    (SELECT total(gpu_time_ns) FROM ops WHERE layer_id = ?1)
+UNION ALL SELECT 'sample_totals counts every sample',
+    (SELECT total(samples) FROM sample_totals WHERE layer_id = ?1),
+    (SELECT total(count) FROM samples WHERE layer_id = ?1)
+UNION ALL SELECT 'every frame of a stack is stored', 0,
+    (SELECT count(*) FROM stacks s, json_each(s.frame_ids) item
+     WHERE s.layer_id = ?1 AND NOT EXISTS (SELECT 1 FROM frames WHERE id = item.value AND layer_id = ?1))
+UNION ALL SELECT 'command buffers have all their stages',
+    (SELECT total(encoder_spans) FROM command_buffers WHERE layer_id = ?1),
+    (SELECT count(*) FROM stages WHERE layer_id = ?1)
+UNION ALL SELECT 'stalls have all their reports',
+    (SELECT total(reports) FROM stalls WHERE layer_id = ?1),
+    (SELECT count(*) FROM stall_reports WHERE layer_id = ?1)
+UNION ALL SELECT 'report weights add up to the stalled time',
+    (SELECT total(weight_ms) FROM stall_reports WHERE layer_id = ?1),
+    (SELECT total(duration_ms) FROM stalls WHERE layer_id = ?1)

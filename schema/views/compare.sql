@@ -1,0 +1,147 @@
+CREATE VIEW costs (
+    -- One kind and name, in any format. Names are the same from run to run: steps lose their number,
+    -- and Python's " at 0x..." is dropped.
+    layer, layer_id,
+    kind, -- kernel, op_gpu, op_cpu (self time), interval (self time), stage, symbol or stall.
+    name, -- The kernel, op, span, encoder (first..last/dispatches) or innermost function.
+    unit, -- ns or samples.
+    count, -- How many launches, calls, spans, samples or stall reports.
+    total, -- Their cost, in that unit.
+    idle_total -- The part of it that is samples of Windows' idle thread.
+) AS
+SELECT
+    layer, layer_id, kind,
+    CASE
+        WHEN name GLOB 'ProfilerStep#[0-9]*' THEN 'ProfilerStep'
+        WHEN instr(name, ' at 0x') THEN (
+            WITH RECURSIVE dropped(rest) AS (
+                SELECT name
+                UNION ALL
+                SELECT substr(rest, 1, instr(rest, ' at 0x') - 1)
+                    || ltrim(substr(rest, instr(rest, ' at 0x') + 6), '0123456789abcdefABCDEF')
+                FROM dropped WHERE instr(rest, ' at 0x'))
+            SELECT rest FROM dropped WHERE NOT instr(rest, ' at 0x'))
+        ELSE name
+    END AS stable_name,
+    iif(kind = 'symbol', 'samples', 'ns'), sum(count), sum(total), sum(idle_total)
+FROM (
+    SELECT l.name AS layer, l.id AS layer_id, iif(n.activity IS NULL, 'interval', 'kernel') AS kind, n.name, n.count,
+        n.self_ns AS total, 0 AS idle_total
+    FROM layers l CROSS JOIN name_totals n ON n.layer_id = l.id
+    UNION ALL
+    SELECT layer, layer_id, 'op_gpu', op_name, calls, gpu_ns, 0 FROM op_summary WHERE gpu_ns > 0
+    UNION ALL
+    SELECT layer, layer_id, 'op_cpu', op_name, calls, self_cpu_ns, 0 FROM op_summary
+    UNION ALL
+    SELECT l.name, l.id, 'stage', s.first_kernel || '..' || s.last_kernel || '/' || s.dispatches, 1, s.duration_ns, 0
+    FROM layers l CROSS JOIN stages s ON s.layer_id = l.id
+    UNION ALL
+    SELECT w.layer, w.layer_id, iif(l.format = 'stalls', 'stall', 'symbol'), w.leaf, w.count,
+        w.weight * iif(l.format = 'stalls', 1000000, 1), w.idle_weight
+    FROM _stack_weights w CROSS JOIN layers l ON l.id = w.layer_id)
+GROUP BY layer_id, layer, kind, stable_name;
+
+CREATE VIEW layer_diff (
+    -- One kind and name, for an ordered pair of different layers. Filter on both layers.
+    base_layer, -- The layer to compare against.
+    new_layer, -- The layer to judge.
+    kind, -- As in costs.
+    name, -- As in costs.
+    unit, -- ns or samples.
+    base_count, -- Its count in the base layer; 0 if it is not there.
+    new_count, -- Its count in the new layer, likewise.
+    base_total, -- Its cost in the base layer, likewise.
+    new_total, -- Its cost in the new layer, likewise.
+    delta, -- new_total less base_total.
+    ratio, -- new_total over base_total; NULL if that is 0.
+    presence -- both, added or removed.
+) AS
+SELECT
+    base_layer, new_layer, kind, name, unit, sum(base_count), sum(new_count), sum(base_total), sum(new_total),
+    sum(new_total) - sum(base_total), 1.0 * sum(new_total) / sum(base_total),
+    CASE WHEN min(is_new) THEN 'added' WHEN max(is_new) THEN 'both' ELSE 'removed' END
+FROM (
+    SELECT c.layer AS base_layer, other.name AS new_layer, c.kind, c.name, c.unit, 0 AS is_new,
+        c.count AS base_count, 0 AS new_count, c.total AS base_total, 0 AS new_total
+    FROM costs c JOIN layers other ON other.id <> c.layer_id
+    UNION ALL
+    SELECT other.name, c.layer, c.kind, c.name, c.unit, 1, 0, c.count, 0, c.total
+    FROM costs c JOIN layers other ON other.id <> c.layer_id)
+GROUP BY base_layer, new_layer, kind, name;
+
+CREATE VIEW headlines (
+    -- One of the few figures that sum up a layer. Comparisons lead with them.
+    layer, layer_id,
+    name, -- What it measures.
+    unit, -- ns or samples.
+    count, -- How many steps, launches, spans, frames, samples or stalls it rests on.
+    value, -- The figure, in that unit.
+    is_total -- 1 if it grows with the length of the capture; 0 for a mean or percentile.
+) AS
+SELECT layer, layer_id, 'step time', 'ns', count(*), avg(wall_ns), 0 FROM step_summary GROUP BY layer_id, layer
+UNION ALL
+SELECT layer, layer_id, column1, 'ns', sum(launches), sum(iif(column1 = 'GPU span', span_ns, busy_ns)), 1
+FROM gpu_summary CROSS JOIN (VALUES ('GPU busy time'), ('GPU span'))
+GROUP BY layer_id, layer, column1
+UNION ALL
+SELECT name, id, 'traced time', 'ns', 1, coalesce(end_ns - start_ns, 0), 1
+FROM layers l
+WHERE format = 'chrome' AND NOT EXISTS (SELECT 1 FROM steps WHERE layer_id = l.id)
+    AND NOT EXISTS (SELECT 1 FROM launches WHERE layer_id = l.id)
+UNION ALL
+SELECT layer, layer_id, iif(category = 'metal-gpu-intervals', 'GPU', category) || ' covered time', 'ns', count(*),
+    sum(max(0, end_ns - max(start_ns, coalesce(reach, start_ns)))), 1
+FROM (
+    SELECT l.name AS layer, l.id AS layer_id, i.category, i.start_ns, i.start_ns + i.duration_ns AS end_ns,
+        max(i.start_ns + i.duration_ns) OVER (PARTITION BY l.id, l.name, i.category ORDER BY i.start_ns
+            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
+    FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id CROSS JOIN intervals i ON i.layer_id = l.id AND i.track_id = t.id
+    WHERE l.format = 'xctrace' AND coalesce(t.gpu_state, 'Active') = 'Active')
+GROUP BY layer_id, layer, category
+UNION ALL
+SELECT layer, layer_id, column1, 'ns', command_buffers, round(1e6 * iif(column1 = 'stage covered time', covered_ms, gpu_ms)), 1
+FROM stage_summary CROSS JOIN (VALUES ('stage covered time'), ('command buffer GPU time'))
+UNION ALL
+-- Process ids change from run to run, so the process with the most frames of a kind speaks for it.
+SELECT layer, layer_id, 'frame ' || column1 || ' (' || coalesce(kind, '') || ')', 'ns', max(intervals),
+    round(1e6 * CASE column1 WHEN 'p50' THEN p50_ms WHEN 'p95' THEN p95_ms ELSE p99_ms END), 0
+FROM frame_summary CROSS JOIN (VALUES ('p50'), ('p95'), ('p99'))
+WHERE p50_ms IS NOT NULL
+GROUP BY layer_id, layer, kind, column1
+UNION ALL
+SELECT w.layer, w.layer_id, 'busy samples', 'samples', sum(weight - idle_weight), sum(weight - idle_weight), 1
+FROM _stack_weights w CROSS JOIN layers l ON l.id = w.layer_id
+WHERE l.format <> 'stalls'
+GROUP BY w.layer_id, w.layer
+UNION ALL
+SELECT layer, layer_id, 'stalled time', 'ns', stalls, total_ms * 1000000, 1 FROM stall_summary;
+
+CREATE VIEW layer_lengths (
+    -- How long a layer is, in each unit that `tsdb compare --per` divides by. NULL where it has none.
+    layer, layer_id,
+    steps, -- Profiler steps.
+    seconds, -- The recording's length if known, else the longest sample window, else first time to last.
+    frames, -- Frame intervals of the kind Present, or else of the most frequent kind.
+    command_buffers -- Metal command buffers.
+) AS
+SELECT
+    l.name, l.id,
+    (SELECT nullif(count(*), 0) FROM steps WHERE layer_id = l.id),
+    nullif(CASE l.format WHEN 'xctrace' THEN coalesce(json_extract(l.metadata, '$.duration_seconds'), (l.end_ns - l.start_ns) / 1e9)
+        ELSE (l.end_ns - l.start_ns) / 1e9 END, 0),
+    NULL,
+    nullif(CASE l.format
+        WHEN 'metal' THEN (SELECT count(*) FROM command_buffers WHERE layer_id = l.id)
+        WHEN 'xctrace' THEN (SELECT count(DISTINCT command_buffer) FROM intervals WHERE layer_id = l.id)
+    END, 0)
+FROM layers l
+WHERE l.format <> 'etw'
+UNION ALL
+SELECT layer, layer_id, NULL, nullif(max(seconds), 0), coalesce(max(presents), max(frames)), NULL
+FROM (
+    SELECT name AS layer, id AS layer_id, NULL AS seconds, NULL AS frames, NULL AS presents FROM layers WHERE format = 'etw'
+    UNION ALL
+    SELECT layer, layer_id, seconds, NULL, NULL FROM sample_windows
+    UNION ALL
+    SELECT layer, layer_id, NULL, intervals, iif(kind = 'Present', intervals, NULL) FROM frame_summary)
+GROUP BY layer_id, layer;

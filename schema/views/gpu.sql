@@ -1,0 +1,105 @@
+CREATE VIEW gpu_summary (
+    -- One device, and where its time went. Every figure is a union, so overlap never counts twice.
+    layer, layer_id,
+    device, -- Device number.
+    launches, -- How many launches.
+    span_ns, -- From the first start to the last end, in ns.
+    busy_ns, -- Time with any launch running, in ns.
+    idle_ns, -- The rest of the span, in ns.
+    compute_ns, -- Time with a kernel running that is not a collective, in ns.
+    communication_ns, -- Time with an NCCL or RCCL kernel running, in ns.
+    memory_ns, -- Time with a copy or memset running, in ns.
+    overlap_ns -- Time with both compute and communication running, in ns.
+) AS
+SELECT
+    layer, layer_id, device, launches, span_ns, busy_ns, span_ns - busy_ns,
+    compute_ns, communication_ns, memory_ns, compute_ns + communication_ns - kernel_ns
+FROM (
+    -- In start order, a launch adds to a union only the part past the reach of that union's earlier launches.
+    SELECT
+        layer, layer_id, device, count(*) AS launches, coalesce(max(end_ns) - min(start_ns), 0) AS span_ns,
+        coalesce(sum(max(0, end_ns - max(start_ns, compute, communication, memory))), 0) AS busy_ns,
+        coalesce(sum(max(0, end_ns - max(start_ns, compute, communication))) FILTER (WHERE activity <> 'memory'), 0) AS kernel_ns,
+        coalesce(sum(max(0, end_ns - max(start_ns, compute))) FILTER (WHERE activity = 'compute'), 0) AS compute_ns,
+        coalesce(sum(max(0, end_ns - max(start_ns, communication))) FILTER (WHERE activity = 'communication'), 0) AS communication_ns,
+        coalesce(sum(max(0, end_ns - max(start_ns, memory))) FILTER (WHERE activity = 'memory'), 0) AS memory_ns
+    FROM (
+        SELECT
+            l.name AS layer, l.id AS layer_id, k.device, k.activity, k.start_ns, k.start_ns + k.duration_ns AS end_ns,
+            coalesce(max(k.start_ns + k.duration_ns) FILTER (WHERE k.activity = 'compute') OVER earlier, k.start_ns) AS compute,
+            coalesce(max(k.start_ns + k.duration_ns) FILTER (WHERE k.activity = 'communication') OVER earlier, k.start_ns) AS communication,
+            coalesce(max(k.start_ns + k.duration_ns) FILTER (WHERE k.activity = 'memory') OVER earlier, k.start_ns) AS memory
+        FROM layers l CROSS JOIN launches k ON k.layer_id = l.id
+        WINDOW earlier AS (PARTITION BY l.id, l.name, k.device ORDER BY k.start_ns
+            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
+    GROUP BY layer_id, layer, device);
+
+CREATE VIEW stream_idle (
+    -- One stream, and why it stood idle between launches.
+    layer, layer_id,
+    device, -- Device number.
+    stream_id, -- Stream number.
+    host_wait_ns, -- Gaps in which the CPU had not yet called the next launch, in ns.
+    kernel_wait_ns, -- Other gaps under 30 us, the cost of starting a kernel, in ns.
+    other_ns -- The remaining gaps, such as waits for another stream, in ns.
+) AS
+SELECT
+    layer, layer_id, device, stream_id,
+    coalesce(sum(start_ns - reach) FILTER (WHERE start_ns > reach AND called_ns > reach), 0),
+    coalesce(sum(start_ns - reach) FILTER (WHERE start_ns - reach BETWEEN 1 AND 29999 AND called_ns > reach IS NOT TRUE), 0),
+    coalesce(sum(start_ns - reach) FILTER (WHERE start_ns - reach >= 30000 AND called_ns > reach IS NOT TRUE), 0)
+FROM (
+    SELECT
+        l.name AS layer, l.id AS layer_id, k.device, k.stream_id, k.start_ns, call.start_ns AS called_ns,
+        max(k.start_ns + k.duration_ns) OVER (PARTITION BY l.id, l.name, k.device, k.stream_id ORDER BY k.start_ns, k.id
+            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
+    FROM layers l CROSS JOIN launches k ON k.layer_id = l.id LEFT JOIN intervals call ON call.id = k.call_interval_id)
+GROUP BY layer_id, layer, device, stream_id;
+
+CREATE VIEW step_summary (
+    -- One profiler step. A launch belongs to the step in which it was called, on whichever thread.
+    layer, layer_id,
+    step, -- The N of ProfilerStep#N.
+    start_ns, -- Start, in ns.
+    wall_ns, -- Length on the CPU, in ns.
+    gpu_busy_ns, -- The union of its launches on each device, summed, in ns. They may run after it ends.
+    launches -- How many launches.
+) AS
+SELECT
+    l.name, l.id, CAST(substr(op.name, length('ProfilerStep#') + 1) AS INTEGER), op.start_ns, op.duration_ns,
+    (SELECT coalesce(sum(max(0, end_ns - max(start_ns, coalesce(reach, start_ns)))), 0)
+     FROM (
+        SELECT start_ns, start_ns + duration_ns AS end_ns,
+            max(start_ns + duration_ns) OVER (PARTITION BY device ORDER BY start_ns
+                ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
+        FROM launches WHERE step_interval_id = op.id)),
+    (SELECT count(*) FROM launches WHERE step_interval_id = op.id)
+FROM layers l CROSS JOIN steps s ON s.layer_id = l.id CROSS JOIN intervals op ON op.id = s.interval_id;
+
+CREATE VIEW _collective_time (
+    -- One layer's collective kernels, summed.
+    layer, layer_id, run, repeat, total_ns
+) AS
+SELECT l.name, l.id, l.run, l.repeat,
+    (SELECT sum(total_ns) FROM name_totals WHERE layer_id = l.id AND activity = 'communication')
+FROM layers l;
+
+CREATE VIEW rank_summary (
+    -- One rank's device. The rank that joins collectives last spends least time in them: the others wait for it.
+    layer, layer_id,
+    run, -- The run.
+    repeat, -- The repeat.
+    rank, -- The rank.
+    device, -- Device number.
+    compute_ns, -- As in gpu_summary.
+    communication_ns, -- As in gpu_summary.
+    idle_ns, -- As in gpu_summary.
+    wait_ns, -- How much longer its collectives took than those of the repeat's quickest rank, in ns.
+    others_wait_for_it -- 1 for that quickest rank, if another was slower.
+) AS
+SELECT
+    g.layer, g.layer_id, l.run, l.repeat, l.rank, g.device, g.compute_ns, g.communication_ns, g.idle_ns,
+    (SELECT own.total_ns - min(total_ns) FROM _collective_time WHERE run = l.run AND repeat = l.repeat),
+    (SELECT coalesce(own.total_ns = min(total_ns) AND own.total_ns < max(total_ns), 0)
+     FROM _collective_time WHERE run = l.run AND repeat = l.repeat)
+FROM gpu_summary g CROSS JOIN layers l ON l.id = g.layer_id CROSS JOIN _collective_time own ON own.layer_id = l.id;

@@ -1,0 +1,33 @@
+/* Writing JSON into a buffer, and making yajl parsers. yajl's own generator stops at depth 128,
+ * and cannot write fragments or repair text. */
+#ifndef TSDB_BASE_JSON_H
+#define TSDB_BASE_JSON_H
+
+#include <yajl/yajl_parse.h>
+
+#include "base/buffer.h"
+#include "base/cell.h"
+
+/* Quoted, valid UTF-8, with control codes escaped. */
+void json_add_string(Buffer *out, Text text);
+
+/* A number that is not finite becomes null. */
+void json_add_cell(Buffer *out, Cell cell);
+
+/* Adds a comma unless `out` is empty or ends where a first item or a member's value goes. */
+void json_separate(Buffer *out);
+
+/* `"key":`, after a comma if one is needed. */
+void json_add_key(Buffer *out, const char *key);
+void json_add_member(Buffer *out, const char *key, Cell value);
+
+/* The shortest decimal that reads back as `real`. */
+void buffer_add_real(Buffer *out, double real);
+
+/* A parser that lets invalid UTF-8 through, for the layer to repair. Release it with yajl_free. */
+yajl_handle json_parser(const yajl_callbacks *callbacks, void *context);
+
+/* What yajl says is wrong, on one line. */
+void json_describe_error(yajl_handle parser, char *description, size_t size);
+
+#endif

@@ -1,0 +1,26 @@
+/* How the process ends early: Ctrl-C, and the failures that no caller can recover from. */
+#ifndef TSDB_BASE_PROCESS_H
+#define TSDB_BASE_PROCESS_H
+
+#include <stdbool.h>
+
+/* Turns SIGINT, SIGTERM and SIGHUP into a flag, and a closed pipe or a file size limit into a write error. */
+void catch_signals(void);
+
+/* Whether one of those signals came. Long loops ask, and fail with error_interrupted. */
+bool interrupted(void);
+
+/* Undoes unfinished work, prints `cause` and exits with status 1. Any thread may call it. */
+_Noreturn void fatal(const char *cause);
+
+/* Between these two calls, fatal() on this thread runs `undo` first, and on another thread waits for the release.
+ * The holder must therefore not wait for other threads. */
+void fatal_hold(void (*undo)(void *context), void *context);
+void fatal_release(void);
+
+/* Names a temporary file for fatal() to remove, or NULL for none. */
+void fatal_removes(const char *path);
+
+int processor_count(void);
+
+#endif

@@ -1,0 +1,38 @@
+#include "base/table.h"
+
+void table_add_column(Table *table, Text name) {
+    PUSH(table->columns, intern(&table->texts, name));
+}
+
+void table_add(Table *table, Cell cell) {
+    if (cell.type == CELL_TEXT)
+        cell.integer = intern(&table->texts, cell.text);
+    PUSH(table->cells, cell);
+}
+
+Text table_column(const Table *table, Index column) {
+    return interner_key(&table->texts, table->columns.items[column]);
+}
+
+Cell table_cell(const Table *table, Index row, Index column) {
+    Cell cell = table->cells.items[row * table->columns.count + column];
+    return cell.type == CELL_TEXT ? cell_text(interner_key(&table->texts, (Index)cell.integer)) : cell;
+}
+
+Index table_row_count(const Table *table) {
+    return table->columns.count ? table->cells.count / table->columns.count : 0;
+}
+
+Index table_find_column(const Table *table, const char *name) {
+    for (Index column = 0; column < table->columns.count; column++)
+        if (text_is(table_column(table, column), name))
+            return column;
+    return NO_INDEX;
+}
+
+void table_free(Table *table) {
+    free(table->columns.items);
+    free(table->cells.items);
+    interner_free(&table->texts);
+    *table = (Table){0};
+}

@@ -1,0 +1,114 @@
+#include "base/text.h"
+
+#include <strings.h>
+
+size_t text_find_byte(Text text, char byte) {
+    const char *found = text.length ? memchr(text.bytes, byte, text.length) : NULL;
+    return found ? (size_t)(found - text.bytes) : NOT_FOUND;
+}
+
+size_t text_find_last_byte(Text text, char byte) {
+    for (size_t at = text.length; at-- > 0;)
+        if (text.bytes[at] == byte)
+            return at;
+    return NOT_FOUND;
+}
+
+size_t text_find(Text text, const char *needle) {
+    size_t length = strlen(needle);
+    for (size_t at = 0; at + length <= text.length; at++) {
+        size_t skipped = text_find_byte((Text){text.bytes + at, text.length - length - at + 1}, needle[0]);
+        if (skipped == NOT_FOUND)
+            break;
+        at += skipped;
+        if (memcmp(text.bytes + at, needle, length) == 0)
+            return at;
+    }
+    return NOT_FOUND;
+}
+
+bool text_is_ignoring_case(Text text, const char *string) {
+    return text.length == strlen(string) && (text.length == 0 || strncasecmp(text.bytes, string, text.length) == 0);
+}
+
+bool text_contains_ignoring_case(Text text, const char *needle) {
+    size_t length = strlen(needle);
+    for (size_t at = 0; at + length <= text.length; at++)
+        if (strncasecmp(text.bytes + at, needle, length) == 0)
+            return true;
+    return false;
+}
+
+int text_compare(Text a, Text b) {
+    size_t shared = a.length < b.length ? a.length : b.length;
+    int order = shared ? memcmp(a.bytes, b.bytes, shared) : 0;
+    return order ? order : (a.length > b.length) - (a.length < b.length);
+}
+
+size_t text_count_newlines(Text text) {
+    enum { STRIDE = 128 }; /* A fixed length lets the compiler use vector instructions. */
+    size_t count = 0, at = 0;
+    for (; at + STRIDE <= text.length; at += STRIDE) {
+        uint8_t in_stride = 0;
+        for (size_t i = 0; i < STRIDE; i++)
+            in_stride = (uint8_t)(in_stride + (text.bytes[at + i] == '\n'));
+        count += in_stride;
+    }
+    for (; at < text.length; at++)
+        count += text.bytes[at] == '\n';
+    return count;
+}
+
+Text text_trim_start(Text text) {
+    size_t start = 0;
+    while (start < text.length && is_space(text.bytes[start]))
+        start++;
+    return text_from(text, start);
+}
+
+Text text_trim_end(Text text) {
+    while (text.length && is_space(text.bytes[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+Text text_trim(Text text) {
+    return text_trim_end(text_trim_start(text));
+}
+
+Text text_base_name(Text path) {
+    size_t slash = text_find_last_byte(path, '/');
+    return slash == NOT_FOUND ? path : text_from(path, slash + 1);
+}
+
+Text text_take_word(Text *text) {
+    Text rest = text_trim_start(*text);
+    size_t end = 0;
+    while (end < rest.length && !is_space(rest.bytes[end]))
+        end++;
+    *text = text_from(rest, end);
+    return text_before(rest, end);
+}
+
+Text text_take_last_word(Text *text) {
+    Text rest = text_trim_end(*text);
+    size_t start = rest.length;
+    while (start > 0 && !is_space(rest.bytes[start - 1]))
+        start--;
+    *text = text_before(rest, start);
+    return text_from(rest, start);
+}
+
+Text text_take_digits(Text *text) {
+    Text digits = {text->bytes, 0};
+    while (digits.length < text->length && is_digit(text->bytes[digits.length]))
+        digits.length++;
+    *text = text_from(*text, digits.length);
+    return digits;
+}
+
+Text text_take_until(Text *text, char separator) {
+    Text taken = text_before(*text, text_find_byte(*text, separator));
+    *text = text_from(*text, taken.length + 1);
+    return taken;
+}

@@ -1,0 +1,101 @@
+/* Borrowed byte strings. A Text is not NUL-terminated, and may hold any bytes. */
+#ifndef TSDB_BASE_TEXT_H
+#define TSDB_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct {
+    const char *bytes;
+    size_t length;
+} Text;
+
+#define TEXT(literal) ((Text){"" literal, sizeof(literal) - 1})
+#define NO_TEXT ((Text){NULL, 0})
+#define NOT_FOUND SIZE_MAX
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+static inline bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static inline bool is_letter(char c) {
+    return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z');
+}
+
+/* NULL gives NO_TEXT. */
+static inline Text text_of(const char *string) {
+    return (Text){string, string ? strlen(string) : 0};
+}
+
+/* What follows the first `start` bytes; empty if there are fewer. */
+static inline Text text_from(Text text, size_t start) {
+    start = start < text.length ? start : text.length;
+    return start ? (Text){text.bytes + start, text.length - start} : text;
+}
+
+/* At most the first `end` bytes, so NOT_FOUND keeps everything. */
+static inline Text text_before(Text text, size_t end) {
+    return (Text){text.bytes, end < text.length ? end : text.length};
+}
+
+static inline bool text_equals(Text a, Text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
+}
+
+static inline bool text_is(Text text, const char *string) {
+    return text_equals(text, text_of(string));
+}
+
+static inline bool text_starts(Text text, const char *prefix) {
+    return text_is(text_before(text, strlen(prefix)), prefix);
+}
+
+static inline bool text_ends(Text text, const char *suffix) {
+    size_t length = strlen(suffix);
+    return text.length >= length && text_is(text_from(text, text.length - length), suffix);
+}
+
+/* Removes `prefix` from the front of *text if it is there. */
+static inline bool text_take(Text *text, const char *prefix) {
+    bool found = text_starts(*text, prefix);
+    if (found)
+        *text = text_from(*text, strlen(prefix));
+    return found;
+}
+
+/* Searches return an offset, or NOT_FOUND. */
+size_t text_find(Text text, const char *needle);
+size_t text_find_byte(Text text, char byte);
+size_t text_find_last_byte(Text text, char byte);
+
+static inline bool text_contains(Text text, const char *needle) {
+    return text_find(text, needle) != NOT_FOUND;
+}
+
+bool text_is_ignoring_case(Text text, const char *string);
+bool text_contains_ignoring_case(Text text, const char *needle);
+int text_compare(Text a, Text b);
+size_t text_count_newlines(Text text);
+
+Text text_trim_start(Text text);
+Text text_trim_end(Text text);
+Text text_trim(Text text);
+Text text_base_name(Text path);
+
+/* Each of these removes what it returns from *text. A word that is not there is empty. */
+Text text_take_word(Text *text);
+Text text_take_last_word(Text *text);
+Text text_take_digits(Text *text);
+Text text_take_until(Text *text, char separator); /* Removes the separator too. */
+
+/* For "%.*s": a value from a capture, cut to a length that suits a message. */
+#define QUOTED(text) (int)text_before(text, 80).length, (text).bytes ? (text).bytes : ""
+
+#endif

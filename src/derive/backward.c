@@ -1,0 +1,62 @@
+/* Follows the flows that join a forward op to its backward op. */
+#include "base/sort.h"
+#include "derive/derive.h"
+
+static int compare_span_to_point(const void *item, const void *key, const void *unused) {
+    (void)unused;
+    const Span *span = item;
+    const Point *point = key;
+    /* Never equal, so that the search stops before the spans that start at the point. */
+    return span->track != point->track ? ORDER(span->track, point->track) : span->start_ns < point->time_ns ? -1 : 1;
+}
+
+/* The outermost op that starts exactly at the point. On a coarse clock, a step or a wrapper may start there too. */
+static Index op_at(const Layer *layer, const Point *point) {
+    enum { MOST_TIES = 64 };
+    Index first = COUNT_UP_TO(layer->intervals, point, compare_span_to_point, NULL);
+    for (Index i = first; i < layer->intervals.count && i - first < MOST_TIES; i++) {
+        const Span *span = &layer->intervals.items[i];
+        if (span->track != point->track || span->start_ns != point->time_ns)
+            break;
+        if (span_role(layer, span) == ROLE_OP)
+            return i;
+    }
+    return NO_INDEX;
+}
+
+static int by_id_and_time(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    const Point *a = first, *b = second;
+    return a->id != b->id ? ORDER(a->id, b->id) : ORDER(a->time_ns, b->time_ns);
+}
+
+void derive_forward_ops(Layer *layer) {
+    Points ends = {0};
+    for (Index i = 0; i < layer->flows.count; i++)
+        if (layer->labels.items[layer->flows.items[i].label].role == ROLE_BACKWARD_FLOW)
+            PUSH(ends, layer->flows.items[i]);
+    if (!ends.count)
+        return;
+    SORT(ends, by_id_and_time, NULL);
+
+    Index *forward_ops = allocate_indexes(layer->intervals.count);
+    Index forward = NO_INDEX;
+    for (Index i = 0; i < ends.count; i++) {
+        const Point *end = &ends.items[i];
+        Index op = op_at(layer, end);
+        if (i > 0 && end[-1].id != end->id)
+            forward = NO_INDEX;
+        if (end->phase == 's')
+            forward = op;
+        else if (op != NO_INDEX)
+            forward_ops[op] = forward;
+    }
+    for (Index i = 0; i < layer->intervals.count; i++)
+        if (forward_ops[i] == NO_INDEX && layer->nesting.items[i].parent_op != NO_INDEX)
+            forward_ops[i] = forward_ops[layer->nesting.items[i].parent_op];
+    for (Index i = 0; i < layer->launches.count; i++)
+        if (layer->launches.items[i].op != NO_INDEX)
+            layer->launches.items[i].forward_op = forward_ops[layer->launches.items[i].op];
+    free(forward_ops);
+    free(ends.items);
+}

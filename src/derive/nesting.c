@@ -1,0 +1,91 @@
+/* Which span holds which. Sorted by start, longest first, the innermost span that holds another
+ * is the last one before it that ends no earlier. */
+#include "base/sort.h"
+#include "derive/derive.h"
+
+static int by_track_and_start(const void *first, const void *second, const void *layer) {
+    const Span *a = first, *b = second;
+    if (a->track != b->track)
+        return ORDER(a->track, b->track);
+    if (a->start_ns != b->start_ns)
+        return ORDER(a->start_ns, b->start_ns);
+    if (a->duration_ns != b->duration_ns)
+        return ORDER(b->duration_ns, a->duration_ns);
+    /* An op holds a call of the very same extent, whichever the file has first. */
+    return ORDER(span_role(layer, a) == ROLE_CALL, span_role(layer, b) == ROLE_CALL);
+}
+
+static void sort_intervals(Layer *layer) {
+    Index *order = SORTED_ORDER(layer->intervals, by_track_and_start, layer);
+    Index *moved_to = allocate_indexes(layer->intervals.count);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        moved_to[order[i]] = i;
+    for (Index i = 0; i < layer->call_correlations.count; i++)
+        layer->call_correlations.items[i].interval = moved_to[layer->call_correlations.items[i].interval];
+    for (Index i = 0; i < layer->op_external_ids.count; i++)
+        layer->op_external_ids.items[i].interval = moved_to[layer->op_external_ids.items[i].interval];
+    free(moved_to);
+    apply_order(layer->intervals.items, layer->intervals.count, sizeof(Span), order);
+}
+
+typedef struct {
+    int64_t end_ns;
+    Index interval;
+} OpenSpan;
+
+static int latest_end_first(const void *open, const void *end_ns, const void *unused) {
+    (void)unused;
+    return ORDER(*(const int64_t *)end_ns, ((const OpenSpan *)open)->end_ns);
+}
+
+Index *find_enclosing(const Layer *layer, bool (*counts)(Role role)) {
+    Index *enclosing = allocate_indexes(layer->intervals.count);
+    VECTOR(OpenSpan) open = {0}; /* Each holds the next, so their ends never rise. */
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        const Span *span = &layer->intervals.items[i];
+        if (i > 0 && span[-1].track != span->track)
+            open.count = 0;
+        int64_t end_ns = span_end(span);
+        Index holders = open.count ? COUNT_UP_TO(open, &end_ns, latest_end_first, NULL) : 0;
+        if (open.items && holders)
+            enclosing[i] = open.items[holders - 1].interval;
+        if (counts(span_role(layer, span))) {
+            open.count = holders;
+            PUSH(open, (OpenSpan){end_ns, i});
+        }
+    }
+    free(open.items);
+    return enclosing;
+}
+
+int64_t *find_self_times(const Layer *layer, const Index *parents, bool (*counts)(Role role)) {
+    const Span *spans = layer->intervals.items;
+    int64_t *self_ns = allocate(layer->intervals.count, sizeof *self_ns);
+    int64_t *reach = allocate(layer->intervals.count, sizeof *reach);
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        self_ns[i] = spans[i].duration_ns;
+        reach[i] = spans[i].start_ns;
+        if (parents[i] != NO_INDEX && counts(span_role(layer, &spans[i])))
+            self_ns[parents[i]] -= cover(&reach[parents[i]], spans[i].start_ns, span_end(&spans[i]));
+    }
+    free(reach);
+    return self_ns;
+}
+
+static bool any_role(Role role) {
+    (void)role;
+    return true;
+}
+
+void derive_nesting(Layer *layer) {
+    sort_intervals(layer);
+    Index *parents = find_enclosing(layer, any_role), *parent_ops = find_enclosing(layer, role_is_op);
+    int64_t *self_ns = find_self_times(layer, parents, any_role);
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        Index depth = parents[i] == NO_INDEX ? 0 : layer->nesting.items[parents[i]].depth + 1;
+        PUSH(layer->nesting, (Nesting){self_ns[i], parents[i], parent_ops[i], depth});
+    }
+    free(self_ns);
+    free(parent_ops);
+    free(parents);
+}

@@ -1,0 +1,166 @@
+/* Totals by name, so that summaries and comparisons need not read every span again. */
+#include "derive/derive.h"
+
+static void count_span(Layer *layer, const Span *span, int64_t self_ns) {
+    Label *label = &layer->labels.items[span->label];
+    label->count++;
+    add_to(&label->total_ns, span->duration_ns);
+    add_to(&label->self_ns, self_ns);
+}
+
+static bool is_module(Role role) {
+    return role == ROLE_MODULE;
+}
+
+static bool is_op_or_call(Role role) {
+    return role_is_op(role) || role == ROLE_CALL;
+}
+
+/* Ops and modules are summed alike: both nest, and both own the launches made inside them. */
+typedef struct {
+    const Layer *layer;
+    bool (*counts)(Role role);
+    Scopes *scopes;
+    Index *scope_of_name;
+    Index *enclosing;
+} Summing;
+
+static Index scope_of(const Summing *summing, Index interval) {
+    const Layer *layer = summing->layer;
+    return summing->scope_of_name[layer->labels.items[layer->intervals.items[interval].label].name];
+}
+
+static bool is_scope(const Summing *summing, Index interval) {
+    return summing->counts(span_role(summing->layer, &summing->layer->intervals.items[interval]));
+}
+
+static void sum_cpu_time(const Summing *summing, bool (*subtracts)(Role role)) {
+    const Layer *layer = summing->layer;
+    int64_t *self_ns = find_self_times(layer, summing->enclosing, subtracts);
+    /* "First seen" goes by the clock, so that the order of events in the file changes nothing. */
+    typedef struct {
+        int64_t shapes_ns, module_ns;
+    } FirstSeen;
+    VECTOR(FirstSeen) firsts = {0};
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        if (!is_scope(summing, i))
+            continue;
+        const Span *span = &layer->intervals.items[i];
+        const Label *label = &layer->labels.items[span->label];
+        Index *index = &summing->scope_of_name[label->name];
+        if (*index >= firsts.count) {
+            *index = firsts.count;
+            PUSH(*summing->scopes, (Scope){.name = label->name, .category = label->category});
+            PUSH(firsts, (FirstSeen){INT64_MAX, INT64_MAX});
+        }
+        Scope *scope = &summing->scopes->items[*index];
+        FirstSeen *first = &firsts.items[*index];
+        scope->calls++;
+        add_to(&scope->cpu_ns, span->duration_ns);
+        add_to(&scope->self_cpu_ns, self_ns[i]);
+        ArgumentSet set = span->arguments.set == NO_INDEX ? (ArgumentSet){0} : layer->argument_sets.items[span->arguments.set];
+        if (set.input_shapes && span->start_ns < first->shapes_ns) {
+            scope->input_shapes = set.input_shapes;
+            first->shapes_ns = span->start_ns;
+        }
+        if (set.module_path && span->start_ns < first->module_ns) {
+            scope->module_path = set.module_path;
+            first->module_ns = span->start_ns;
+        }
+    }
+    free(firsts.items);
+    free(self_ns);
+}
+
+/* Adds up `inside`, the GPU time of each call, by name. A call within another of the same name adds nothing. */
+static void sum_outermost(const Summing *summing, const int64_t *inside) {
+    Index *open_calls = allocate(summing->scopes->count, sizeof *open_calls);
+    Index innermost = NO_INDEX;
+    for (Index i = 0; i < summing->layer->intervals.count; i++) {
+        if (!is_scope(summing, i))
+            continue;
+        for (; innermost != summing->enclosing[i]; innermost = summing->enclosing[innermost])
+            open_calls[scope_of(summing, innermost)]--;
+        if (open_calls[scope_of(summing, i)]++ == 0)
+            add_to(&summing->scopes->items[scope_of(summing, i)].total_gpu_ns, inside[i]);
+        innermost = i;
+    }
+    free(open_calls);
+}
+
+static void sum_gpu_time(const Summing *summing) {
+    const Layer *layer = summing->layer;
+    int64_t *inside = allocate(layer->intervals.count, sizeof *inside);
+    for (Index i = 0; i < layer->launches.count; i++) {
+        const Launch *launch = &layer->launches.items[i];
+        Index owner = launch->call != NO_INDEX ? launch->call : launch->op;
+        if (owner != NO_INDEX && !is_scope(summing, owner))
+            owner = summing->enclosing[owner];
+        if (owner == NO_INDEX)
+            continue;
+        add_to(&inside[owner], launch->span.duration_ns);
+        add_to(&summing->scopes->items[scope_of(summing, owner)].gpu_ns, launch->span.duration_ns);
+    }
+    for (Index i = layer->intervals.count; i-- > 0;)
+        if (inside[i] && summing->enclosing[i] != NO_INDEX)
+            add_to(&inside[summing->enclosing[i]], inside[i]);
+    sum_outermost(summing, inside);
+    free(inside);
+}
+
+static void sum_op_kernels(Layer *layer, const Summing *ops) {
+    Interner pairs = {0};
+    for (Index i = 0; i < layer->launches.count; i++) {
+        const Launch *launch = &layer->launches.items[i];
+        if (launch->op == NO_INDEX)
+            continue;
+        Index pair[] = {scope_of(ops, launch->op), layer->labels.items[launch->span.label].name};
+        Index index = intern(&pairs, KEY(pair));
+        if (index == layer->op_kernels.count)
+            PUSH(layer->op_kernels, (OpKernel){.op = pair[0], .kernel_name = pair[1]});
+        layer->op_kernels.items[index].launches++;
+        add_to(&layer->op_kernels.items[index].gpu_ns, launch->span.duration_ns);
+    }
+    interner_free(&pairs);
+}
+
+static void sum_scopes(Layer *layer, Scopes *scopes, bool (*counts)(Role), bool (*subtracts)(Role)) {
+    bool any = false;
+    for (Index i = 0; i < layer->labels.count && !any; i++)
+        any = counts(layer->labels.items[i].role);
+    if (!any)
+        return;
+    Summing summing = {layer, counts, scopes, allocate_indexes(interner_count(&layer->strings) + 1), find_enclosing(layer, counts)};
+    sum_cpu_time(&summing, subtracts);
+    sum_gpu_time(&summing);
+    if (scopes == &layer->ops)
+        sum_op_kernels(layer, &summing);
+    free(summing.enclosing);
+    free(summing.scope_of_name);
+}
+
+static void sum_samples(Layer *layer) {
+    Interner keys = {0};
+    for (Index i = 0; i < layer->samples.count; i++) {
+        const Sample *sample = &layer->samples.items[i];
+        Index key[] = {sample->track, sample->stack, (Index)sample->processor};
+        Index index = intern(&keys, KEY(key));
+        if (index == layer->sample_totals.count)
+            PUSH(layer->sample_totals, (SampleTotal){sample->track, sample->stack, sample->processor, 0, sample->time, sample->time});
+        SampleTotal *total = &layer->sample_totals.items[index];
+        add_to(&total->samples, sample_count(sample));
+        total->first_time = smaller(total->first_time, sample->time);
+        total->last_time = larger(total->last_time, sample->time);
+    }
+    interner_free(&keys);
+}
+
+void derive_totals(Layer *layer) {
+    sum_samples(layer);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        count_span(layer, &layer->intervals.items[i], layer->nesting.items[i].self_ns);
+    for (Index i = 0; i < layer->launches.count; i++)
+        count_span(layer, &layer->launches.items[i].span, layer->launches.items[i].span.duration_ns);
+    sum_scopes(layer, &layer->ops, role_is_op, is_op_or_call);
+    sum_scopes(layer, &layer->modules, is_module, is_module);
+}

@@ -1,0 +1,259 @@
+#include "import/chrome/event.h"
+
+#include <pthread.h>
+
+#include "base/json.h"
+#include "layer/arguments.h"
+
+typedef enum { KEY_OTHER, KEY_TEXT, KEY_TIME, KEY_FLAG, KEY_INTEGER, KEY_TRIPLE, KEY_SHAPES, KEY_ARGUMENTS, KEY_ID2 } KeyKind;
+typedef enum { IN_EVENT, IN_ARGUMENTS, IN_ID2, CONTEXT_COUNT } Context;
+
+struct KnownKey {
+    Context context;
+    const char *name;
+    KeyKind kind;
+    int field;
+    bool varies; /* Its integer differs from event to event, however small it is. */
+};
+
+static const KnownKey known_keys[] = {
+    {IN_EVENT, "ph", KEY_TEXT, TEXT_PHASE, false},
+    {IN_EVENT, "name", KEY_TEXT, TEXT_NAME, false},
+    {IN_EVENT, "cat", KEY_TEXT, TEXT_CATEGORY, false},
+    {IN_EVENT, "pid", KEY_TEXT, TEXT_PID, false},
+    {IN_EVENT, "tid", KEY_TEXT, TEXT_TID, false},
+    {IN_EVENT, "id", KEY_TEXT, TEXT_ID, false},
+    {IN_EVENT, "bind_id", KEY_TEXT, TEXT_BIND_ID, false},
+    {IN_EVENT, "s", KEY_TEXT, TEXT_SCOPE, false},
+    {IN_EVENT, "bp", KEY_TEXT, TEXT_SCOPE, false},
+    {IN_EVENT, "ts", KEY_TIME, NUMBER_TIME, false},
+    {IN_EVENT, "dur", KEY_TIME, NUMBER_DURATION, false},
+    {IN_EVENT, "flow_in", KEY_FLAG, NUMBER_FLOW_IN, false},
+    {IN_EVENT, "flow_out", KEY_FLAG, NUMBER_FLOW_OUT, false},
+    {IN_EVENT, "args", KEY_ARGUMENTS, 0, false},
+    {IN_EVENT, "id2", KEY_ID2, 0, false},
+    {IN_ID2, "global", KEY_TEXT, TEXT_ID, false},
+    {IN_ID2, "local", KEY_TEXT, TEXT_LOCAL_ID, false},
+    {IN_ARGUMENTS, "name", KEY_TEXT, TEXT_GIVEN_NAME, false},
+    {IN_ARGUMENTS, "device", KEY_TEXT, TEXT_DEVICE, false},
+    {IN_ARGUMENTS, "stream", KEY_TEXT, TEXT_STREAM, false},
+    {IN_ARGUMENTS, "stream_id", KEY_TEXT, TEXT_STREAM, false},
+    {IN_ARGUMENTS, "module", KEY_TEXT, TEXT_MODULE, false},
+    {IN_ARGUMENTS, "Python module id", KEY_TEXT, TEXT_MODULE, false},
+    {IN_ARGUMENTS, "Input Dims", KEY_SHAPES, 0, false},
+    {IN_ARGUMENTS, "Input dims", KEY_SHAPES, 0, false},
+    {IN_ARGUMENTS, "input_shapes", KEY_SHAPES, 0, false},
+    {IN_ARGUMENTS, "correlation", KEY_INTEGER, NUMBER_CORRELATION, true},
+    {IN_ARGUMENTS, "External id", KEY_INTEGER, NUMBER_EXTERNAL_ID, true},
+    {IN_ARGUMENTS, "external id", KEY_INTEGER, NUMBER_EXTERNAL_ID, true},
+    {IN_ARGUMENTS, "bytes", KEY_INTEGER, NUMBER_BYTES, false},
+    {IN_ARGUMENTS, "grid", KEY_TRIPLE, NUMBER_GRID, false},
+    {IN_ARGUMENTS, "grid_x", KEY_INTEGER, NUMBER_GRID, false},
+    {IN_ARGUMENTS, "grid_y", KEY_INTEGER, NUMBER_GRID + 1, false},
+    {IN_ARGUMENTS, "grid_z", KEY_INTEGER, NUMBER_GRID + 2, false},
+    {IN_ARGUMENTS, "block", KEY_TRIPLE, NUMBER_BLOCK, false},
+    {IN_ARGUMENTS, "block_x", KEY_INTEGER, NUMBER_BLOCK, false},
+    {IN_ARGUMENTS, "block_y", KEY_INTEGER, NUMBER_BLOCK + 1, false},
+    {IN_ARGUMENTS, "block_z", KEY_INTEGER, NUMBER_BLOCK + 2, false},
+    {IN_ARGUMENTS, "Ev Idx", KEY_OTHER, 0, true},
+    {IN_ARGUMENTS, "Profiler Event Index", KEY_OTHER, 0, true},
+    {IN_ARGUMENTS, "Record function id", KEY_OTHER, 0, true},
+    {IN_ARGUMENTS, "Sequence number", KEY_OTHER, 0, true},
+    {IN_ARGUMENTS, "Python id", KEY_OTHER, 0, true},
+    {IN_ARGUMENTS, "Python parent id", KEY_OTHER, 0, true},
+};
+
+static const KnownKey unknown_key = {.kind = KEY_OTHER};
+
+/* Every key of every event is looked up, so this table has a hash that reads three bytes. */
+enum { KEY_SLOTS = 256 };
+static struct {
+    const KnownKey *key;
+    size_t length;
+} key_slots[CONTEXT_COUNT][KEY_SLOTS];
+
+static size_t first_slot(Text key) {
+    return key.length * 37 + (size_t)(unsigned char)key.bytes[0] * 7 + (unsigned char)key.bytes[key.length - 1];
+}
+
+static void index_keys(void) {
+    for (const KnownKey *key = known_keys; key < known_keys + COUNT_OF(known_keys); key++) {
+        size_t slot = first_slot(text_of(key->name));
+        while (key_slots[key->context][slot % KEY_SLOTS].key)
+            slot++;
+        key_slots[key->context][slot % KEY_SLOTS].key = key;
+        key_slots[key->context][slot % KEY_SLOTS].length = strlen(key->name);
+    }
+}
+
+static const KnownKey *look_up(Context context, Text name) {
+    if (!name.length)
+        return &unknown_key;
+    for (size_t slot = first_slot(name); key_slots[context][slot % KEY_SLOTS].key; slot++) {
+        const KnownKey *key = key_slots[context][slot % KEY_SLOTS].key;
+        if (text_equals(name, (Text){key->name, key_slots[context][slot % KEY_SLOTS].length}))
+            return key;
+    }
+    return &unknown_key;
+}
+
+void copy_token(Buffer *out, TokenKind kind, Text token, char separator) {
+    if (kind == TOKEN_ESCAPED_STRING) {
+        json_add_string(out, token);
+        buffer_add_byte(out, separator);
+        return;
+    }
+    size_t quotes = kind == TOKEN_STRING;
+    char *to = buffer_reserve(out, token.length + 3);
+    to[0] = '"';
+    memcpy(to + quotes, token.bytes, token.length);
+    to[quotes + token.length] = '"';
+    to[2 * quotes + token.length] = separator;
+    out->length += 2 * quotes + token.length + 1;
+}
+
+void copy_close(Buffer *out, char bracket) {
+    out->length -= out->bytes[out->length - 1] == ',';
+    buffer_add_byte(out, bracket);
+    buffer_add_byte(out, ',');
+}
+
+void event_start(EventBuilder *builder, int64_t offset) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, index_keys);
+    if (!builder->events->text.length)
+        buffer_add_byte(&builder->events->text, ' '); /* So that no field starts at 0. */
+    builder->event = (Event){.offset = offset};
+    for (int field = 0; field < NUMBER_FIELD_COUNT; field++)
+        builder->event.numbers[field] = NO_NUMBER;
+    builder->depth = 1;
+    builder->member = builder->inner = &unknown_key;
+    builder->in_arguments = builder->time_out_of_range = false;
+}
+
+static void store_text(EventBuilder *builder, int field, Text value) {
+    Buffer *text = &builder->events->text;
+    builder->event.texts[field] = (Slice){(uint32_t)text->length, (uint32_t)value.length};
+    buffer_add(text, value);
+}
+
+static void store_value(EventBuilder *builder, const KnownKey *key, TokenKind kind, Text value) {
+    int64_t *numbers = builder->event.numbers;
+    if (kind == TOKEN_NULL)
+        return;
+    if (key->kind == KEY_TEXT) {
+        store_text(builder, key->field, value);
+    } else if (key->kind == KEY_TIME) {
+        NumberStatus status = parse_scaled(kind == TOKEN_NUMBER ? value : text_trim(value), 3, &numbers[key->field]);
+        builder->time_out_of_range |= status == NUMBER_TOO_LARGE || (status == NUMBER_OK && llabs(numbers[key->field]) > TIME_LIMIT_NS);
+    } else if (key->kind == KEY_FLAG) {
+        numbers[key->field] = text_is(value, "true");
+    } else if (key->kind == KEY_INTEGER) {
+        parse_scaled(value, 0, &numbers[key->field]);
+    }
+}
+
+
+static void start_arguments(EventBuilder *builder) {
+    builder->in_arguments = true;
+    builder->template.length = builder->values.length = 0;
+    builder->holes = 0;
+    builder->shapes = (Slice){0};
+}
+
+static void finish_arguments(EventBuilder *builder) {
+    builder->in_arguments = false;
+    store_text(builder, TEXT_ARGUMENTS, text_before(buffer_text(&builder->template), builder->template.length - 1));
+    if (builder->shapes.length)
+        builder->event.texts[TEXT_SHAPES] = (Slice){builder->event.texts[TEXT_ARGUMENTS].start + builder->shapes.start, builder->shapes.length};
+    store_text(builder, TEXT_VALUES, buffer_text(&builder->values));
+}
+
+void event_key(EventBuilder *builder, TokenKind kind, Text key) {
+    if (builder->depth == 1)
+        builder->member = look_up(IN_EVENT, key);
+    else if (builder->depth == 2 && (builder->in_arguments || builder->member->kind == KEY_ID2))
+        builder->inner = look_up(builder->in_arguments ? IN_ARGUMENTS : IN_ID2, key);
+    if (!builder->in_arguments)
+        return;
+    copy_token(&builder->template, kind, key, ':');
+    if (builder->depth == 2 && builder->inner->kind == KEY_SHAPES)
+        builder->shapes = (Slice){(uint32_t)builder->template.length, 0};
+}
+
+static void finish_argument(EventBuilder *builder) {
+    if (builder->inner->kind == KEY_SHAPES)
+        builder->shapes.length = (uint32_t)builder->template.length - builder->shapes.start - 1;
+}
+
+static void argument_value(EventBuilder *builder, TokenKind kind, Text value) {
+    const KnownKey *key = builder->inner;
+    if (builder->depth > 2) {
+        if (builder->depth == 3 && key->kind == KEY_TRIPLE && builder->element < 3)
+            parse_scaled(value, 0, &builder->event.numbers[key->field + builder->element++]);
+        copy_token(&builder->template, kind, value, ',');
+        return;
+    }
+    store_value(builder, key, kind, value);
+    if (kind == TOKEN_NUMBER && (key->varies || likely_varies(value)) && builder->holes < MAX_ARGUMENT_HOLES &&
+        key->kind != KEY_SHAPES && key->kind != KEY_TEXT && fits_argument_hole(value)) {
+        builder->holes++;
+        copy_token(&builder->values, kind, value, ',');
+        copy_token(&builder->template, kind, (Text){&(const char){ARGUMENT_HOLE}, 1}, ',');
+        return;
+    }
+    copy_token(&builder->template, kind, value, ',');
+    if (kind != TOKEN_NULL)
+        finish_argument(builder);
+}
+
+/* Arguments that are no object, such as Chrome's "__stripped__", are kept as the member "value" of one. */
+static void wrap_arguments(EventBuilder *builder) {
+    start_arguments(builder);
+    buffer_add_string(&builder->template, "{\"value\":");
+}
+
+void event_value(EventBuilder *builder, TokenKind kind, Text value) {
+    if (builder->in_arguments) {
+        argument_value(builder, kind, value);
+    } else if (builder->depth == 1 && builder->member->kind == KEY_ARGUMENTS && kind != TOKEN_NULL) {
+        wrap_arguments(builder);
+        copy_token(&builder->template, kind, value, ',');
+        copy_close(&builder->template, '}');
+        finish_arguments(builder);
+    } else if (builder->depth <= 2) {
+        store_value(builder, builder->depth == 1 ? builder->member : builder->inner, kind, value);
+    }
+}
+
+void event_open(EventBuilder *builder, char bracket) {
+    if (builder->depth++ == 1) {
+        builder->inner = &unknown_key;
+        if (builder->member->kind == KEY_ARGUMENTS)
+            (bracket == '{' ? start_arguments : wrap_arguments)(builder);
+    }
+    builder->element = 0;
+    if (builder->in_arguments)
+        buffer_add_byte(&builder->template, bracket);
+}
+
+void event_close(EventBuilder *builder, char bracket) {
+    builder->depth--;
+    if (!builder->in_arguments)
+        return;
+    copy_close(&builder->template, bracket);
+    if (builder->depth == 2)
+        finish_argument(builder);
+    if (builder->depth > 1)
+        return;
+    if (bracket == ']')
+        copy_close(&builder->template, '}');
+    finish_arguments(builder);
+}
+
+bool event_finish(EventBuilder *builder) {
+    if (!builder->event.texts[TEXT_PHASE].length)
+        return false;
+    PUSH(builder->events->list, builder->event);
+    return true;
+}

@@ -1,0 +1,149 @@
+/* Chrome Trace Event JSON, in chunks. Each chunk is cut where an event seems to start, and is parsed on any thread
+ * on that assumption. Chunks are then taken in order: if the one before ended exactly at the cut, the guess was right
+ * and the result stands. Otherwise the chunk is parsed again, joined to what was left over. */
+#include "import/chrome/reader.h"
+
+#include "base/json.h"
+#include "base/pool.h"
+#include "import/chrome/scan.h"
+#include "import/chrome/trace.h"
+
+enum { CHUNKS_PER_THREAD = 4, LARGEST_ELEMENT = 256 << 20 };
+
+size_t chrome_chunk_bytes = 256 << 10;
+
+typedef struct {
+    Task task;
+    Buffer text;
+    size_t newlines;
+    Scan scan;
+    Batch batch;
+} Chunk;
+
+typedef struct {
+    Reading *reading;
+    Trace *trace;
+    char opening;
+    Buffer carried; /* Read, and past the last cut. */
+    int64_t cut_offset;
+    bool all_cut;
+
+    Position position;
+    Buffer left_over; /* Cut into chunks, and past `position`. */
+    size_t retry_length;
+    int64_t line; /* At the start of the chunk being taken. */
+} Reader;
+
+static void scan_chunk(Task *task) {
+    Chunk *chunk = (Chunk *)task;
+    batch_clear(&chunk->batch);
+    chunk->newlines = text_count_newlines(chunk->scan.text);
+    scan_stretch(&chunk->scan, &chunk->batch);
+}
+
+static void cut_chunk(Reader *reader, Chunk *chunk) {
+    chunk->text.length = 0;
+    buffer_add(&chunk->text, buffer_text(&reader->carried));
+    reader->all_cut = input_read(reader->reading->input, &chunk->text, chrome_chunk_bytes) < chrome_chunk_bytes;
+    Text text = buffer_text(&chunk->text);
+    size_t cut = reader->all_cut ? 0 : guess_last_event(text);
+    text = text_before(text, cut ? cut : text.length);
+    reader->carried.length = 0;
+    buffer_add(&reader->carried, text_from(buffer_text(&chunk->text), text.length));
+    chunk->task.run = scan_chunk;
+    chunk->scan = (Scan){.text = text, .offset = reader->cut_offset, .is_last = reader->all_cut,
+                         .salvage = reader->reading->options->salvage, .position = position_among_events(reader->opening)};
+    reader->cut_offset += (int64_t)text.length;
+}
+
+static bool guess_was_right(const Reader *reader) {
+    const Position *position = &reader->position;
+    return !reader->left_over.length && position->in_events && !position->after_value && !position->lost;
+}
+
+static bool take_chunk(Reader *reader, Chunk *chunk) {
+    Scan *scan = &chunk->scan;
+    bool joined = !guess_was_right(reader);
+    reader->line += (int64_t)chunk->newlines;
+    if (joined) {
+        scan->offset -= (int64_t)reader->left_over.length;
+        buffer_add(&reader->left_over, scan->text);
+        /* Waiting for twice the text keeps a huge element from being parsed once for each of its chunks. */
+        if (reader->left_over.length < reader->retry_length && !scan->is_last)
+            return true;
+        scan->text = buffer_text(&reader->left_over);
+        scan->position = reader->position;
+        batch_clear(&chunk->batch);
+        scan_stretch(scan, &chunk->batch);
+    }
+    Text rest = text_from(scan->text, scan->error.kind ? scan->trouble : scan->consumed);
+    if (!scan->error.kind && rest.length > LARGEST_ELEMENT)
+        error_set(&scan->error, ERROR_FAILED, 0, "one event is longer than the limit of 256 MiB");
+    if (scan->error.kind) {
+        *reader->reading->error = scan->error;
+        reader->reading->error->line = reader->line - (int64_t)text_count_newlines(rest);
+        return false;
+    }
+    trace_add_batch(reader->trace, &chunk->batch);
+    reader->position = scan->position;
+    reader->retry_length = 2 * rest.length;
+    if (joined)
+        buffer_drop_front(&reader->left_over, scan->consumed);
+    else
+        buffer_add(&reader->left_over, rest);
+    return true;
+}
+
+static bool read_chunks(Reader *reader) {
+    int threads = reader->reading->options->threads;
+    size_t window = threads > 1 ? (size_t)threads * CHUNKS_PER_THREAD : 1, cut = 0, taken = 0;
+    Chunk *chunks = allocate(window, sizeof *chunks);
+    Pool *pool = pool_start(threads);
+    bool ok = true;
+    while (ok && (!reader->all_cut || taken < cut)) {
+        if (!reader->all_cut && cut - taken < window) {
+            cut_chunk(reader, &chunks[cut % window]);
+            pool_submit(pool, &chunks[cut++ % window].task);
+        } else {
+            pool_wait(pool, &chunks[taken % window].task);
+            ok = take_chunk(reader, &chunks[taken++ % window]);
+        }
+    }
+    pool_stop(pool);
+    for (size_t i = 0; i < window; i++) {
+        buffer_free(&chunks[i].text);
+        batch_free(&chunks[i].batch);
+    }
+    free(chunks);
+    return ok;
+}
+
+static bool read_opening(Reader *reader) {
+    Input *input = reader->reading->input;
+    for (Text head; !reader->opening && (head = input_peek(input, 1)).length; reader->cut_offset++) {
+        reader->line += head.bytes[0] == '\n';
+        if (head.bytes[0] == '{' || head.bytes[0] == '[')
+            reader->opening = head.bytes[0];
+        else if (!is_space(head.bytes[0]))
+            break;
+        input_skip(input, 1);
+    }
+    reader->position = reader->opening == '[' ? position_among_events('[') : (Position){.open = "{", .depth = 1};
+    return reader->opening || fail_as(reader->reading->error, ERROR_NOT_CAPTURE, reader->line,
+                                      "this is not a Chrome trace, which is a JSON array, or an object with traceEvents");
+}
+
+static bool read_chrome(Reading *reading) {
+    Reader reader = {.reading = reading, .trace = trace_new(reading->layer), .line = 1};
+    bool ok = read_opening(&reader) && read_chunks(&reader);
+    if (ok && !reader.position.saw_events)
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "this JSON has no traceEvents array, so it is not a Chrome trace");
+    if (ok)
+        trace_finish(reader.trace);
+    trace_free(reader.trace);
+    buffer_free(&reader.carried);
+    buffer_free(&reader.left_over);
+    return ok;
+}
+
+const Format chrome_format = {.name = "chrome", .recognizes = chrome_recognizes, .read = read_chrome};

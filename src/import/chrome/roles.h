@@ -1,0 +1,12 @@
+/* What PyTorch's categories and names mean, in every version of Kineto since 2021. */
+#ifndef TSDB_IMPORT_CHROME_ROLES_H
+#define TSDB_IMPORT_CHROME_ROLES_H
+
+#include "layer/records.h"
+
+Role role_of(Text category, Text name);
+
+/* The kind of track that a span of this category and role lies on. */
+TrackKind track_kind_of(Text category, Role role);
+
+#endif

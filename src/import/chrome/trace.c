@@ -1,0 +1,297 @@
+#include "import/chrome/trace.h"
+
+#include "base/utf8.h"
+#include "import/chrome/pairing.h"
+#include "import/chrome/roles.h"
+#include "import/chrome/threads.h"
+#include "layer/arguments.h"
+
+enum { LARGEST_METADATA = 16 << 20 };
+
+/* What a launch, op or call carries beyond its span. */
+typedef struct {
+    int64_t correlation, external_id;
+    Index shape;
+} Details;
+
+struct Trace {
+    Layer *layer;
+    const Events *events;
+    const Event *event;
+    Threads threads;
+    VECTOR(TrackKind) label_track_kinds;
+    Marks marks, endless; /* The latter are complete events that lack a duration. */
+    VECTOR(Details) mark_details;
+    Interner async_groups;
+    Index async_group; /* Of the last async track made. */
+    Buffer scratch;
+};
+
+Trace *trace_new(Layer *layer) {
+    Trace *trace = allocate(1, sizeof *trace);
+    trace->layer = trace->threads.layer = layer;
+    trace->async_group = NO_INDEX;
+    return trace;
+}
+
+static Text field(const Trace *trace, TextField which) {
+    return event_text(trace->events, trace->event, which);
+}
+
+static Index read_thread(Trace *trace) {
+    return threads_find(&trace->threads, field(trace, TEXT_PID), field(trace, TEXT_TID));
+}
+
+static Index read_label(Trace *trace) {
+    Layer *layer = trace->layer;
+    Text category = field(trace, TEXT_CATEGORY), name = field(trace, TEXT_NAME);
+    StringId category_id = layer_string(layer, category);
+    Index label = layer_label(layer, category_id, layer_string(layer, name.bytes ? name : TEXT("")));
+    if (label == trace->label_track_kinds.count) {
+        layer->labels.items[label].role = role_of(category, name);
+        PUSH(trace->label_track_kinds, track_kind_of(category, layer->labels.items[label].role));
+    }
+    return label;
+}
+
+static Arguments read_arguments(Trace *trace) {
+    Layer *layer = trace->layer;
+    Index known = layer->argument_sets.count;
+    Arguments arguments = layer_arguments(layer, field(trace, TEXT_ARGUMENTS), field(trace, TEXT_VALUES));
+    if (arguments.set == known) {
+        layer->argument_sets.items[known].input_shapes = layer_string(layer, field(trace, TEXT_SHAPES));
+        layer->argument_sets.items[known].module_path = layer_string(layer, field(trace, TEXT_MODULE));
+    }
+    return arguments;
+}
+
+static Details read_details(Trace *trace, Index label) {
+    const int64_t *numbers = trace->event->numbers;
+    Details details = {numbers[NUMBER_CORRELATION], numbers[NUMBER_EXTERNAL_ID], NO_INDEX};
+    if (!role_is_launch(trace->layer->labels.items[label].role))
+        return details;
+    LaunchShape shape = {.bytes = numbers[NUMBER_BYTES]};
+    memcpy(shape.grid, &numbers[NUMBER_GRID], sizeof shape.grid);
+    memcpy(shape.block, &numbers[NUMBER_BLOCK], sizeof shape.block);
+    shape.device = identifier(trace->layer, field(trace, field(trace, TEXT_DEVICE).bytes ? TEXT_DEVICE : TEXT_PID));
+    shape.stream = identifier(trace->layer, field(trace, TEXT_STREAM));
+    details.shape = intern(&trace->layer->launch_shapes, KEY(shape));
+    return details;
+}
+
+static StringId read_id(Trace *trace) {
+    if (!field(trace, TEXT_LOCAL_ID).bytes)
+        return layer_string(trace->layer, field(trace, TEXT_ID));
+    trace->scratch.length = 0;
+    buffer_add(&trace->scratch, field(trace, TEXT_PID));
+    buffer_add_byte(&trace->scratch, ':');
+    buffer_add(&trace->scratch, field(trace, TEXT_LOCAL_ID));
+    return layer_string(trace->layer, buffer_text(&trace->scratch));
+}
+
+static void add_span(Trace *trace, Span span, Index thread, Details details) {
+    Layer *layer = trace->layer;
+    Role role = span_role(layer, &span);
+    span.track = threads_track(&trace->threads, thread, trace->label_track_kinds.items[span.label]);
+    if (role_is_launch(role)) {
+        PUSH(layer->launches, (Launch){.span = span, .correlation = details.correlation, .external_id = details.external_id, .shape = details.shape});
+        return;
+    }
+    if (role == ROLE_CALL && details.correlation != NO_NUMBER)
+        PUSH(layer->call_correlations, (Link){details.correlation, layer->intervals.count});
+    if (role_is_op(role) && details.external_id != NO_NUMBER)
+        PUSH(layer->op_external_ids, (Link){details.external_id, layer->intervals.count});
+    PUSH(layer->intervals, span);
+}
+
+static Mark read_mark(Trace *trace, Index label, bool is_begin) {
+    Mark mark = {.time_ns = trace->event->numbers[NUMBER_TIME], .offset = trace->event->offset, .label = label,
+                 .arguments = read_arguments(trace), .details = NO_INDEX, .is_begin = is_begin};
+    mark.group = mark.thread = read_thread(trace);
+    if (is_begin && trace->layer->labels.items[label].role != ROLE_PLAIN) {
+        mark.details = trace->mark_details.count;
+        PUSH(trace->mark_details, read_details(trace, label));
+    }
+    return mark;
+}
+
+/* An async span is never an op or a launch, so it has a label of its own even where the names agree. */
+static Index plain_label(Trace *trace, Index label) {
+    Layer *layer = trace->layer;
+    if (layer->labels.items[label].role == ROLE_PLAIN)
+        return label;
+    Index key[] = {label, NO_INDEX, NO_INDEX};
+    Index plain = intern(&layer->label_keys, KEY(key));
+    if (plain == layer->labels.count) {
+        Label copy = {.category = layer->labels.items[label].category, .name = layer->labels.items[label].name};
+        PUSH(layer->labels, copy);
+        PUSH(trace->label_track_kinds, TRACK_THREAD);
+    }
+    return plain;
+}
+
+static void add_async_mark(Trace *trace, Index label, bool is_begin) {
+    Mark mark = read_mark(trace, plain_label(trace, label), is_begin);
+    StringId key[] = {trace->layer->labels.items[label].category, read_id(trace)};
+    mark.group = intern(&trace->async_groups, KEY(key));
+    mark.is_async = true;
+    PUSH(trace->marks, mark);
+}
+
+/* Until trace_finish, a point's `track` holds its thread. */
+static Point read_point(Trace *trace, Index label, char phase) {
+    Text scope = field(trace, TEXT_SCOPE);
+    Point point = {.time_ns = trace->event->numbers[NUMBER_TIME], .label = label, .arguments = read_arguments(trace), .phase = phase};
+    point.track = read_thread(trace);
+    point.id = read_id(trace);
+    if (scope.length == 1 && is_letter(scope.bytes[0]))
+        point.scope = scope.bytes[0];
+    return point;
+}
+
+/* The newer way to write a flow: as fields of the span that it passes through. */
+static void add_bound_flow(Trace *trace, Index label) {
+    bool in = trace->event->numbers[NUMBER_FLOW_IN] == 1, out = trace->event->numbers[NUMBER_FLOW_OUT] == 1;
+    if (!field(trace, TEXT_BIND_ID).bytes || !(in || out))
+        return;
+    Point flow = {trace->event->numbers[NUMBER_TIME], read_thread(trace), label, NO_ARGUMENTS, 0, (char)(!in ? 's' : out ? 't' : 'f'), 'e'};
+    flow.id = layer_string(trace->layer, field(trace, TEXT_BIND_ID));
+    PUSH(trace->layer->flows, flow);
+}
+
+static void add_complete_event(Trace *trace, Index label) {
+    Layer *layer = trace->layer;
+    Span span = {.start_ns = trace->event->numbers[NUMBER_TIME], .duration_ns = trace->event->numbers[NUMBER_DURATION], .label = label};
+    if (span.duration_ns < 0) { /* Missing, or -1 for a span that had not ended. */
+        layer_cover(layer, span.start_ns, span.start_ns);
+        PUSH(trace->endless, read_mark(trace, label, true));
+        return;
+    }
+    if (!span.start_ns && !span.duration_ns && role_is_launch(span_role(layer, &span))) {
+        span.start_ns = NO_NUMBER;
+        layer_note(layer, NOTE_LOST_LAUNCH_TIME, NO_TEXT);
+    }
+    layer_cover(layer, span.start_ns, span_end(&span));
+    span.arguments = read_arguments(trace);
+    Index thread = read_thread(trace);
+    add_span(trace, span, thread, read_details(trace, label));
+}
+
+static void add_metadata_event(Trace *trace) {
+    Text what = field(trace, TEXT_NAME);
+    if (text_is(what, "process_name")) {
+        threads_name_process(&trace->threads, field(trace, TEXT_PID), layer_string(trace->layer, field(trace, TEXT_GIVEN_NAME)));
+    } else if (text_is(what, "thread_name")) {
+        Index thread = read_thread(trace);
+        trace->threads.list.items[thread].name = layer_string(trace->layer, field(trace, TEXT_GIVEN_NAME));
+    }
+}
+
+static void add_timed_event(Trace *trace, char phase) {
+    Layer *layer = trace->layer;
+    Index label = read_label(trace);
+    if (phase == 'X')
+        add_complete_event(trace, label);
+    else if (phase == 'B' || phase == 'E')
+        PUSH(trace->marks, read_mark(trace, label, phase == 'B'));
+    else if (strchr("beSF", phase))
+        add_async_mark(trace, label, phase == 'b' || phase == 'S');
+    else if (phase == 'i' || phase == 'I')
+        PUSH(layer->instants, read_point(trace, label, 'i'));
+    else if (phase == 'C')
+        PUSH(layer->counters, read_point(trace, label, phase));
+    else
+        PUSH(layer->flows, read_point(trace, label, phase));
+    add_bound_flow(trace, label);
+}
+
+static void add_event(Trace *trace) {
+    Layer *layer = trace->layer;
+    Text phase = field(trace, TEXT_PHASE);
+    int64_t time_ns = trace->event->numbers[NUMBER_TIME];
+    layer->place = AT_BYTE(trace->event->offset);
+    if (text_is(phase, "M")) {
+        add_metadata_event(trace);
+        return;
+    }
+    if (!text_is(phase, "X"))
+        layer_cover(layer, time_ns, time_ns);
+    if (phase.length != 1 || !phase.bytes[0] || !strchr("XBEbeSFiICstf", phase.bytes[0]))
+        layer_note(layer, NOTE_OTHER_PHASE, phase);
+    else if (time_ns == NO_NUMBER)
+        layer_note(layer, NOTE_NO_TIME, NO_TEXT);
+    else
+        add_timed_event(trace, phase.bytes[0]);
+}
+
+void trace_add_batch(Trace *trace, const Batch *batch) {
+    Layer *layer = trace->layer;
+    for (int kind = 0; kind < NOTE_KIND_COUNT; kind++) {
+        const Note *note = &batch->notes.kinds[kind];
+        notes_add(&layer->notes, (NoteKind)kind, note->count, note->first, text_of(note->detail));
+    }
+    if (batch->has_rank)
+        layer->rank = batch->rank;
+    Text members = buffer_text(&batch->metadata);
+    if (!utf8_is_valid(members))
+        notes_add(&layer->notes, NOTE_INVALID_TEXT, 1, (Place){0}, NO_TEXT);
+    if (layer->metadata.length < LARGEST_METADATA)
+        utf8_add_valid(&layer->metadata, members);
+    else if (members.length)
+        notes_add(&layer->notes, NOTE_LARGE_KEY, 1, (Place){0}, NO_TEXT);
+    trace->events = &batch->events;
+    for (Index i = 0; i < batch->events.list.count; i++) {
+        trace->event = &batch->events.list.items[i];
+        add_event(trace);
+    }
+}
+
+/* One track for each category and id, named after its earliest span. */
+static void add_async_span(Trace *trace, const Mark *begin, Span span) {
+    Layer *layer = trace->layer;
+    if (begin->group != trace->async_group) {
+        trace->async_group = begin->group;
+        PUSH(layer->tracks, (Track){.kind = TRACK_ASYNC, .pid = trace->threads.list.items[begin->thread].pid, .name = layer->labels.items[begin->label].name});
+    }
+    span.track = layer->tracks.count - 1;
+    PUSH(layer->intervals, span);
+}
+
+static void add_pair(void *context, const Mark *begin, const Mark *end) {
+    Trace *trace = context;
+    Layer *layer = trace->layer;
+    layer->place = AT_BYTE(begin->offset);
+    if (!end)
+        layer_note(layer, NOTE_UNCLOSED_SPAN, NO_TEXT);
+    int64_t end_ns = end ? end->time_ns : layer->end_ns;
+    Span span = {.start_ns = begin->time_ns, .duration_ns = smaller(end_ns, begin->time_ns + TIME_LIMIT_NS) - begin->time_ns, .label = begin->label,
+                 .arguments = layer_join_arguments(layer, begin->arguments, end ? end->arguments : NO_ARGUMENTS)};
+    if (begin->is_async)
+        add_async_span(trace, begin, span);
+    else
+        add_span(trace, span, begin->thread, begin->details == NO_INDEX ? (Details){0} : trace->mark_details.items[begin->details]);
+}
+
+void trace_finish(Trace *trace) {
+    Layer *layer = trace->layer;
+    for (Index i = 0; i < trace->endless.count; i++)
+        add_pair(trace, &trace->endless.items[i], NULL);
+    pair_marks(layer, &trace->marks, add_pair, trace);
+    Points *kinds[] = {&layer->instants, &layer->counters, &layer->flows};
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
+        for (Index i = 0; i < kinds[kind]->count; i++)
+            kinds[kind]->items[i].track = threads_any_track(&trace->threads, kinds[kind]->items[i].track);
+    threads_name_tracks(&trace->threads);
+    layer->metadata.length -= layer->metadata.length > 0; /* The last comma. */
+}
+
+void trace_free(Trace *trace) {
+    threads_free(&trace->threads);
+    free(trace->label_track_kinds.items);
+    free(trace->marks.items);
+    free(trace->endless.items);
+    free(trace->mark_details.items);
+    interner_free(&trace->async_groups);
+    buffer_free(&trace->scratch);
+    free(trace);
+}

@@ -1,0 +1,17 @@
+/* What trace events mean: turns batches of them, in file order, into a layer's records. */
+#ifndef TSDB_IMPORT_CHROME_TRACE_H
+#define TSDB_IMPORT_CHROME_TRACE_H
+
+#include "import/chrome/tokens.h"
+#include "layer/layer.h"
+
+typedef struct Trace Trace;
+
+Trace *trace_new(Layer *layer);
+void trace_add_batch(Trace *trace, const Batch *batch);
+
+/* After the last batch: pairs begins with ends, closes open spans and names the tracks. */
+void trace_finish(Trace *trace);
+void trace_free(Trace *trace);
+
+#endif

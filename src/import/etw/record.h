@@ -1,0 +1,37 @@
+/* Parses one JSON line into the scalar members of its object and of its "data" object. */
+#ifndef TSDB_IMPORT_ETW_RECORD_H
+#define TSDB_IMPORT_ETW_RECORD_H
+
+#include "base/json.h"
+#include "base/input.h"
+#include "base/memory.h"
+
+typedef struct {
+    uint32_t key_start, key_length, value_length;
+    bool in_data, is_null;
+} Member;
+
+/* Zero-initialise it. */
+typedef struct {
+    VECTOR(Member) members;
+    Buffer text;
+
+    yajl_handle parser;
+    int depth, objects;
+    Member next;
+    bool in_data, too_deep;
+} Record;
+
+/* Fails with ERROR_DAMAGED unless the line is one whole JSON object. */
+bool record_parse(Record *record, Text line, int64_t line_number, Error *error);
+void record_free(Record *record);
+
+Text member_key(const Record *record, const Member *member);
+
+/* NO_TEXT for null. */
+Text member_value(const Record *record, const Member *member);
+
+/* NO_TEXT for a member that is missing or null. */
+Text record_field(const Record *record, bool in_data, const char *key);
+
+#endif

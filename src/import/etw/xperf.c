@@ -1,0 +1,229 @@
+/* The CSV of `xperf -a dumper`. Stacks are matched to samples at the end, since they may come many rows later. */
+#include "base/sort.h"
+#include "import/etw/etw.h"
+#include "layer/stacks.h"
+
+/* Stack rows in a row with one time and thread, and rising numbers. */
+typedef struct {
+    int64_t time_ns, tid, first_number, line;
+    Index stack;
+    bool is_used;
+} StackRows;
+
+typedef struct {
+    Reading *reading;
+    Layer *scratch; /* Holds every stack; only those of samples are copied to the layer. */
+    EtwThreads threads;
+    VECTOR(StackRows) stacks;
+    FrameList frames; /* Of the last of `stacks`, while it grows. */
+    bool in_header;
+} Reader;
+
+static Text take_field(Text *row) {
+    return text_trim(text_take_until(row, ','));
+}
+
+static Text take_last_field(Text *row) {
+    size_t comma = text_find_last_byte(*row, ',');
+    Text field = comma == NOT_FOUND ? *row : text_from(*row, comma + 1);
+    row->length = comma == NOT_FOUND ? 0 : comma;
+    return text_trim(field);
+}
+
+bool is_xperf_line(Text line) {
+    line = text_trim_start(line);
+    return text_is(text_trim_end(line), "BeginHeader") || text_starts(line, "SampledProfile,");
+}
+
+static bool bad_field(const Reader *reader, const char *name, Text field) {
+    return fail_damaged(reader->reading->error, reader->reading->input->line, "%s is \"%.*s\", which is not a valid number; is the row cut off?", name, QUOTED(field));
+}
+
+static bool read_count(const Reader *reader, const char *name, Text field, int64_t *value) {
+    return (parse_integer(field, value) && *value >= 0 && *value <= UINT32_MAX) || bad_field(reader, name, field);
+}
+
+static bool read_time(const Reader *reader, Text field, int64_t *time_ns) {
+    return (parse_scaled(field, 3, time_ns) == NUMBER_OK && llabs(*time_ns) <= TIME_LIMIT_NS) || bad_field(reader, "TimeStamp", field);
+}
+
+static bool read_frame(const Reader *reader, Text address, Text symbol, Index *index) {
+    Frame frame = etw_frame(reader->scratch, symbol);
+    frame.has_address = parse_unsigned(address, &frame.address);
+    *index = layer_frame(reader->scratch, frame);
+    return frame.has_address || bad_field(reader, "the address", address);
+}
+
+/* "name (pid)", where the name may hold commas and parentheses. */
+static bool take_process(const Reader *reader, Text *row, Text *name, int64_t *pid) {
+    for (size_t end = 0; end < row->length; end++) {
+        if (row->bytes[end] != ')' || !text_starts(text_trim_start(text_from(*row, end + 1)), ","))
+            continue;
+        size_t open = end;
+        while (open > 0 && (is_digit(row->bytes[open - 1]) || row->bytes[open - 1] == ' ' || row->bytes[open - 1] == '-'))
+            open--;
+        if (open == 0 || row->bytes[open - 1] != '(' || !parse_integer(text_trim((Text){row->bytes + open, end - open}), pid))
+            continue;
+        *name = text_trim(text_before(*row, open - 1));
+        *row = text_from(*row, end);
+        take_field(row);
+        return true;
+    }
+    return bad_field(reader, "the process id", take_field(row));
+}
+
+/* Of two symbols that may hold commas, the second starts at the comma that a file name and "!" follow. */
+static Text second_symbol(Text both) {
+    size_t comma = NOT_FOUND;
+    for (size_t at = 0; at < both.length; at++) {
+        char c = both.bytes[at];
+        if (c == '!' && comma != NOT_FOUND)
+            return text_trim(text_from(both, comma + 1));
+        comma = c == ',' ? at : c == '<' || c == '>' || c == ':' ? NOT_FOUND : comma;
+    }
+    return take_last_field(&both);
+}
+
+/* Until the stacks are matched, a sample's `stack` holds its frame in the scratch layer. */
+static bool read_sample(Reader *reader, Text time, Text row) {
+    Layer *layer = reader->reading->layer;
+    Sample sample = {0};
+    Text process_name = NO_TEXT;
+    int64_t pid = 0, tid, processor;
+    if (!read_time(reader, time, &sample.time) || !take_process(reader, &row, &process_name, &pid) || !read_count(reader, "ThreadID", take_field(&row), &tid))
+        return false;
+    Text address = take_field(&row);
+    take_last_field(&row);
+    if (!read_count(reader, "CPU", take_field(&row), &processor) || !read_count(reader, "Count", take_last_field(&row), &sample.amount) ||
+        !read_frame(reader, address, second_symbol(row), &sample.stack))
+        return false;
+    if (is_other_process(layer, pid))
+        return true;
+    sample.processor = (int32_t)smaller(processor, INT32_MAX);
+    sample.track = etw_track(layer, &reader->threads, pid, tid, process_name);
+    PUSH(layer->samples, sample);
+    return true;
+}
+
+static void finish_stack(Reader *reader) {
+    if (reader->frames.count)
+        LAST(reader->stacks).stack = layer_stack(reader->scratch, reader->frames.items, reader->frames.count);
+    reader->frames.count = 0;
+}
+
+static bool read_stack_row(Reader *reader, Text time, Text row) {
+    StackRows rows = {.line = reader->reading->input->line};
+    Index frame;
+    if (!read_time(reader, time, &rows.time_ns) || !read_count(reader, "ThreadID", take_field(&row), &rows.tid) ||
+        !read_count(reader, "No.", take_field(&row), &rows.first_number))
+        return false;
+    Text address = take_field(&row);
+    if (!text_trim(row).length)
+        return fail_damaged(reader->reading->error, rows.line, "the Stack row is cut off before its symbol");
+    if (!read_frame(reader, address, text_trim(row), &frame))
+        return false;
+    const StackRows *open = reader->frames.count ? &LAST(reader->stacks) : NULL;
+    if (!open || open->time_ns != rows.time_ns || open->tid != rows.tid || open->first_number + reader->frames.count != rows.first_number) {
+        finish_stack(reader);
+        PUSH(reader->stacks, rows);
+    }
+    PUSH(reader->frames, frame);
+    return true;
+}
+
+static bool read_row(Reader *reader, Text row) {
+    Text kind = take_field(&row), time = take_field(&row);
+    if (text_is(kind, "BeginHeader") || text_is(kind, "EndHeader"))
+        reader->in_header = text_is(kind, "BeginHeader");
+    else if (text_is(time, "TimeStamp") || !kind.length)
+        return true;
+    else if (text_is(kind, "SampledProfile"))
+        return read_sample(reader, time, row);
+    else if (text_is(kind, "Stack"))
+        return read_stack_row(reader, time, row);
+    else if (!reader->in_header)
+        layer_note(reader->reading->layer, NOTE_OTHER_EVENT, kind);
+    return true;
+}
+
+static int by_time_and_thread(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    const StackRows *a = first, *b = second;
+    return a->time_ns != b->time_ns ? ORDER(a->time_ns, b->time_ns) : ORDER(a->tid, b->tid);
+}
+
+static StringId leaf_symbol(const Reader *reader, const StackRows *rows) {
+    return reader->scratch->frames.items[stack_frame(reader->scratch, rows->stack, 0)].symbol;
+}
+
+/* Several events may share a time and thread. The sample's stack starts at its own function, if one does. */
+static Index choose_stack(const Reader *reader, const StackRows *key, StringId symbol) {
+    enum { MOST_CANDIDATES = 1024 };
+    Index end = COUNT_UP_TO(reader->stacks, key, by_time_and_thread, NULL), chosen = NO_INDEX;
+    bool chosen_fits = false;
+    for (Index i = end; i-- > 0 && end - i <= MOST_CANDIDATES && by_time_and_thread(&reader->stacks.items[i], key, NULL) == 0;) {
+        bool fits = reader->stacks.items[i].first_number == 1 && leaf_symbol(reader, &reader->stacks.items[i]) == symbol;
+        if (fits || !chosen_fits)
+            chosen = i;
+        chosen_fits |= fits;
+    }
+    return chosen;
+}
+
+static Index stack_of_sample(Reader *reader, const StackRows *key, Index own_frame) {
+    StringId symbol = reader->scratch->frames.items[own_frame].symbol;
+    Index at = reader->stacks.count ? choose_stack(reader, key, symbol) : NO_INDEX;
+    reader->frames.count = 0;
+    if (at == NO_INDEX || leaf_symbol(reader, &reader->stacks.items[at]) != symbol)
+        PUSH(reader->frames, own_frame);
+    for (int64_t number = 0; at < reader->stacks.count; at++) {
+        StackRows *rows = &reader->stacks.items[at];
+        if (by_time_and_thread(rows, key, NULL) != 0 || rows->first_number <= number)
+            break;
+        rows->is_used = true;
+        number = rows->first_number;
+        for (Index i = 0; i < stack_depth(reader->scratch, rows->stack); i++)
+            PUSH(reader->frames, stack_frame(reader->scratch, rows->stack, i));
+    }
+    return layer_stack(reader->scratch, reader->frames.items, reader->frames.count);
+}
+
+static void match_stacks(Reader *reader) {
+    Layer *layer = reader->reading->layer;
+    finish_stack(reader);
+    SORT(reader->stacks, by_time_and_thread, NULL);
+    StackCopier copier = {.from = reader->scratch, .to = layer};
+    for (Index i = 0; i < layer->samples.count; i++) {
+        Sample *sample = &layer->samples.items[i];
+        StackRows key = {.time_ns = sample->time};
+        parse_integer(layer_text(layer, layer->tracks.items[sample->track].tid), &key.tid);
+        sample->stack = copy_stack(&copier, stack_of_sample(reader, &key, sample->stack));
+    }
+    for (Index i = 0; i < reader->stacks.count; i++)
+        if (!reader->stacks.items[i].is_used)
+            notes_add(&layer->notes, NOTE_UNMATCHED_STACK, 1, AT_LINE(reader->stacks.items[i].line), NO_TEXT);
+    const Note *invalid = &reader->scratch->notes.kinds[NOTE_INVALID_TEXT];
+    notes_add(&layer->notes, NOTE_INVALID_TEXT, invalid->count, invalid->first, NO_TEXT);
+    free(copier.copies.items);
+}
+
+bool read_xperf_dump(Reading *reading) {
+    Reader reader = {.reading = reading, .scratch = layer_new()};
+    bool ok = true, is_dump = false;
+    for (Text line; ok && input_line(reading->input, &line);) {
+        reading->layer->place = reader.scratch->place = AT_LINE(reading->input->line);
+        is_dump = is_dump || is_xperf_line(line);
+        ok = read_row(&reader, line) || salvage_damage(reading);
+    }
+    if (ok && !is_dump)
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "this is neither ETW JSON lines nor the output of `xperf -i trace.etl -a dumper`");
+    if (ok && reader.in_header)
+        ok = damaged(reading, reading->input->line, "the dump is cut off before EndHeader");
+    if (ok)
+        match_stacks(&reader);
+    layer_free(reader.scratch);
+    interner_free(&reader.threads.keys);
+    free(reader.stacks.items);
+    free(reader.frames.items);
+    return ok;
+}

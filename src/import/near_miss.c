@@ -1,0 +1,73 @@
+#include "import/near_miss.h"
+
+enum { HEAD_BYTES = 4096 };
+
+#define BYTES(literal) literal, sizeof(literal) - 1
+
+static const struct {
+    size_t offset;
+    const char *magic;
+    size_t length;
+    const char *advice;
+} signatures[] = {
+    {0, BYTES("SQLite format 3\0"), "this is a SQLite database; if it is a session, `tsdb merge` copies its layers and --db opens it"},
+    {0, BYTES("PK\3\4"), "this is a zip archive; unpack it with `unzip` and import what is inside"},
+    {257, BYTES("ustar\0"), "this is a tar archive; unpack it with `tar xf` and import what is inside"},
+    {257, BYTES("ustar  \0"), "this is a tar archive; unpack it with `tar xf` and import what is inside"},
+    {0, BYTES("\3757zXZ\0"), "this is compressed with xz; use `xz -dc FILE | tsdb import -`"},
+    {4, BYTES("1AY&SY"), "this is compressed with bzip2; use `bzip2 -dc FILE | tsdb import -`"},
+    {0, BYTES("\x1f\x8b"), "this is compressed twice; use `gzip -dc FILE | tsdb import -`"},
+    {0, BYTES("PERFILE2"), "this is a perf.data file, which tsdb does not read"},
+    {0, BYTES("\177ELF"), "this is a program; to resolve a stall log's addresses with it, use `tsdb import LOG --executable FILE`"},
+};
+
+/* An .etl file opens with a buffer whose first event is a system header: version 2, of type 1 or 2, marked 0xc0. */
+static bool is_event_trace_log(const char *path, Text head) {
+    enum { BUFFER_HEADER_BYTES = 72 };
+    Text event = text_from(head, BUFFER_HEADER_BYTES);
+    return text_ends(text_of(path), ".etl") || (event.length > 4 && event.bytes[0] == 2 && event.bytes[3] == '\xc0');
+}
+
+static const char *guess_binary(const char *path, Text head) {
+    if (is_event_trace_log(path, head))
+        return "this looks like a binary ETW log (.etl); turn it into text with `xperf -i trace.etl -a dumper > trace.csv`";
+    if (head.length > 3 && head.bytes[0] && head.bytes[2] && !head.bytes[1] && !head.bytes[3])
+        return "this looks like UTF-16 with no byte-order mark; use `iconv -f UTF-16LE -t UTF-8 FILE | tsdb import -`";
+    if (head.bytes[0] == '\n')
+        return "this looks like a Perfetto protobuf trace; turn it into JSON with `traceconv json trace.pftrace trace.json`";
+    return "this is binary data, not a capture; `tsdb import --help` lists the formats";
+}
+
+static bool is_binary(Text head) {
+    for (size_t i = 0; i < head.length; i++)
+        if ((unsigned char)head.bytes[i] < ' ' && !is_space(head.bytes[i]) && head.bytes[i] != '\033')
+            return true;
+    return false;
+}
+
+static const char *guess_text(Text head) {
+    head = text_trim_start(head);
+    if (!head.length)
+        return "the file is empty";
+    if (!text_starts(head, "{") || text_contains(head, "\"traceEvents\""))
+        return NULL;
+    if (text_contains(head, "\"callFrame\""))
+        return "this JSON has no traceEvents: it looks like a .cpuprofile; record a trace with `node --trace-events-enabled` or DevTools' Performance panel";
+    if (text_contains(head, "\"nodes\""))
+        return "this JSON has no traceEvents: it looks like a PyTorch execution trace; save the profiler's own with `prof.export_chrome_trace(\"trace.json\")`";
+    return NULL;
+}
+
+NearMiss guess_near_miss(const char *path, Input *input) {
+    Text head = text_before(input_peek(input, HEAD_BYTES), HEAD_BYTES);
+    for (size_t i = 0; i < COUNT_OF(signatures); i++) {
+        Text magic = {signatures[i].magic, signatures[i].length};
+        if (text_equals(text_before(text_from(head, signatures[i].offset), magic.length), magic))
+            return (NearMiss){signatures[i].advice, true, true};
+    }
+    bool opens_like_text = text_starts(head, "{") || text_starts(head, "[") || text_starts(head, "<");
+    bool wide = head.length > 1 && !head.bytes[1];
+    if (is_binary(head) && (wide || !opens_like_text))
+        return (NearMiss){guess_binary(path, head), false, true};
+    return (NearMiss){guess_text(head), false, false};
+}

@@ -1,0 +1,170 @@
+#include "import/stalls/prefix.h"
+
+#include "base/number.h"
+
+enum { DAY_MS = 86400000, LONGEST_PREFIX = 512 };
+
+/* In `pattern`, 9 stands for any digit. */
+static bool fits(Text text, const char *pattern) {
+    for (size_t i = 0; pattern[i]; i++)
+        if (i >= text.length || (pattern[i] == '9' ? !is_digit(text.bytes[i]) : text.bytes[i] != pattern[i]))
+            return false;
+    return true;
+}
+
+static int two_digits(Text text, size_t at) {
+    return (text.bytes[at] - '0') * 10 + (text.bytes[at + 1] - '0');
+}
+
+static Text last_bytes(Text text, size_t count) {
+    return text.length >= count ? text_from(text, text.length - count) : NO_TEXT;
+}
+
+static int64_t days_since_1970(int64_t year, int month, int day) {
+    enum { DAYS_FROM_YEAR_0 = 719469 };
+    year -= month <= 2; /* Years that start in March end with their leap day. */
+    return year * 365 + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day - DAYS_FROM_YEAR_0;
+}
+
+/* `before` ends with 2024-06-06, or with Jun 6. */
+static bool read_date(Text before, Stamp *stamp) {
+    static const char *const months[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+    int64_t year = 1970, day = 0;
+    stamp->date = last_bytes(before, strlen("9999-99-99"));
+    stamp->has_year = fits(stamp->date, "9999-99-99") || fits(stamp->date, "9999/99/99");
+    if (stamp->has_year) {
+        year = two_digits(stamp->date, 0) * 100 + two_digits(stamp->date, 2);
+        stamp->month = two_digits(stamp->date, 5);
+        day = two_digits(stamp->date, 8);
+    } else if (parse_integer(text_take_last_word(&before), &day)) {
+        Text month = last_bytes(text_trim_end(before), 3);
+        for (int i = 0; i < 12; i++)
+            stamp->month = text_is(month, months[i]) ? i + 1 : stamp->month;
+    }
+    if (stamp->month < 1 || stamp->month > 12 || day < 1 || day > 31 || year < 1900 || year > 2100)
+        return false;
+    stamp->day = (int)day;
+    stamp->ms = days_since_1970(year, stamp->month, stamp->day) * DAY_MS;
+    return true;
+}
+
+static Text read_clock(Text clock, Stamp *stamp) {
+    stamp->ms += (two_digits(clock, 0) * 3600LL + two_digits(clock, 3) * 60LL + two_digits(clock, 6)) * 1000;
+    Text rest = text_from(clock, strlen("99:99:99"));
+    stamp->has_fraction = fits(rest, ".9") || fits(rest, ",9");
+    if (stamp->has_fraction) {
+        rest = text_from(rest, 1);
+        Text fraction = text_before(text_take_digits(&rest), 3);
+        for (size_t i = 0, weight = 100; i < fraction.length; i++, weight /= 10)
+            stamp->ms += (fraction.bytes[i] - '0') * (int64_t)weight;
+    }
+    Text zone = text_from(rest, 1);
+    if ((fits(rest, "+") || fits(rest, "-")) && (fits(zone, "99:99") || fits(zone, "9999"))) {
+        size_t minutes_at = zone.bytes[2] == ':' ? 3 : 2;
+        stamp->ms -= (rest.bytes[0] == '-' ? -1 : 1) * (two_digits(zone, 0) * 60LL + two_digits(zone, minutes_at)) * 60000;
+        rest = text_from(zone, minutes_at + 2);
+    } else {
+        text_take(&rest, "Z");
+    }
+    stamp->clock = text_before(clock, clock.length - rest.length);
+    return rest;
+}
+
+Stamp find_stamp(Text text, Text *after) {
+    Text searched = text_before(text, LONGEST_PREFIX);
+    for (size_t colon; (colon = text_find_last_byte(searched, ':')) != NOT_FOUND && colon > 3; searched.length = colon) {
+        Text clock = text_from(text, colon - 2);
+        Stamp stamp = {.is_known = true};
+        if (fits(clock, "99:99:99") && read_date(text_before(text, colon - 3), &stamp)) {
+            *after = read_clock(clock, &stamp);
+            return stamp;
+        }
+    }
+    return (Stamp){0};
+}
+
+void format_stamp(const Stamp *stamp, Buffer *out) {
+    size_t start = out->length;
+    if (stamp->has_year)
+        buffer_add(out, stamp->date);
+    else
+        buffer_printf(out, "--%02d-%02d", stamp->month, stamp->day);
+    buffer_add_byte(out, 'T');
+    buffer_add(out, stamp->clock);
+    for (char *c = out->bytes + start; c < out->bytes + out->length; c++)
+        *c = (char)(*c == ',' ? '.' : *c == '/' ? '-' : *c);
+    Text end = last_bytes(stamp->clock, strlen("+9999"));
+    if (fits(end, "+9999") || fits(end, "-9999")) {
+        out->length -= 2;
+        buffer_printf(out, ":%.2s", end.bytes + 3);
+    }
+}
+
+int64_t ms_between(const Stamp *earlier, const Stamp *later) {
+    int64_t ms = later->ms - earlier->ms;
+    bool may_wrap = (earlier->month == 12 && earlier->day == 31 && later->month == 1) || (earlier->month == 2 && earlier->day == 29 && later->month == 3);
+    return !later->has_year && may_wrap && later->day == 1 ? (ms % DAY_MS + DAY_MS) % DAY_MS : ms;
+}
+
+static bool is_host(Text word) {
+    static const char *const others[] = {"info", "warn", "warning", "error", "err", "debug", "trace", "notice", "stdout", "stderr", "UTC"};
+    for (size_t i = 0; i < word.length; i++)
+        if (!is_letter(word.bytes[i]) && !is_digit(word.bytes[i]) && (i == 0 || !strchr(".-_", word.bytes[i])))
+            return false;
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (text_is_ignoring_case(word, others[i]))
+            return false;
+    return word.length > 0;
+}
+
+/* The digits of the last "program[123]". */
+static Text find_pid(Text prefix) {
+    for (size_t open; (open = text_find_last_byte(prefix, '[')) != NOT_FOUND && open > 0; prefix.length = open) {
+        Text rest = text_from(prefix, open + 1), digits = text_take_digits(&rest);
+        if (digits.length && text_starts(rest, "]") && !is_space(prefix.bytes[open - 1]))
+            return digits;
+    }
+    return NO_TEXT;
+}
+
+/* "[10.0.0.7] ..." from a parallel shell, or "node1 | ..." from docker compose. */
+static Text find_leading_host(Text prefix) {
+    Text first = text_take_word(&prefix);
+    if (text_take(&first, "[") && text_ends(first, "]") && text_contains(first, "."))
+        first.length--;
+    else if (!text_is(text_take_word(&prefix), "|"))
+        return NO_TEXT;
+    return is_host(first) ? first : NO_TEXT;
+}
+
+Prefix parse_prefix(Text text) {
+    text = text_trim(text.length > LONGEST_PREFIX ? last_bytes(text, LONGEST_PREFIX) : text);
+    Text after = NO_TEXT;
+    Prefix prefix = {.stamp = find_stamp(text, &after), .pid = find_pid(text)};
+    Text word = text_starts(after, " ") || text_starts(after, "\t") ? text_take_word(&after) : NO_TEXT;
+    prefix.host = is_host(word) ? word : find_leading_host(text);
+    if (!prefix.host.length) {
+        Text first = text_take_word(&text), file = text_take_until(&first, ':');
+        if (text_contains(file, ".") && !is_digit(file.bytes[0]))
+            prefix.file = file;
+    }
+    return prefix;
+}
+
+static Text member_of(Text record, const char *quoted_key) {
+    Text rest = text_from(record, text_find(record, quoted_key));
+    if (!text_take(&rest, quoted_key))
+        return NO_TEXT;
+    text_take_until(&rest, '"');
+    return text_take_until(&rest, '"');
+}
+
+void complete_from_record(Prefix *prefix, Text record) {
+    Text unused;
+    if (!prefix->stamp.is_known)
+        prefix->stamp = find_stamp(member_of(record, "\"time\""), &unused);
+    if (!prefix->host.length)
+        prefix->host = member_of(record, "\"_HOSTNAME\"");
+    if (!prefix->pid.length)
+        prefix->pid = member_of(record, "\"_PID\"");
+}

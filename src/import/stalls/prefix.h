@@ -1,0 +1,34 @@
+/* What a log collector put before a message: syslog, journald, docker, grep or a test harness. */
+#ifndef TSDB_IMPORT_STALLS_PREFIX_H
+#define TSDB_IMPORT_STALLS_PREFIX_H
+
+#include "base/buffer.h"
+
+typedef struct {
+    bool is_known, has_year, has_fraction;
+    int month, day;
+    int64_t ms;       /* Since 1970, in UTC if there is a zone. With no year, within 1970. */
+    Text date, clock; /* As written; the clock includes any fraction and zone. */
+} Stamp;
+
+typedef struct {
+    Stamp stamp;
+    Text host, pid;
+    Text file; /* From grep, which may have merged the logs of several hosts. */
+} Prefix;
+
+/* The last time in `text`. If there is one, *after is what follows it. */
+Stamp find_stamp(Text text, Text *after);
+
+/* Adds the stamp in ISO 8601. */
+void format_stamp(const Stamp *stamp, Buffer *out);
+
+/* The time from one stamp to another, allowing for a year that neither gives. */
+int64_t ms_between(const Stamp *earlier, const Stamp *later);
+
+Prefix parse_prefix(Text prefix);
+
+/* Fills in what `prefix` lacks from the other members of a JSON log record, as docker and journalctl write them. */
+void complete_from_record(Prefix *prefix, Text record);
+
+#endif

@@ -1,0 +1,375 @@
+/* Seastar reactor stalls, picked out of a log. A report may run over many lines, with other lines between them,
+ * so each process that writes to the log has its own open report. */
+#include <inttypes.h>
+
+#include "base/json.h"
+#include "import/format.h"
+#include "import/stalls/joining.h"
+#include "import/stalls/messages.h"
+#include "import/stalls/symbols.h"
+#include "layer/stacks.h"
+
+enum { LATEST_FRAME_MS = 5000, MOST_BUILD_IDS = 64 };
+
+typedef enum {
+    AWAITING_BACKTRACE,
+    IN_LINES,    /* One frame to a line, perhaps with other lines between. */
+    IN_ONE_LINE, /* Only the very next line can continue it. */
+    IN_KERNEL,   /* Likewise. */
+    FRAMES_DONE, /* A kernel callstack may still come. */
+    NO_REPORT,
+} Phase;
+
+/* One process in the log. */
+typedef struct {
+    Phase phase;
+    WholeReport report;
+    FrameList frames, kernel_frames;
+    int64_t last_message; /* The number of the last message that was part of the report. */
+    Buffer tag;           /* The letters of the prefix's last word, which its frames' lines share. */
+} Speaker;
+
+typedef struct {
+    Reading *reading;
+    Layer *layer;
+    Interner speaker_keys;
+    VECTOR(Speaker) speakers;
+    Index last_speaker;
+    Joiner joiner;
+    Interner build_ids;
+    Text record; /* The whole line, if it is a JSON log record. */
+    int64_t message_number;
+    Buffer wrapped; /* A header that its line cut short. */
+    int64_t wrapped_line;
+    int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
+    Buffer scratch;
+} Reader;
+
+static void finish_report(Reader *reader, Speaker *speaker) {
+    if (speaker->phase == NO_REPORT)
+        return;
+    StallReport *record = &speaker->report.record;
+    record->stack = layer_stack(reader->layer, speaker->frames.items, speaker->frames.count);
+    if (speaker->kernel_frames.count)
+        record->kernel_stack = layer_stack(reader->layer, speaker->kernel_frames.items, speaker->kernel_frames.count);
+    if (!speaker->frames.count)
+        notes_add(&reader->layer->notes, NOTE_NO_FRAMES, 1, AT_LINE(record->line), NO_TEXT);
+    join_report(&reader->joiner, reader->layer, speaker->report);
+    speaker->frames.count = speaker->kernel_frames.count = 0;
+    speaker->phase = NO_REPORT;
+}
+
+static Prefix read_prefix(const Reader *reader, Text text) {
+    Prefix prefix = parse_prefix(text);
+    if (reader->record.length)
+        complete_from_record(&prefix, reader->record);
+    return prefix;
+}
+
+static Text speaker_key(Reader *reader, const Prefix *prefix) {
+    reader->scratch.length = 0;
+    buffer_add(&reader->scratch, prefix->host);
+    buffer_add_byte(&reader->scratch, ' ');
+    buffer_add(&reader->scratch, prefix->pid);
+    return buffer_text(&reader->scratch);
+}
+
+/* Whose open report a line with this prefix could continue. A line with none continues the last report. */
+static Speaker *find_speaker(Reader *reader, Text text, Prefix *prefix) {
+    *prefix = read_prefix(reader, text);
+    Index index = interner_find(&reader->speaker_keys, speaker_key(reader, prefix));
+    if (!prefix->host.length && !prefix->pid.length && (index == NO_INDEX || !text_trim(text).length))
+        index = reader->last_speaker;
+    return index < reader->speakers.count && reader->speakers.items[index].phase != NO_REPORT ? &reader->speakers.items[index] : NULL;
+}
+
+static void write_tag(Text prefix, Buffer *tag) {
+    tag->length = 0;
+    Text word = text_take_last_word(&prefix);
+    for (size_t i = 0; i < word.length; i++)
+        if (is_letter(word.bytes[i]))
+            buffer_add_byte(tag, word.bytes[i]);
+}
+
+static bool has_tag(Reader *reader, const Speaker *speaker, Text prefix) {
+    write_tag(prefix, &reader->scratch);
+    return !text_trim(prefix).length || text_equals(buffer_text(&reader->scratch), buffer_text(&speaker->tag));
+}
+
+/* Returns whether nothing but frames was there. */
+static bool add_frames(Reader *reader, FrameList *frames, Text *text) {
+    Text build_id = NO_TEXT;
+    for (LoggedFrame logged; take_frame(text, &logged, &build_id);) {
+        Frame frame = {.address = logged.address, .has_address = true, .module = layer_string(reader->layer, logged.module)};
+        PUSH(*frames, layer_frame(reader->layer, frame));
+    }
+    if (build_id.length && interner_count(&reader->build_ids) < MOST_BUILD_IDS)
+        intern(&reader->build_ids, build_id);
+    return !text_trim_start(*text).length;
+}
+
+static void continue_backtrace(Reader *reader, Speaker *speaker, Text *text) {
+    bool only_frames = add_frames(reader, &speaker->frames, text);
+    speaker->phase = !only_frames ? FRAMES_DONE : speaker->frames.count ? IN_ONE_LINE : IN_LINES;
+    speaker->last_message = reader->message_number;
+}
+
+static void note_time(Reader *reader, const Stamp *stamp) {
+    if (!stamp->is_known)
+        return;
+    reader->first_ms[stamp->has_year] = smaller(reader->first_ms[stamp->has_year], stamp->ms);
+    reader->last_ms[stamp->has_year] = larger(reader->last_ms[stamp->has_year], stamp->ms);
+}
+
+static Index shard_track(Reader *reader, const Prefix *prefix, int64_t shard) {
+    Layer *layer = reader->layer;
+    Track track = {.kind = TRACK_THREAD};
+    track.process_name = prefix->host.length ? layer_string(layer, prefix->host) : 0;
+    track.pid = prefix->pid.length ? layer_string(layer, prefix->pid) : 0;
+    if (shard != NO_NUMBER) {
+        reader->scratch.length = 0;
+        buffer_add_string(&reader->scratch, "shard ");
+        buffer_add_integer(&reader->scratch, shard);
+        track.name = layer_string(layer, buffer_text(&reader->scratch));
+        track.tid = layer_string(layer, text_from(buffer_text(&reader->scratch), strlen("shard ")));
+    }
+    return layer_track(layer, track);
+}
+
+static void start_report(Reader *reader, Text prefix_text, ReportHeader *header, int64_t line) {
+    Layer *layer = reader->layer;
+    Prefix prefix = read_prefix(reader, prefix_text);
+    reader->last_speaker = intern(&reader->speaker_keys, speaker_key(reader, &prefix));
+    if (reader->last_speaker >= reader->speakers.count)
+        PUSH(reader->speakers, (Speaker){.phase = NO_REPORT});
+    Speaker *speaker = &reader->speakers.items[reader->last_speaker];
+    finish_report(reader, speaker);
+
+    WholeReport *report = &speaker->report;
+    *report = (WholeReport){.record = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX}, .stamp = prefix.stamp};
+    report->track = shard_track(reader, &prefix, header->shard);
+    report->file = layer_string(layer, prefix.file);
+    report->scheduling_group = layer_string(layer, header->scheduling_group);
+    if (prefix.stamp.is_known) {
+        reader->scratch.length = 0;
+        format_stamp(&prefix.stamp, &reader->scratch);
+        report->record.logged_at = layer_string(layer, buffer_text(&reader->scratch));
+    }
+    write_tag(prefix_text, &speaker->tag);
+    speaker->phase = header->is_omitted ? FRAMES_DONE : AWAITING_BACKTRACE;
+    if (header->has_backtrace)
+        continue_backtrace(reader, speaker, &header->rest);
+}
+
+static bool accept_header(Reader *reader, Text prefix, ReportHeader *header, int64_t line) {
+    if (header->is_too_large)
+        return damaged(reader->reading, line, "the stall's length is out of range");
+    if (header->ms == NO_NUMBER)
+        notes_add(&reader->layer->notes, NOTE_UNREADABLE_REPORT, 1, AT_LINE(line), NO_TEXT);
+    else
+        start_report(reader, prefix, header, line);
+    return true;
+}
+
+static void read_kernel_stack(Reader *reader, Text prefix_text, Text frames) {
+    Prefix prefix;
+    Speaker *speaker = find_speaker(reader, prefix_text, &prefix);
+    if (!speaker || speaker->kernel_frames.count) {
+        LoggedFrame unused;
+        if (parse_frame(text_take_word(&frames), &unused))
+            layer_note(reader->layer, NOTE_UNMATCHED_STACK, NO_TEXT);
+        return;
+    }
+    add_frames(reader, &speaker->kernel_frames, &frames);
+    speaker->phase = IN_KERNEL;
+    speaker->last_message = reader->message_number;
+}
+
+static void read_frame_line(Reader *reader, Speaker *speaker, Text frames) {
+    bool is_next = speaker->last_message + 1 == reader->message_number;
+    if (speaker->phase == IN_LINES || (speaker->phase == IN_ONE_LINE && is_next))
+        add_frames(reader, &speaker->frames, &frames);
+    else if (speaker->phase == IN_KERNEL && is_next)
+        add_frames(reader, &speaker->kernel_frames, &frames);
+    else
+        return;
+    speaker->last_message = reader->message_number;
+}
+
+/* A line that is no report may continue an open one, or show that its process has moved on to another backtrace. */
+static void read_other_message(Reader *reader, Text message) {
+    size_t mark = text_find(message, BACKTRACE_MARK), frames_start = trailing_frames_start(message);
+    bool has_frames = text_trim_start(text_from(message, frames_start)).length;
+    bool starts_another = text_contains(message, "acktrace") || text_contains(message, "Aborting") || text_contains(message, "Segmentation fault");
+    if (!has_frames && !starts_another)
+        return;
+    Text prefix_text = text_before(message, mark != NOT_FOUND ? mark : frames_start);
+    Prefix prefix;
+    Speaker *speaker = find_speaker(reader, prefix_text, &prefix);
+    if (!speaker)
+        return;
+    const Stamp *reported = &speaker->report.stamp;
+    bool is_late = reported->is_known && prefix.stamp.is_known && llabs(ms_between(reported, &prefix.stamp)) > LATEST_FRAME_MS;
+    bool belongs = !is_late && has_tag(reader, speaker, prefix_text);
+    if (belongs && mark != NOT_FOUND && speaker->phase == AWAITING_BACKTRACE) {
+        Text frames = text_from(message, mark + strlen(BACKTRACE_MARK));
+        continue_backtrace(reader, speaker, &frames);
+    } else if (belongs && !starts_another) {
+        read_frame_line(reader, speaker, text_from(message, frames_start));
+    } else if (starts_another || is_late) {
+        speaker->phase = FRAMES_DONE;
+    }
+}
+
+static bool read_message(Reader *reader, Text message, int64_t line) {
+    size_t at;
+    bool had_report = false;
+    for (size_t from = 0; (at = text_find(text_from(message, from), REPORT_MARK)) != NOT_FOUND;) {
+        ReportHeader header;
+        at += from;
+        from = at + strlen(REPORT_MARK);
+        if (!parse_report_header(text_from(message, from), &header))
+            continue;
+        if (!header.is_whole && line != reader->wrapped_line) {
+            buffer_add(&reader->wrapped, message);
+            reader->wrapped_line = line;
+            return true;
+        }
+        if (!accept_header(reader, text_before(message, at), &header, line))
+            return false;
+        message = header.rest;
+        from = 0;
+        had_report = true;
+    }
+    if ((at = text_find(message, KERNEL_MARK)) != NOT_FOUND) {
+        read_kernel_stack(reader, text_before(message, at), text_from(message, at + strlen(KERNEL_MARK)));
+    } else if ((at = text_find(message, RATE_LIMIT_MARK)) != NOT_FOUND) {
+        int64_t count = parse_suppressed_count(text_from(message, at + strlen(RATE_LIMIT_MARK)));
+        notes_add(&reader->layer->notes, count > 0 ? NOTE_RATE_LIMITED : NOTE_RATE_LIMIT_UNKNOWN, larger(count, 1), AT_LINE(line), NO_TEXT);
+    } else if (!had_report && reader->speakers.count) {
+        read_other_message(reader, message);
+    }
+    return true;
+}
+
+static bool continues_header(Text held, Text joined) {
+    ReportHeader after;
+    size_t from = text_find(held, REPORT_MARK) + strlen(REPORT_MARK);
+    return  parse_report_header(text_from(joined, from), &after) &&
+           (after.has_backtrace || after.is_omitted || (after.is_whole && !after.rest.length)) && after.ms != NO_NUMBER;
+}
+
+/* Reads the header that was held back, joined to `next` if that completes it. */
+static bool release_wrapped(Reader *reader, Text *next) {
+    Buffer joined = reader->wrapped;
+    reader->wrapped = (Buffer){0};
+    size_t held_length = joined.length;
+    buffer_add_byte(&joined, ' ');
+    buffer_add(&joined, *next);
+    Text held = text_before(buffer_text(&joined), held_length);
+    bool joins = !text_contains(*next, REPORT_MARK) && continues_header(held, buffer_text(&joined));
+    bool ok = read_message(reader, joins ? buffer_text(&joined) : held, reader->wrapped_line);
+    if (joins)
+        next->length = 0;
+    buffer_free(&joined);
+    return ok;
+}
+
+static bool read_part(Reader *reader, Text message) {
+    if (!text_trim_start(message).length)
+        return true;
+    if (reader->wrapped.length && !release_wrapped(reader, &message))
+        return false;
+    reader->message_number += message.length > 0;
+    return !message.length || read_message(reader, message, reader->reading->input->line);
+}
+
+/* A report pasted into a JSON string ends at a quote, and has "\n" for its line ends. */
+static bool read_line(Reader *reader, Text line) {
+    Text unused;
+    Stamp stamp = find_stamp(line, &unused);
+    note_time(reader, &stamp);
+    reader->record = NO_TEXT;
+    if (text_find_byte(line, '"') == NOT_FOUND && text_find_byte(line, '\\') == NOT_FOUND)
+        return read_part(reader, line);
+    enum { LONGEST_RECORD = 64 << 10 };
+    if (text_starts(line, "{") && line.length < LONGEST_RECORD)
+        reader->record = line;
+    size_t start = 0;
+    for (size_t at = 0; at < line.length; at++) {
+        bool is_escape = line.bytes[at] == '\\' && at + 1 < line.length;
+        if (line.bytes[at] == '"' || (is_escape && strchr("nr\"", line.bytes[at + 1]))) {
+            if (!read_part(reader, (Text){line.bytes + start, at - start}))
+                return false;
+            start = at + 1 + is_escape;
+        }
+        at += is_escape;
+    }
+    return read_part(reader, text_from(line, start));
+}
+
+static bool found_any(const Reader *reader) {
+    return reader->speakers.count || (reader->wrapped.length && text_contains(buffer_text(&reader->wrapped), " ms"));
+}
+
+static bool read_lines(Reader *reader) {
+    Reading *reading = reader->reading;
+    Text line, nothing = TEXT("");
+    while (input_line(reading->input, &line)) {
+        if (reading->belongs_to_another && !found_any(reader) && reading->belongs_to_another(line)) {
+            input_unread_line(reading->input);
+            return true;
+        }
+        reader->layer->place = AT_LINE(reading->input->line);
+        if (!text_starts(text_trim_start(line), "#") && !read_line(reader, line))
+            return false;
+    }
+    return !reader->wrapped.length || release_wrapped(reader, &nothing);
+}
+
+static void describe_log(Reader *reader) {
+    Layer *layer = reader->layer;
+    /* Stamps with a year and without one cannot share a range, so the stalls' own kind decides. */
+    int has_year = reader->first_ms[1] <= reader->last_ms[1];
+    if (reader->joiner.last.count && reader->joiner.last.items[0].stamp.is_known)
+        has_year = reader->joiner.last.items[0].stamp.has_year;
+    if (reader->first_ms[has_year] <= reader->last_ms[has_year])
+        layer_cover(layer, reader->first_ms[has_year] * 1000000, reader->last_ms[has_year] * 1000000);
+    for (const Stall *stall = layer->stalls.items; stall && stall < layer->stalls.items + layer->stalls.count; stall++)
+        layer_cover(layer, stall->start_ns, stall->start_ns + stall->duration_ms * 1000000);
+    json_add_key(&layer->metadata, "build_ids");
+    buffer_add_byte(&layer->metadata, '[');
+    for (Index i = 0; i < interner_count(&reader->build_ids); i++) {
+        json_separate(&layer->metadata);
+        json_add_string(&layer->metadata, interner_key(&reader->build_ids, i));
+    }
+    buffer_add_byte(&layer->metadata, ']');
+}
+
+static bool read_stalls(Reading *reading) {
+    Reader reader = {.reading = reading, .layer = reading->layer, .last_speaker = NO_INDEX, .first_ms = {INT64_MAX, INT64_MAX}, .last_ms = {INT64_MIN, INT64_MIN}};
+    bool ok = read_lines(&reader);
+    if (ok && reading->belongs_to_another && !reader.speakers.count)
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
+                     "this is not a capture: it has no traceEvents, xctrace table, ETW event, stage-counter line or stall report "
+                     "(for a log that should have no stalls, use --format stalls)");
+    for (Index i = 0; i < reader.speakers.count; i++) {
+        Speaker *speaker = &reader.speakers.items[i];
+        finish_report(&reader, speaker);
+        free(speaker->frames.items);
+        free(speaker->kernel_frames.items);
+        buffer_free(&speaker->tag);
+    }
+    if (ok)
+        describe_log(&reader);
+    ok = ok && resolve_stalls(reader.layer, reading->options, &reader.build_ids, reading->error);
+    free(reader.speakers.items);
+    interner_free(&reader.speaker_keys);
+    interner_free(&reader.build_ids);
+    joiner_free(&reader.joiner);
+    buffer_free(&reader.wrapped);
+    buffer_free(&reader.scratch);
+    return ok;
+}
+
+const Format stalls_format = {.name = "stalls", .read = read_stalls};

@@ -1,0 +1,11 @@
+/* Turns addresses into functions and lines, through one llvm-addr2line or addr2line process. */
+#ifndef TSDB_IMPORT_STALLS_SYMBOLIZER_H
+#define TSDB_IMPORT_STALLS_SYMBOLIZER_H
+
+#include "base/error.h"
+#include "layer/stacks.h"
+
+/* Fills in the symbol, file, line and inlined callers of each of the layer's `frames` that resolves. */
+bool symbolize(Layer *layer, const char *executable, const FrameList *frames, Error *error);
+
+#endif

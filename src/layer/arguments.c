@@ -1,0 +1,86 @@
+#include "layer/arguments.h"
+
+#include "base/utf8.h"
+
+enum { LONGEST_HOLE = 18, SHORTEST_LIKELY_ID = 6 };
+
+bool fits_argument_hole(Text number) {
+    size_t length = number.length;
+    return length <= LONGEST_HOLE && length && text_take_digits(&number).length == length;
+}
+
+bool likely_varies(Text number) {
+    return number.length >= SHORTEST_LIKELY_ID;
+}
+
+static Index intern_template(Layer *layer, Text template) {
+    Index set = interner_find(&layer->argument_templates, template);
+    if (set != NO_INDEX)
+        return set;
+    Buffer valid = {0};
+    if (!utf8_is_valid(template)) {
+        utf8_add_valid(&valid, template);
+        template = buffer_text(&valid);
+        layer_note(layer, NOTE_INVALID_TEXT, NO_TEXT);
+    }
+    set = intern(&layer->argument_templates, template);
+    if (set == layer->argument_sets.count)
+        PUSH(layer->argument_sets, (ArgumentSet){0});
+    buffer_free(&valid);
+    return set;
+}
+
+Arguments layer_arguments(Layer *layer, Text template, Text values) {
+    if (!template.length || text_is(template, "{}"))
+        return NO_ARGUMENTS;
+    Arguments arguments = {intern_template(layer, template), 0};
+    if (values.length) {
+        Buffer *all = &layer->argument_values;
+        arguments.values = (uint32_t)all->length + 1;
+        buffer_add_byte(all, '[');
+        buffer_add(all, text_before(values, values.length - 1));
+        buffer_add(all, TEXT("]\0"));
+    }
+    return arguments;
+}
+
+Text layer_argument_values(const Layer *layer, Arguments arguments) {
+    return text_of(arguments.values ? layer->argument_values.bytes + arguments.values - 1 : NULL);
+}
+
+static void add_filled(const Layer *layer, Arguments arguments, Buffer *out) {
+    Text template = interner_key(&layer->argument_templates, arguments.set);
+    Text values = layer_argument_values(layer, arguments);
+    while (template.length) {
+        buffer_add(out, text_take_until(&template, ARGUMENT_HOLE));
+        values = text_from(values, 1);
+        buffer_add(out, text_take_digits(&values));
+    }
+}
+
+Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second) {
+    if (first.set == NO_INDEX || second.set == NO_INDEX)
+        return first.set == NO_INDEX ? second : first;
+    Buffer joined = {0}, rest = {0};
+    add_filled(layer, first, &joined);
+    add_filled(layer, second, &rest);
+    joined.length--;
+    buffer_add_byte(&joined, ',');
+    buffer_add(&joined, text_from(buffer_text(&rest), 1));
+    Arguments both = layer_arguments(layer, buffer_text(&joined), NO_TEXT);
+    layer->argument_sets.items[both.set] = layer->argument_sets.items[first.set];
+    buffer_free(&joined);
+    buffer_free(&rest);
+    return both;
+}
+
+void layer_argument_format(const Layer *layer, Index set, Buffer *out) {
+    Text template = interner_key(&layer->argument_templates, set);
+    for (size_t i = 0; i < template.length; i++) {
+        char c = template.bytes[i];
+        if (c == '%' || c == ARGUMENT_HOLE)
+            buffer_add_string(out, c == '%' ? "%%" : "%d");
+        else
+            buffer_add_byte(out, c);
+    }
+}

@@ -1,0 +1,30 @@
+/* Event arguments are split in two: a template, which is the JSON with a hole for each integer that changes from
+ * event to event and is stored once, and those integers, which stay with the event. */
+#ifndef TSDB_LAYER_ARGUMENTS_H
+#define TSDB_LAYER_ARGUMENTS_H
+
+#include "layer/layer.h"
+
+/* JSON never holds a raw control byte, so this cannot clash with it. */
+#define ARGUMENT_HOLE '\x01'
+
+/* schema/arguments.sql fills exactly this many. */
+enum { MAX_ARGUMENT_HOLES = 8 };
+
+/* Whether a number in JSON text can leave a hole, and whether it is so large that it is likely an id or a size. */
+bool fits_argument_hole(Text number);
+bool likely_varies(Text number);
+
+/* `values` are the integers for the holes, each followed by a comma. An empty template or object gives NO_ARGUMENTS. */
+Arguments layer_arguments(Layer *layer, Text template, Text values);
+
+/* The members of both, as for a span whose begin and end each have some. */
+Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second);
+
+/* The integers as a JSON array, or NO_TEXT. */
+Text layer_argument_values(const Layer *layer, Arguments arguments);
+
+/* Adds a set's template to `out` as a format for SQL's printf. */
+void layer_argument_format(const Layer *layer, Index set, Buffer *out);
+
+#endif

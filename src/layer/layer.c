@@ -1,0 +1,100 @@
+#include "layer/layer.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/utf8.h"
+
+Layer *layer_new(void) {
+    Layer *layer = allocate(1, sizeof *layer);
+    layer->rank = layer->target_pid = layer->start_ns = layer->end_ns = NO_NUMBER;
+    return layer;
+}
+
+void layer_free(Layer *layer) {
+    if (!layer)
+        return;
+    Interner *interners[] = {&layer->strings, &layer->track_keys, &layer->label_keys, &layer->argument_templates,
+                             &layer->launch_shapes, &layer->frame_keys, &layer->stacks, &layer->encoders};
+    for (size_t i = 0; i < COUNT_OF(interners); i++)
+        interner_free(interners[i]);
+    void *blocks[] = {layer->metadata.bytes, layer->tracks.items, layer->labels.items, layer->argument_sets.items,
+        layer->argument_values.bytes, layer->intervals.items, layer->nesting.items, layer->interval_command_buffers.items,
+        layer->call_correlations.items, layer->op_external_ids.items, layer->launches.items, layer->instants.items,
+        layer->counters.items, layer->flows.items, layer->ops.items, layer->modules.items, layer->op_kernels.items,
+        layer->frames.items, layer->inlined_callers.items, layer->stack_openings.items, layer->samples.items, layer->sample_totals.items,
+        layer->tick_frequencies.items, layer->app_events.items, layer->snapshot_values.items,
+        layer->command_buffers.items, layer->stages.items, layer->stalls.items, layer->stall_reports.items, layer};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
+}
+
+void layer_note(Layer *layer, NoteKind kind, Text detail) {
+    notes_add(&layer->notes, kind, 1, layer->place, detail);
+}
+
+void layer_cover(Layer *layer, int64_t start_ns, int64_t end_ns) {
+    if (start_ns == NO_NUMBER)
+        return;
+    layer->start_ns = layer->start_ns == NO_NUMBER ? start_ns : smaller(layer->start_ns, start_ns);
+    layer->end_ns = larger(layer->end_ns, end_ns);
+}
+
+StringId layer_string(Layer *layer, Text text) {
+    if (!text.bytes)
+        return 0;
+    Index known = interner_find(&layer->strings, text);
+    if (known != NO_INDEX)
+        return known + 1;
+    if (utf8_is_valid(text))
+        return intern(&layer->strings, text) + 1;
+    Buffer valid = {0};
+    utf8_add_valid(&valid, text);
+    layer_note(layer, NOTE_INVALID_TEXT, NO_TEXT);
+    StringId id = intern(&layer->strings, buffer_text(&valid)) + 1;
+    buffer_free(&valid);
+    return id;
+}
+
+StringId layer_number(Layer *layer, int64_t number) {
+    if (number == NO_NUMBER)
+        return 0;
+    char digits[24];
+    snprintf(digits, sizeof digits, "%" PRId64, number);
+    return layer_string(layer, text_of(digits));
+}
+
+Index layer_track(Layer *layer, Track track) {
+    Index index = intern(&layer->track_keys, KEY(track));
+    if (index == layer->tracks.count)
+        PUSH(layer->tracks, track);
+    return index;
+}
+
+Index layer_label(Layer *layer, StringId category, StringId name) {
+    StringId key[] = {category, name};
+    Index index = intern(&layer->label_keys, KEY(key));
+    if (index == layer->labels.count)
+        PUSH(layer->labels, (Label){.category = category, .name = name});
+    return index;
+}
+
+void layer_set_frequency(Layer *layer, StringId pid, int64_t ticks_per_second) {
+    while (layer->tick_frequencies.count <= pid)
+        PUSH(layer->tick_frequencies, NO_NUMBER);
+    layer->tick_frequencies.items[pid] = ticks_per_second;
+}
+
+int64_t layer_frequency(const Layer *layer, StringId pid) {
+    return pid < layer->tick_frequencies.count ? layer->tick_frequencies.items[pid] : NO_NUMBER;
+}
+
+int64_t layer_ticks_to_ns(const Layer *layer, StringId pid, int64_t ticks) {
+    int64_t frequency = layer_frequency(layer, pid);
+    return frequency == NO_NUMBER ? NO_NUMBER : scale_time(ticks, 1000000000, frequency);
+}
+
+int64_t layer_sample_time_ns(const Layer *layer, const Sample *sample) {
+    StringId pid = layer->tracks.items[sample->track].pid;
+    return layer->times_are_ticks ? layer_ticks_to_ns(layer, pid, sample->time) : sample->time;
+}

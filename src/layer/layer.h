@@ -1,0 +1,98 @@
+/* One capture in memory: readers fill it, derive/ completes it, and session/ writes it in one transaction.
+ * It holds records and distinct strings, never the document. */
+#ifndef TSDB_LAYER_LAYER_H
+#define TSDB_LAYER_LAYER_H
+
+#include "base/interner.h"
+#include "layer/notes.h"
+#include "layer/records.h"
+
+typedef struct {
+    const char *format;
+    uint64_t content_hash;
+    uint64_t recording; /* Shared by the exports of one recording; 0 when unknown. */
+    StringId tables;    /* Which part of the recording this is. */
+    int64_t rank, target_pid, start_ns, end_ns;
+    Buffer metadata; /* The members of a JSON object, without its braces. */
+    Notes notes;
+    const char *remark; /* Something the user should hear about this import that is no loss or repair. */
+    Place place; /* Where the reader is, for notes. */
+
+    Interner strings;
+    VECTOR(Track) tracks;
+    Interner track_keys;
+    VECTOR(Label) labels;
+    Interner label_keys;
+    VECTOR(ArgumentSet) argument_sets;
+    Interner argument_templates;
+    Buffer argument_values;
+
+    VECTOR(Span) intervals;
+    VECTOR(Nesting) nesting;                  /* Derived, unless the reader gives it. */
+    VECTOR(int64_t) interval_command_buffers; /* Empty, or one for each interval. */
+    VECTOR(Link) call_correlations, op_external_ids;
+    VECTOR(Launch) launches;
+    Interner launch_shapes;
+    Points instants, counters, flows;
+    Scopes ops, modules;
+    VECTOR(OpKernel) op_kernels;
+
+    VECTOR(Frame) frames;
+    Interner frame_keys;
+    VECTOR(InlinedCaller) inlined_callers;
+    Interner stacks;
+    VECTOR(Index) stack_openings; /* For each stack, how many innermost frames are the profiler's own. */
+
+    VECTOR(Sample) samples;
+    VECTOR(SampleTotal) sample_totals;
+    bool times_are_ticks;
+    VECTOR(int64_t) tick_frequencies; /* By the StringId of a pid. */
+    VECTOR(AppEvent) app_events;
+    VECTOR(SnapshotValue) snapshot_values;
+
+    VECTOR(CommandBuffer) command_buffers;
+    VECTOR(Stage) stages;
+    Interner encoders;
+
+    VECTOR(Stall) stalls;
+    VECTOR(StallReport) stall_reports;
+} Layer;
+
+Layer *layer_new(void);
+void layer_free(Layer *layer);
+
+/* Counts one oddity at layer->place. */
+void layer_note(Layer *layer, NoteKind kind, Text detail);
+
+/* Widens the layer's time range to hold this span. */
+void layer_cover(Layer *layer, int64_t start_ns, int64_t end_ns);
+
+/* Interns text, repairing it if it is not UTF-8. NO_TEXT gives 0. */
+StringId layer_string(Layer *layer, Text text);
+
+/* Interns a number as its decimal text. NO_NUMBER gives 0. */
+StringId layer_number(Layer *layer, int64_t number);
+
+/* Valid until the next new string. 0 gives NO_TEXT. */
+static inline Text layer_text(const Layer *layer, StringId id) {
+    return id ? interner_key(&layer->strings, id - 1) : NO_TEXT;
+}
+
+/* The track that was first made with exactly these fields. */
+Index layer_track(Layer *layer, Track track);
+
+/* New labels have ROLE_PLAIN. */
+Index layer_label(Layer *layer, StringId category, StringId name);
+
+static inline Role span_role(const Layer *layer, const Span *span) {
+    return layer->labels.items[span->label].role;
+}
+
+void layer_set_frequency(Layer *layer, StringId pid, int64_t ticks_per_second);
+int64_t layer_frequency(const Layer *layer, StringId pid);
+
+/* NO_NUMBER unless the process has a frequency. */
+int64_t layer_ticks_to_ns(const Layer *layer, StringId pid, int64_t ticks);
+int64_t layer_sample_time_ns(const Layer *layer, const Sample *sample);
+
+#endif

@@ -1,0 +1,40 @@
+#include "layer/notes.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+static const struct {
+    const char *code, *description;
+} declared[] = {
+#define AS_ROW(kind, code, description) {code, description},
+    NOTE_KINDS(AS_ROW)};
+
+void notes_add(Notes *notes, NoteKind kind, int64_t count, Place place, Text detail) {
+    Note *note = &notes->kinds[kind];
+    if (count && !note->count) {
+        note->first = place;
+        detail = utf8_cut(detail, sizeof note->detail - 1);
+        snprintf(note->detail, sizeof note->detail, "%.*s", (int)detail.length, detail.length ? detail.bytes : "");
+    }
+    add_to(&note->count, count);
+}
+
+const char *note_code(NoteKind kind) {
+    return declared[kind].code;
+}
+
+void note_message(const Notes *notes, NoteKind kind, Buffer *message) {
+    const Note *note = &notes->kinds[kind];
+    message->length = 0;
+    buffer_add_string(message, declared[kind].description);
+    if (!note->first.unit && !note->detail[0])
+        return;
+    buffer_add_string(message, " (");
+    if (note->first.unit)
+        buffer_printf(message, "first at %s %" PRId64 "%s", note->first.unit, note->first.number, note->detail[0] ? ": " : "");
+    utf8_add_valid(message, text_of(note->detail));
+    buffer_add_byte(message, ')');
+}

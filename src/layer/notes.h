@@ -1,0 +1,68 @@
+/* Everything that an import can skip or repair. The codes are public: they appear in import_notes. */
+#ifndef TSDB_LAYER_NOTES_H
+#define TSDB_LAYER_NOTES_H
+
+#include "base/buffer.h"
+
+// clang-format off
+#define NOTE_KINDS(X) \
+    X(DAMAGE_SKIPPED, "damage_skipped", "damaged records were left out") \
+    X(INPUT_LOST, "input_lost", "the end of the input was lost, or failed its checksum") \
+    X(INVALID_TEXT, "invalid_text", "bytes that are not UTF-8 text were replaced") \
+    X(OTHER_PROCESS, "other_process", "rows of other processes were not stored") \
+    X(BACKSLASHES, "backslashes", "strings with unescaped backslashes were read literally") \
+    X(CONTROL_BYTES, "control_bytes", "strings with raw control bytes were repaired") \
+    X(NON_FINITE, "non_finite_number", "bare inf or nan values were stored as text") \
+    X(LARGE_KEY, "large_key", "top-level keys too large for layers.metadata were not stored") \
+    X(NO_PHASE, "no_phase", "entries with no \"ph\" were skipped") \
+    X(OTHER_PHASE, "other_phase", "events of phases that tsdb does not store were skipped") \
+    X(NO_TIME, "no_time", "records with no start or no duration were skipped") \
+    X(UNCLOSED_SPAN, "unclosed_span", "spans with no end were ended at the capture's last time") \
+    X(UNMATCHED_END, "unmatched_end", "ends with no begin were skipped") \
+    X(LOST_LAUNCH_TIME, "lost_launch_time", "launches that lost their times have a NULL start") \
+    X(OTHER_TABLE, "other_table", "rows of tables that hold neither intervals nor samples were skipped") \
+    X(OTHER_EVENT, "other_event", "events of kinds that tsdb does not store were skipped") \
+    X(NOT_A_TOTAL, "not_a_total", "snapshot fields that are not numbers were skipped") \
+    X(UNMATCHED_STACK, "unmatched_stack", "stacks that belong to no sample or report were skipped") \
+    X(RATE_LIMITED, "rate_limited", "reports were suppressed by the rate limit, so totals are lower bounds") \
+    X(RATE_LIMIT_UNKNOWN, "rate_limit_unknown", "rate-limit lines have no usable count, so totals are lower bounds") \
+    X(NO_FRAMES, "no_frames", "stall reports have no frames, and count under <no stack>") \
+    X(UNREADABLE_REPORT, "unreadable_report", "stall reports that stop before their length were skipped") \
+    X(WRONG_EXECUTABLE, "wrong_executable", "warning: the executable may not be the one that wrote the log")
+
+typedef enum {
+#define AS_ENUM(kind, code, description) NOTE_##kind,
+    NOTE_KINDS(AS_ENUM)
+#undef AS_ENUM
+    NOTE_KIND_COUNT
+} NoteKind;
+// clang-format on
+
+/* Where in the input something is. With no unit, nowhere in particular. */
+typedef struct {
+    const char *unit;
+    int64_t number;
+} Place;
+
+#define AT_LINE(number) ((Place){"line", number})
+#define AT_BYTE(number) ((Place){"byte", number})
+
+typedef struct {
+    int64_t count;
+    Place first;
+    char detail[320]; /* About the first one; may be empty. */
+} Note;
+
+typedef struct {
+    Note kinds[NOTE_KIND_COUNT];
+} Notes;
+
+/* Counts `count` more of a kind. The first call's place and detail are the ones kept. */
+void notes_add(Notes *notes, NoteKind kind, int64_t count, Place place, Text detail);
+
+const char *note_code(NoteKind kind);
+
+/* Replaces `message` with the note's description, place and detail. */
+void note_message(const Notes *notes, NoteKind kind, Buffer *message);
+
+#endif

@@ -1,0 +1,196 @@
+/* The compact records that a capture is reduced to. schema/tables.sql documents their fields.
+ * A missing number is NO_NUMBER, a missing string 0, and a missing record NO_INDEX. */
+#ifndef TSDB_LAYER_RECORDS_H
+#define TSDB_LAYER_RECORDS_H
+
+#include "base/memory.h"
+#include "base/number.h"
+
+typedef uint32_t StringId;
+
+typedef enum { TRACK_THREAD, TRACK_GPU, TRACK_ASYNC, TRACK_OTHER, TRACK_KIND_COUNT } TrackKind;
+
+typedef struct {
+    TrackKind kind;
+    StringId pid, tid; /* Stored as integers when they read as such. */
+    StringId process_name, name, channel, state, table_name;
+} Track;
+
+/* What a name means to attribution. Readers decide it. */
+typedef enum {
+    ROLE_PLAIN,
+    ROLE_OP,
+    ROLE_STEP,   /* Also an op. */
+    ROLE_ENGINE, /* Also an op: autograd's wrapper around a backward op. */
+    ROLE_CALL,
+    ROLE_MODULE,
+    ROLE_BACKWARD_FLOW,
+    ROLE_KERNEL,
+    ROLE_COLLECTIVE, /* A kernel that communicates. */
+    ROLE_MEMCPY,
+    ROLE_MEMSET,
+} Role;
+
+static inline bool role_is_op(Role role) {
+    return role == ROLE_OP || role == ROLE_STEP || role == ROLE_ENGINE;
+}
+
+static inline bool role_is_launch(Role role) {
+    return role >= ROLE_KERNEL;
+}
+
+/* A distinct category and name, with the totals of the spans that bear it. */
+typedef struct {
+    StringId category, name;
+    Role role;
+    int64_t count, total_ns, self_ns;
+} Label;
+
+typedef struct {
+    Index set;
+    uint32_t values; /* An offset into Layer.argument_values. */
+} Arguments;
+
+#define NO_ARGUMENTS ((Arguments){NO_INDEX, 0})
+
+typedef struct {
+    StringId input_shapes, module_path;
+} ArgumentSet;
+
+typedef struct {
+    int64_t start_ns, duration_ns;
+    Index track, label;
+    Arguments arguments;
+} Span;
+
+static inline int64_t span_end(const Span *span) {
+    return span->start_ns + span->duration_ns;
+}
+
+/* Where an interval stands among the others, under the same index. */
+typedef struct {
+    int64_t self_ns;
+    Index parent, parent_op, depth;
+} Nesting;
+
+/* An id that an interval carries, by which launches find it. */
+typedef struct {
+    int64_t id;
+    Index interval;
+} Link;
+
+/* The part of a launch that repeats. */
+typedef struct {
+    int64_t grid[3], block[3], bytes;
+    StringId device, stream;
+} LaunchShape;
+
+typedef enum { BY_CORRELATION, OUTSIDE_OP, NO_LAUNCH_CALL, BY_EXTERNAL_ID, BY_TIME } Method;
+
+typedef struct {
+    Span span; /* The start is NO_NUMBER when the times were lost. */
+    int64_t correlation, external_id;
+    Index shape;
+    Method method;
+    Index call, op, step, forward_op; /* Intervals. */
+} Launch;
+
+/* An instant, a counter reading, or one end of a flow. */
+typedef struct {
+    int64_t time_ns;
+    Index track, label;
+    Arguments arguments;
+    StringId id;
+    char phase, scope;
+} Point;
+
+typedef VECTOR(Point) Points;
+
+/* The totals of one op name or module name. */
+typedef struct {
+    StringId name, category, module_path, input_shapes;
+    int64_t calls, cpu_ns, self_cpu_ns, gpu_ns, total_gpu_ns;
+} Scope;
+
+typedef VECTOR(Scope) Scopes;
+
+typedef struct {
+    Index op;
+    StringId kernel_name;
+    int64_t launches, gpu_ns;
+} OpKernel;
+
+typedef struct {
+    uint64_t address;
+    uint32_t has_address, line;
+    StringId module, symbol, file;
+    uint32_t padding; /* Named so that it is zero: frames are compared as bytes. */
+} Frame;
+
+typedef struct {
+    Index frame, depth;
+    StringId symbol, file;
+    uint32_t line;
+} InlinedCaller;
+
+/* Has a weight unit, or else its amount is how many samples it counts as. */
+typedef struct {
+    int64_t time, amount; /* Clock ticks where Layer.times_are_ticks, else nanoseconds. */
+    Index track, stack;
+    StringId weight_unit;
+    int32_t processor; /* Negative when unknown. */
+} Sample;
+
+static inline int64_t sample_count(const Sample *sample) {
+    return sample->weight_unit ? 1 : sample->amount;
+}
+
+typedef struct {
+    Index track, stack;
+    int32_t processor;
+    int64_t samples, first_time, last_time;
+} SampleTotal;
+
+typedef enum { APP_FRAME, APP_MARKER, APP_SNAPSHOT } AppEventKind;
+
+typedef struct {
+    int64_t qpc, frequency, core;
+    AppEventKind kind;
+    StringId pid, name;
+} AppEvent;
+
+typedef struct {
+    int64_t integer;
+    double real; /* Holds the total when `integer` is missing. */
+    Index event;
+    StringId counter;
+} SnapshotValue;
+
+typedef struct {
+    int64_t number, rows, stages;
+    double gpu_ms;
+} CommandBuffer;
+
+typedef struct {
+    int64_t dispatches;
+    StringId first_kernel, last_kernel;
+} Encoder;
+
+typedef struct {
+    int64_t start_ns, duration_ns;
+    Index command_buffer, stage, encoder, line;
+} Stage;
+
+typedef struct {
+    int64_t start_ns, duration_ms;
+    Index track, reports;
+    StringId scheduling_group, logged_at;
+} Stall;
+
+typedef struct {
+    int64_t line, duration_ms, weight_ms;
+    Index stall, stack, kernel_stack;
+    StringId logged_at;
+} StallReport;
+
+#endif

@@ -1,0 +1,28 @@
+/* One stack model for samples and stall reports. Distinct frames and distinct stacks are each kept once. */
+#ifndef TSDB_LAYER_STACKS_H
+#define TSDB_LAYER_STACKS_H
+
+#include "layer/layer.h"
+
+/* Frame indexes, innermost first. */
+typedef VECTOR(Index) FrameList;
+
+Index layer_frame(Layer *layer, Frame frame);
+Index layer_stack(Layer *layer, const Index *frames, Index count);
+
+/* Copies stacks out of a scratch layer, so that only those that are used reach the session. */
+typedef struct {
+    const Layer *from;
+    Layer *to;
+    VECTOR(Index) copies; /* By the stack's index in `from`. The caller frees it. */
+} StackCopier;
+
+Index copy_stack(StackCopier *copier, Index stack);
+
+Index stack_depth(const Layer *layer, Index stack);
+Index stack_frame(const Layer *layer, Index stack, Index position);
+
+/* The innermost frame past the stack's opening, or NO_INDEX. */
+Index stack_leaf(const Layer *layer, Index stack);
+
+#endif

@@ -1,0 +1,92 @@
+#include "session/bulk.h"
+
+#include "session/query.h"
+
+/* The table and its only cursor. SQLite's parts come first, as it requires. */
+typedef struct {
+    sqlite3_vtab_cursor base;
+    sqlite3_vtab table;
+    const char *declaration;
+    RowMaker make;
+    void *context;
+    Index next, count;
+    Row row;
+} Rows;
+
+static int connect(sqlite3 *db, void *context, int argument_count, const char *const *arguments, sqlite3_vtab **table, char **message) {
+    (void)argument_count, (void)arguments, (void)message;
+    Rows *rows = context;
+    *table = &rows->table;
+    return sqlite3_declare_vtab(db, rows->declaration);
+}
+
+static int plan(sqlite3_vtab *table, sqlite3_index_info *info) {
+    (void)table, (void)info;
+    return SQLITE_OK;
+}
+
+static int disconnect(sqlite3_vtab *table) {
+    (void)table;
+    return SQLITE_OK;
+}
+
+static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
+    *cursor = (void *)((char *)table - offsetof(Rows, table));
+    return SQLITE_OK;
+}
+
+static int close_cursor(sqlite3_vtab_cursor *cursor) {
+    (void)cursor;
+    return SQLITE_OK;
+}
+
+static int advance(sqlite3_vtab_cursor *cursor) {
+    Rows *rows = (Rows *)cursor;
+    for (rows->row.count = 0; !rows->row.count && rows->next < rows->count; rows->next++)
+        rows->make(rows->context, rows->next, &rows->row);
+    return SQLITE_OK;
+}
+
+static int start(sqlite3_vtab_cursor *cursor, int plan_number, const char *plan_name, int value_count, sqlite3_value **values) {
+    (void)plan_number, (void)plan_name, (void)value_count, (void)values;
+    return advance(cursor);
+}
+
+static int at_end(sqlite3_vtab_cursor *cursor) {
+    return ((Rows *)cursor)->row.count == 0;
+}
+
+static int read_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int column) {
+    const Cell *cell = &((Rows *)cursor)->row.cells[column];
+    if (cell->type == CELL_INTEGER)
+        sqlite3_result_int64(result, cell->integer);
+    else if (cell->type == CELL_TEXT)
+        sqlite3_result_text(result, cell->text.bytes, (int)cell->text.length, SQLITE_STATIC);
+    else if (cell->type == CELL_REAL)
+        sqlite3_result_double(result, cell->real);
+    return SQLITE_OK;
+}
+
+static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
+    *rowid = ((Rows *)cursor)->next;
+    return SQLITE_OK;
+}
+
+static const sqlite3_module module = {
+    .xConnect = connect, .xBestIndex = plan, .xDisconnect = disconnect, .xOpen = open_cursor, .xClose = close_cursor,
+    .xFilter = start, .xNext = advance, .xEof = at_end, .xColumn = read_column, .xRowid = read_rowid,
+};
+
+bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context, Error *error) {
+    Buffer declaration = {0}, insert = {0};
+    buffer_printf(&declaration, "CREATE TABLE x (%.*s)", (int)columns.length, columns.bytes);
+    /* OR FAIL spares SQLite a statement journal; the caller rolls everything back anyway. */
+    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s) SELECT * FROM _tsdb_rows", table, (int)columns.length, columns.bytes);
+    Rows rows = {.declaration = buffer_string(&declaration), .make = make, .context = context, .count = count};
+    bool ok = sqlite3_create_module(session->db, "_tsdb_rows", &module, &rows) == SQLITE_OK || session_fail(session, error);
+    ok = ok && session_run(session, buffer_string(&insert), error);
+    sqlite3_create_module(session->db, "_tsdb_rows", NULL, NULL);
+    buffer_free(&declaration);
+    buffer_free(&insert);
+    return ok;
+}

@@ -1,0 +1,33 @@
+#include "session/writer.h"
+
+#include <inttypes.h>
+
+#include "session/query.h"
+#include "session/rows.h"
+
+static bool insert_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed, Error *error) {
+    Buffer metadata = {0};
+    buffer_add_byte(&metadata, '{');
+    buffer_add(&metadata, buffer_text(&layer->metadata));
+    buffer_add_byte(&metadata, '}');
+    bool ok = session_execute(session,
+        "INSERT INTO layers (name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, metadata,"
+        " content_hash, import_options, recording, table_names, imported_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
+        CELLS(cell_text(buffer_text(&placed->name)), cell_text(placement->run), cell_integer(placed->repeat),
+              cell_integer(placement->rank), cell_text(placement->format), cell_text(placement->source),
+              cell_integer(layer->target_pid), cell_integer(layer->start_ns), cell_integer(layer->end_ns),
+              cell_text(buffer_text(&metadata)), cell_text(placement->content_hash), cell_text(placement->options),
+              cell_text(placement->recording), cell_text(placement->table_names)),
+        error);
+    placed->id = sqlite3_last_insert_rowid(session->db);
+    buffer_free(&metadata);
+    return ok;
+}
+
+bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed, Error *error) {
+    bool ok = session_begin(session, error) && catalog_place(session, placement, placed, error);
+    if (ok && !placed->already_there)
+        ok = insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error);
+    return session_finish(session, ok, error);
+}

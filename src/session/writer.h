@@ -1,0 +1,11 @@
+/* The one writer through which every format's layer is stored. */
+#ifndef TSDB_SESSION_WRITER_H
+#define TSDB_SESSION_WRITER_H
+
+#include "layer/layer.h"
+#include "session/catalog.h"
+
+/* Stores a derived layer in one transaction, unless the session already has it. Fills in `placed` on success. */
+bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed, Error *error);
+
+#endif
