@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <time.h>
 #include <unistd.h>
 
 static atomic_bool signalled;
@@ -57,6 +58,12 @@ void fatal(const char *cause) {
         unlink(path);
     fprintf(stderr, "tsdb: %s\n      Unfinished work was rolled back.\n", cause);
     _exit(1);
+}
+
+int64_t now_ms(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
 int processor_count(void) {

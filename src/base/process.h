@@ -3,6 +3,7 @@
 #define TSDB_BASE_PROCESS_H
 
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Turns SIGINT, SIGTERM and SIGHUP into a flag, and a closed pipe or a file size limit into a write error. */
 void catch_signals(void);
@@ -22,5 +23,8 @@ void fatal_release(void);
 void fatal_removes(const char *path);
 
 int processor_count(void);
+
+/* A steady clock. */
+int64_t now_ms(void);
 
 #endif

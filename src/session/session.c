@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/process.h"
@@ -39,11 +38,7 @@ static int64_t file_size(const char *path) {
     return stat(path, &status) == 0 ? status.st_size : -1;
 }
 
-static int64_t now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
+
 
 /* While the file changes size another import is making progress, so the wait starts over. */
 static int keep_waiting(void *context, int attempts) {

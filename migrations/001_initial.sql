@@ -1,0 +1,366 @@
+-- The tables of a session as they are today. A change here needs a step in migrations/.
+-- Comments stand inside each statement, where the sqlite3 shell's .schema shows them.
+-- `tsdb merge` follows the REFERENCES clauses, so a table comes after those it refers to.
+
+CREATE TABLE layers (
+    -- One imported capture.
+    id INTEGER PRIMARY KEY AUTOINCREMENT, -- Never reused.
+    name TEXT NOT NULL UNIQUE, -- What commands and views call the layer.
+    run TEXT, -- Label shared by the layers that measure one build.
+    repeat INTEGER, -- Which execution of the run this is, from 1.
+    rank INTEGER, -- Which rank or node of that execution.
+    format TEXT NOT NULL, -- chrome, xctrace, metal, etw or stalls.
+    source TEXT NOT NULL, -- The capture's path as given, or - for standard input.
+    target_pid INTEGER, -- The only process kept, from --pid or a table of contents.
+    start_ns INTEGER, -- Earliest time, in ns on the capture's clock.
+    end_ns INTEGER, -- Latest time, in ns on the capture's clock.
+    imported_at TEXT NOT NULL, -- ISO 8601, in UTC.
+    metadata TEXT NOT NULL, -- JSON object: what the capture says about itself.
+    content_hash TEXT NOT NULL, -- XXH3 of the decompressed capture, in hexadecimal.
+    import_options TEXT NOT NULL, -- JSON object: the options that shaped the layer.
+    recording TEXT, -- xctrace: the same for exports that share a table of contents.
+    table_names TEXT -- xctrace: the exported tables, joined by commas.
+);
+CREATE INDEX layers_by_run ON layers (run, repeat);
+
+CREATE TABLE import_notes (
+    -- One kind of thing that an import skipped or repaired.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    code TEXT NOT NULL, -- Stable name of the kind.
+    count INTEGER NOT NULL, -- How many there were.
+    message TEXT NOT NULL -- What happened, with the place of the first one.
+);
+CREATE INDEX import_notes_by_layer ON import_notes (layer_id);
+
+CREATE TABLE tracks (
+    -- One row of a timeline.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- thread, gpu, async or other.
+    pid, -- Process id: an integer, or text where the capture has text.
+    tid, -- Thread id, stream or shard: an integer, or text likewise.
+    process_name TEXT, -- The process, or for stalls the host.
+    name TEXT, -- The thread, stream or channel.
+    gpu_channel TEXT, -- xctrace: the GPU channel of the track's rows.
+    gpu_state TEXT, -- xctrace: their GPU state.
+    table_name TEXT -- xctrace: their table.
+);
+CREATE INDEX tracks_by_layer ON tracks (layer_id);
+
+CREATE TABLE argument_sets (
+    -- The part of event arguments that repeats. Read arguments through the views named *_details.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    template TEXT NOT NULL, -- JSON as a printf format, with %d for each of an event's argument_values.
+    input_shapes TEXT -- JSON: the op's input shapes, if these arguments have them.
+);
+CREATE INDEX argument_sets_by_layer ON argument_sets (layer_id);
+
+CREATE TABLE intervals (
+    -- One span that is not a launch.
+    id INTEGER PRIMARY KEY, -- Row id. A parent's is lower than its children's.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
+    parent_id INTEGER REFERENCES intervals, -- The innermost span on the track that holds this one whole.
+    depth INTEGER NOT NULL, -- Number of ancestors; for xctrace, the exported lane.
+    category TEXT, -- The event's category, or the xctrace table.
+    name TEXT NOT NULL, -- The span's name.
+    start_ns INTEGER NOT NULL, -- Start, in ns.
+    duration_ns INTEGER NOT NULL, -- Length, in ns.
+    self_ns INTEGER NOT NULL, -- Length less the union of its children, in ns.
+    parent_op_id INTEGER REFERENCES intervals, -- The innermost op that holds this span whole.
+    argument_set_id INTEGER REFERENCES argument_sets, -- The repeating part of its arguments.
+    argument_values TEXT, -- JSON array: the integers that complete them.
+    command_buffer INTEGER -- xctrace: the Metal command buffer's id.
+);
+CREATE INDEX intervals_by_track ON intervals (layer_id, track_id);
+
+CREATE TABLE steps (
+    -- One profiler step: an op named ProfilerStep#N.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    interval_id INTEGER NOT NULL REFERENCES intervals -- The op.
+);
+CREATE INDEX steps_by_layer ON steps (layer_id);
+
+CREATE TABLE launches (
+    -- One kernel, copy or memset on a GPU.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The stream's track.
+    kind TEXT NOT NULL, -- kernel, memcpy or memset.
+    activity TEXT NOT NULL, -- compute, communication (NCCL and RCCL kernels) or memory.
+    device, -- Device number, or else the pid.
+    stream_id, -- Stream number.
+    correlation_id INTEGER, -- The correlation, or else the external id.
+    start_ns INTEGER, -- Start, in ns; NULL if the profiler lost it.
+    duration_ns INTEGER NOT NULL, -- Length, in ns.
+    start_us REAL AS (start_ns / 1e3), -- Start, in us.
+    duration_us REAL AS (duration_ns / 1e3), -- Length, in us.
+    attribution TEXT NOT NULL, -- The rule that found its op; see kernel_ops.method.
+    call_interval_id INTEGER REFERENCES intervals, -- The API call that queued it.
+    op_interval_id INTEGER REFERENCES intervals, -- The op that launched it.
+    step_interval_id INTEGER REFERENCES intervals, -- The profiler step of that call.
+    forward_interval_id INTEGER REFERENCES intervals, -- In a backward pass, the forward op that it serves.
+    grid_x INTEGER, -- Grid size, in blocks.
+    grid_y INTEGER, -- Grid size, in blocks.
+    grid_z INTEGER, -- Grid size, in blocks.
+    block_x INTEGER, -- Block size, in threads.
+    block_y INTEGER, -- Block size, in threads.
+    block_z INTEGER, -- Block size, in threads.
+    bytes INTEGER, -- Bytes copied or set.
+    event_category TEXT, -- The event's category.
+    argument_set_id INTEGER REFERENCES argument_sets, -- The repeating part of its arguments.
+    argument_values TEXT, -- JSON array: the integers that complete them.
+    kernel_name TEXT NOT NULL -- The full name. Last, since it can run to pages.
+);
+CREATE INDEX launches_by_track ON launches (layer_id, track_id);
+CREATE INDEX launches_by_step ON launches (step_interval_id) WHERE step_interval_id IS NOT NULL;
+
+CREATE TABLE name_totals (
+    -- The intervals or launches of one category and name, summed.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    activity TEXT, -- As in launches; NULL for intervals.
+    category TEXT, -- Their category.
+    name TEXT NOT NULL, -- Their name.
+    count INTEGER NOT NULL, -- How many there are.
+    total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
+    self_ns INTEGER NOT NULL -- Their self times summed, in ns.
+);
+CREATE INDEX name_totals_by_layer ON name_totals (layer_id, activity);
+
+CREATE TABLE ops (
+    -- One op name, over all its calls. Annotations count as ops.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    name TEXT NOT NULL, -- The op's name.
+    event_category TEXT, -- cpu_op, Operator or user_annotation.
+    module_path TEXT, -- The module of the earliest call that names one.
+    input_shapes TEXT, -- JSON: the shapes of the earliest call that has them.
+    calls INTEGER NOT NULL, -- How many calls.
+    cpu_time_us REAL AS (cpu_time_ns / 1e3), -- All calls summed, in us. An op that calls itself counts twice.
+    self_cpu_time_us REAL AS (self_cpu_time_ns / 1e3), -- The same less nested ops and launch calls, in us.
+    gpu_time_us REAL AS (gpu_time_ns / 1e3), -- The launches attributed to it, in us.
+    cpu_time_ns INTEGER NOT NULL, -- cpu_time_us, in ns.
+    self_cpu_time_ns INTEGER NOT NULL, -- self_cpu_time_us, in ns.
+    gpu_time_ns INTEGER NOT NULL, -- gpu_time_us, in ns.
+    total_gpu_time_ns INTEGER NOT NULL -- Its launches and those of the ops inside it, each once, in ns.
+);
+CREATE INDEX ops_by_layer ON ops (layer_id);
+
+CREATE TABLE op_kernel_map (
+    -- The launches of one kernel name by one op.
+    op_id INTEGER NOT NULL REFERENCES ops, -- The op.
+    kernel_name TEXT NOT NULL, -- The kernel, copy or memset.
+    launches INTEGER NOT NULL, -- How many launches.
+    gpu_time_us REAL AS (gpu_time_ns / 1e3), -- Their lengths summed, in us.
+    gpu_time_ns INTEGER NOT NULL -- The same, in ns.
+);
+CREATE INDEX op_kernel_map_by_op ON op_kernel_map (op_id);
+
+CREATE TABLE modules (
+    -- One nn.Module, from the Python frames of its calls.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    name TEXT NOT NULL, -- The frame's name, such as "nn.Module: Linear_0".
+    calls INTEGER NOT NULL, -- How many calls.
+    cpu_time_ns INTEGER NOT NULL, -- All calls summed, in ns.
+    self_cpu_time_ns INTEGER NOT NULL, -- The same less the modules inside it, in ns.
+    gpu_time_ns INTEGER NOT NULL, -- Launches made in it and in no module inside it, in ns.
+    total_gpu_time_ns INTEGER NOT NULL -- All launches made in it, in ns.
+);
+CREATE INDEX modules_by_layer ON modules (layer_id);
+
+CREATE TABLE instants (
+    -- One instant event.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
+    category TEXT, -- The event's category.
+    name TEXT NOT NULL, -- The event's name.
+    time_ns INTEGER NOT NULL, -- When, in ns.
+    argument_set_id INTEGER REFERENCES argument_sets, -- The repeating part of its arguments.
+    argument_values TEXT, -- JSON array: the integers that complete them.
+    scope TEXT -- t for the thread, p for the process, g for everything.
+);
+CREATE INDEX instants_by_layer ON instants (layer_id);
+
+CREATE TABLE counters (
+    -- One reading of a counter. Its series are its arguments; see counter_values.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
+    category TEXT, -- The event's category.
+    name TEXT NOT NULL, -- The counter's name.
+    time_ns INTEGER NOT NULL, -- When, in ns.
+    argument_set_id INTEGER REFERENCES argument_sets, -- The repeating part of its arguments.
+    argument_values TEXT, -- JSON array: the integers that complete them.
+    counter_id TEXT -- Tells apart counters of one name.
+);
+CREATE INDEX counters_by_layer ON counters (layer_id);
+
+CREATE TABLE flows (
+    -- One point of an arrow between spans. Points with one category and flow_id form a flow.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
+    category TEXT, -- The event's category.
+    name TEXT NOT NULL, -- The event's name.
+    time_ns INTEGER NOT NULL, -- When, in ns.
+    argument_set_id INTEGER REFERENCES argument_sets, -- The repeating part of its arguments.
+    argument_values TEXT, -- JSON array: the integers that complete them.
+    flow_id TEXT, -- The id as written; a local id has its pid and a colon in front.
+    phase TEXT NOT NULL, -- s for the start, t for a step, f for the finish.
+    binding TEXT -- e if a finish belongs to the enclosing span, not the next one.
+);
+CREATE INDEX flows_by_layer ON flows (layer_id);
+
+CREATE TABLE frames (
+    -- One distinct stack frame.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    module TEXT, -- The binary's file name.
+    address TEXT, -- In hexadecimal, since kernel addresses do not fit an integer.
+    symbol TEXT, -- The function; the innermost one where code was inlined.
+    file TEXT, -- Source file.
+    line INTEGER, -- Source line.
+    location TEXT AS (coalesce(module || '+' || address, address, symbol)), -- Such as libc.so.6+0x1a28f.
+    name TEXT AS (coalesce(symbol, location)) -- The symbol, or else the location.
+);
+CREATE INDEX frames_by_layer ON frames (layer_id);
+
+CREATE TABLE inlined_callers (
+    -- One function into which a frame's symbol was inlined.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    frame_id INTEGER NOT NULL REFERENCES frames, -- The frame.
+    depth INTEGER NOT NULL, -- 1 for the symbol's direct caller, rising outwards.
+    symbol TEXT NOT NULL, -- The function.
+    file TEXT, -- Source file of the call.
+    line INTEGER -- Source line of the call.
+);
+CREATE INDEX inlined_callers_by_frame ON inlined_callers (layer_id, frame_id);
+
+CREATE TABLE stacks (
+    -- One distinct stack. The view stack_frames lists its frames as rows.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    leaf_frame_id INTEGER REFERENCES frames, -- The innermost frame past the opening.
+    opening INTEGER NOT NULL, -- How many innermost frames are the stall detector's own.
+    frame_ids TEXT NOT NULL -- JSON array of frames.id, innermost first.
+);
+CREATE INDEX stacks_by_layer ON stacks (layer_id);
+
+CREATE TABLE samples (
+    -- One sample of a thread's stack.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The thread.
+    stack_id INTEGER NOT NULL REFERENCES stacks, -- The stack, which may be empty.
+    time_ns INTEGER, -- When, in ns; NULL for ticks of unknown frequency.
+    qpc INTEGER, -- ETW JSON lines: when, in clock ticks.
+    processor INTEGER, -- The CPU that it ran on.
+    count INTEGER NOT NULL, -- How many samples the row counts as.
+    weight INTEGER, -- xctrace: what the sample stands for, in weight_unit.
+    weight_unit TEXT -- ns, cycles or events.
+);
+CREATE INDEX samples_by_layer ON samples (layer_id);
+
+CREATE TABLE sample_totals (
+    -- The samples of one thread, processor and stack, summed.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The thread.
+    stack_id INTEGER NOT NULL REFERENCES stacks, -- The stack.
+    processor INTEGER, -- The CPU.
+    samples INTEGER NOT NULL, -- Their counts summed.
+    first_time INTEGER NOT NULL, -- The earliest one's qpc, or else its time_ns.
+    last_time INTEGER NOT NULL -- The latest one's, likewise.
+);
+CREATE INDEX sample_totals_by_track ON sample_totals (layer_id, track_id);
+
+CREATE TABLE app_events (
+    -- One Frame, Marker or Snapshot that a program wrote to ETW.
+    id INTEGER PRIMARY KEY, -- Row id, in the order of the file's lines.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    pid INTEGER NOT NULL, -- The process.
+    event TEXT NOT NULL, -- Frame, Marker or Snapshot.
+    name TEXT, -- A frame's kind, or a marker's name.
+    qpc INTEGER NOT NULL, -- When, in clock ticks.
+    time_ns INTEGER, -- When, in ns; NULL if the process gives no frequency.
+    frequency INTEGER, -- Ticks a second, as a frame gives it.
+    core INTEGER -- A snapshot's core.
+);
+CREATE INDEX app_events_by_process ON app_events (layer_id, pid);
+
+CREATE TABLE snapshot_values (
+    -- One running total in a snapshot.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    app_event_id INTEGER NOT NULL REFERENCES app_events, -- The snapshot.
+    counter TEXT NOT NULL, -- The counter's name.
+    value NUMERIC NOT NULL -- Its total so far, in the counter's own unit.
+);
+CREATE INDEX snapshot_values_by_event ON snapshot_values (layer_id, app_event_id);
+
+CREATE TABLE command_buffers (
+    -- One command buffer in a Metal log.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    command_buffer INTEGER NOT NULL, -- Its number in the log.
+    batch_rows INTEGER, -- The header's rows field.
+    encoder_spans INTEGER NOT NULL, -- How many stages it has.
+    gpu_ms REAL NOT NULL -- Its GPU time as the server measured it, in ms.
+);
+CREATE INDEX command_buffers_by_layer ON command_buffers (layer_id);
+
+CREATE TABLE stages (
+    -- One encoder span in a Metal log. All lie on the layer's one gpu track.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    command_buffer INTEGER NOT NULL, -- Its command buffer's number.
+    stage INTEGER NOT NULL, -- Its position in that buffer, from 0.
+    start_ns INTEGER NOT NULL, -- Start, in ns.
+    duration_ns INTEGER NOT NULL, -- Length, in ns.
+    dispatches INTEGER NOT NULL, -- How many kernels it dispatched.
+    first_kernel TEXT NOT NULL, -- The first of them.
+    last_kernel TEXT NOT NULL -- The last of them.
+);
+CREATE INDEX stages_by_buffer ON stages (layer_id, command_buffer);
+
+CREATE TABLE stalls (
+    -- One reactor stall, however often it was reported.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The shard's track.
+    host TEXT, -- From the log's prefix.
+    pid INTEGER, -- From the log's prefix.
+    shard INTEGER, -- The shard that stalled.
+    duration_ms INTEGER NOT NULL, -- The length in its last report, in ms.
+    reports INTEGER NOT NULL, -- How many reports it had.
+    scheduling_group TEXT, -- The group that was running.
+    logged_at TEXT, -- Its first report's time in ISO 8601, with a year and zone only if the log has them.
+    start_ns INTEGER -- That time less that report's length, in ns since 1970. No zone means UTC, no year 1970.
+);
+CREATE INDEX stalls_by_track ON stalls (layer_id, track_id);
+
+CREATE TABLE stall_reports (
+    -- One report of a stall.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    stall_id INTEGER NOT NULL REFERENCES stalls, -- The stall.
+    line INTEGER NOT NULL, -- Its line in the log.
+    reported_ms INTEGER NOT NULL, -- The stall's length so far, in ms.
+    weight_ms INTEGER NOT NULL, -- The part of that since the report before, in ms.
+    reported_at TEXT, -- Its time, written like stalls.logged_at.
+    stack_id INTEGER NOT NULL REFERENCES stacks, -- The user stack, which may be empty.
+    kernel_stack_id INTEGER REFERENCES stacks -- The kernel callstack.
+);
+CREATE INDEX stall_reports_by_layer ON stall_reports (layer_id);
+
+CREATE TABLE _views (
+    -- The views that tsdb made, so that an upgrade replaces no others.
+    name TEXT NOT NULL -- The view's name.
+);

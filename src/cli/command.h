@@ -1,0 +1,72 @@
+/* What a command is, and what it is given. Parsing, help and completion all come from these tables. */
+#ifndef TSDB_CLI_COMMAND_H
+#define TSDB_CLI_COMMAND_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+#include "base/memory.h"
+
+/* Every option of every command. One that was not given is NULL, false, NO_NUMBER or NAN. */
+typedef struct {
+    const char *db, *format, *output;
+    const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
+    const char *address_threshold;
+    bool help, version, replace, salvage, full_function_names, each_report;
+    int64_t repeat, rank, pid, jobs, top, width, minimum;
+    double fail_above, min_share, branch_threshold;
+
+    VECTOR(const char *) operands;
+    int status; /* For a command that did its work and said what it had to, yet must not exit with 0. */
+} Call;
+
+typedef enum {
+    VALUE_NONE,
+    VALUE_TEXT,
+    VALUE_LAYER,
+    VALUE_CHOICE, /* One of the words in `value`, which are separated by "|". */
+    VALUE_INTEGER,
+    VALUE_COUNT,  /* An integer from 0. */
+    VALUE_NUMBER, /* A decimal from 0. */
+} ValueType;
+
+typedef struct {
+    const char *name;
+    char letter;
+    ValueType type;
+    const char *value; /* As help shows it. */
+    size_t field;      /* In Call. */
+    const char *help;
+} Option;
+
+#define FIELD(member) offsetof(Call, member)
+#define OUTPUT_OPTION {"output", 'o', VALUE_TEXT, "FILE", FIELD(output), "write to FILE instead of standard output"}
+#define TEXT_FORMATS "table|csv|json|markdown"
+#define FORMAT_OPTION(formats) {"format", 0, VALUE_CHOICE, formats, FIELD(format), "how to print (default: table)"}
+
+typedef enum { OPERANDS_FILES, OPERANDS_LAYERS, OPERANDS_LAYERS_OR_RUNS, OPERANDS_OTHER } OperandKind;
+
+enum { MAX_OPTIONS = 16 };
+
+typedef struct {
+    const char *name, *operands, *summary, *description, *examples;
+    Index min_operands, max_operands;
+    OperandKind operand_kind;
+    bool (*run)(Call *call, Error *error);
+    Option options[MAX_OPTIONS]; /* Up to the first with no name. */
+} Command;
+
+extern const Command import_command, layers_command, report_command, query_command, compare_command, stalls_command,
+    export_command, remove_command, rename_command, merge_command, check_command;
+
+/* In the order of the help, ending with NULL. */
+extern const Command *const commands[];
+/* Those that every command takes. */
+extern const Option global_options[];
+
+const Command *command_named(const char *name);
+
+/* Prints an error the way every command does. */
+void say_error(const Error *error);
+
+#endif

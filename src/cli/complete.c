@@ -1,0 +1,63 @@
+#include "cli/complete.h"
+
+#include <stdlib.h>
+
+#include "cli/options.h"
+#include "session/query.h"
+
+static void offer(Buffer *out, const char *typed, Text candidate) {
+    if (!text_starts(candidate, typed))
+        return;
+    buffer_add(out, candidate);
+    buffer_add_byte(out, '\n');
+}
+
+static void offer_options(Buffer *out, const char *typed, const Option *option) {
+    Buffer word = {0};
+    for (; option->name; option++, word.length = 0) {
+        buffer_printf(&word, "--%s", option->name);
+        offer(out, typed, buffer_text(&word));
+    }
+    buffer_free(&word);
+}
+
+static void offer_layers(Buffer *out, const char *typed, const char *db, bool with_runs) {
+    Session session;
+    Error ignored;
+    setenv("TSDB_WAIT", "0", 1); /* A prompt must not wait for an import. */
+    if (session_open(&session, db, SESSION_READ, &ignored)) {
+        Query names = query_start(&session,
+            "SELECT name FROM (SELECT name FROM layers UNION SELECT run FROM layers WHERE ?1)"
+            " WHERE name NOT GLOB char(42, 91, 1, 45, 31, 127, 45, 159, 93, 42)", /* No control codes. */
+            CELLS(cell_integer(with_runs)));
+        while (query_next(&names))
+            offer(out, typed, query_text(&names, 0));
+        query_finish(&names, &ignored);
+    }
+    session_close(&session);
+}
+
+void add_completions(Buffer *out, int count, char **words) {
+    const Command *command = NULL;
+    Call call = empty_call();
+    Error ignored;
+    const char *typed = count ? words[count - 1] : "";
+    parse_words(count - 1, words, &command, &call, &ignored);
+    const Option *option = count > 1 && !strchr(words[count - 2], '=') ? find_option(command, words[count - 2]) : NULL;
+    if (option && option->type != VALUE_NONE) {
+        for (Text rest = text_of(option->value); option->type == VALUE_CHOICE && rest.length;)
+            offer(out, typed, text_take_until(&rest, '|'));
+        if (option->type == VALUE_LAYER)
+            offer_layers(out, typed, call.db, false);
+    } else if (typed[0] == '-') {
+        if (command)
+            offer_options(out, typed, command->options);
+        offer_options(out, typed, global_options);
+    } else if (!command) {
+        for (const Command *const *each = commands; *each; each++)
+            offer(out, typed, text_of((*each)->name));
+    } else if (command->operand_kind == OPERANDS_LAYERS || command->operand_kind == OPERANDS_LAYERS_OR_RUNS) {
+        offer_layers(out, typed, call.db, command->operand_kind == OPERANDS_LAYERS_OR_RUNS);
+    }
+    free(call.operands.items);
+}

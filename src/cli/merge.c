@@ -1,0 +1,52 @@
+/* tsdb merge */
+#include <sys/stat.h>
+
+#include "cli/changing.h"
+#include "session/merge.h"
+
+static bool is_same_file(const char *path, const char *other_path) {
+    struct stat one, other;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+}
+
+static bool merge_sessions(const Call *call, Session *session, Buffer *outcome, Error *error) {
+    bool ok = true;
+    for (Index i = 0; ok && i < call->operands.count; i++) {
+        const char *path = call->operands.items[i];
+        Session source = {0};
+        if (is_same_file(path, call->db)) /* As `tsdb merge *.db` names it. */
+            say("skipped %s, which is the session being merged into", path);
+        else
+            ok = session_open(&source, path, SESSION_READ, error) && session_merge(session, &source, outcome, error);
+        session_close(&source);
+    }
+    return ok;
+}
+
+static bool run_merge(Call *call, Error *error) {
+    bool has_source = false;
+    for (Index i = 0; i < call->operands.count; i++) {
+        const char *path = call->operands.items[i];
+        Session source; /* Opening upgrades an older one, which cannot happen inside the merge's transaction. */
+        bool ok = session_open(&source, path, SESSION_READ, error);
+        session_close(&source);
+        if (!ok)
+            return false;
+        has_source |= !is_same_file(path, call->db);
+    }
+    if (!has_source)
+        return fail(error, "cannot merge %s into itself; --db names the session to merge into", call->db);
+    return change_session(call, SESSION_CREATE, merge_sessions, error);
+}
+
+const Command merge_command = {
+    .name = "merge",
+    .operands = "SESSION...",
+    .summary = "copy in the layers of other sessions",
+    .description = "Copies every layer of the other sessions in, whole or not at all. Layers that are here already\n"
+                   "are passed over, and a name that is taken gets -2, -3 and so on.",
+    .examples = "tsdb merge --db all.db node0.db node1.db",
+    .min_operands = 1,
+    .max_operands = NO_INDEX,
+    .run = run_merge,
+};

@@ -1,0 +1,145 @@
+#include "cli/storing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/json.h"
+#include "base/utf8.h"
+#include "import/folder.h"
+#include "import/xctrace/toc.h"
+#include "output/readable.h"
+#include "output/sink.h"
+#include "session/writer.h"
+
+void say_notes(const char *subject, const Layer *layer) {
+    Buffer message = {0};
+    for (NoteKind kind = 0; kind < NOTE_KIND_COUNT; kind++) {
+        if (!layer->notes.kinds[kind].count)
+            continue;
+        note_message(&layer->notes, kind, &message);
+        say("%s: %s (%" PRId64 "): %s", subject, note_code(kind), layer->notes.kinds[kind].count, buffer_string(&message));
+    }
+    if (layer->remark)
+        say("%s: %s", subject, layer->remark);
+    buffer_free(&message);
+}
+
+typedef struct {
+    char digits[17];
+} Hash;
+
+static Hash hash_as_text(uint64_t value) {
+    Hash hash;
+    snprintf(hash.digits, sizeof hash.digits, "%016" PRIx64, value);
+    return hash;
+}
+
+static void add_option(Buffer *json, const char *name, Cell value) {
+    if (value.type != CELL_NULL)
+        json_add_member(json, name, value);
+}
+
+/* Two imports of the same content are the same import if these agree. */
+static void describe_options(Buffer *json, const Call *call, const ReadOptions *options, const Layer *layer) {
+    Hash toc = hash_as_text(options->toc ? options->toc->hash : 0);
+    buffer_add_byte(json, '{');
+    add_option(json, "name", cell_string(call->name));
+    add_option(json, "run", cell_string(call->run));
+    add_option(json, "repeat", cell_integer(call->repeat));
+    add_option(json, "rank", cell_integer(call->rank));
+    add_option(json, "salvage", call->salvage ? cell_integer(1) : NULL_CELL);
+    add_option(json, "pid", cell_integer(call->pid));
+    add_option(json, "toc", options->toc && layer->recording ? cell_string(toc.digits) : NULL_CELL);
+    add_option(json, "executable", layer->stalls.count ? cell_string(call->executable) : NULL_CELL);
+    buffer_add_byte(json, '}');
+}
+
+static void add_contents(Buffer *out, const Layer *layer) {
+    const struct {
+        Index count;
+        const char *noun;
+    } parts[] = {{layer->intervals.count, "interval"}, {layer->launches.count, "launch"}, {layer->instants.count, "instant"},
+                 {layer->counters.count, "counter reading"}, {layer->samples.count, "sample"}, {layer->app_events.count, "app event"},
+                 {layer->command_buffers.count, "command buffer"}, {layer->stages.count, "stage"}, {layer->stalls.count, "stall"},
+                 {layer->stall_reports.count, "report"}};
+    size_t start = out->length;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!parts[i].count)
+            continue;
+        buffer_add_string(out, out->length > start ? ", " : "");
+        add_quantity(out, parts[i].count);
+        buffer_printf(out, " %s%s", parts[i].noun, parts[i].count == 1 ? "" : text_ends(text_of(parts[i].noun), "ch") ? "es" : "s");
+    }
+    buffer_add_string(out, out->length > start ? "" : "an empty layer");
+}
+
+static bool print_result(const Placement *placement, const Placed *placed, const Layer *layer, Error *error) {
+    Buffer line = {0};
+    buffer_add_string(&line, placed->already_there ? "Already imported as " : placed->replaced ? "Replaced " : "Imported ");
+    buffer_add(&line, buffer_text(&placed->name));
+    buffer_printf(&line, " (%s", layer->format);
+    if (placement->run.bytes)
+        buffer_printf(&line, ", run %s, repeat %" PRId64, placement->run.bytes, placed->repeat);
+    if (placement->rank != NO_NUMBER)
+        buffer_printf(&line, ", rank %" PRId64, placement->rank);
+    buffer_add_string(&line, "): ");
+    if (placed->already_there)
+        buffer_add_string(&line, "nothing changed");
+    else
+        add_contents(&line, layer);
+    Sink sink = sink_for_standard_output();
+    add_printable(&sink.text, buffer_text(&line));
+    buffer_add_byte(&sink.text, '\n');
+    buffer_free(&line);
+    return sink_close(&sink, true, error);
+}
+
+/* With --replace, files of one name in several folders become x, x-2 and so on, instead of replacing each other. */
+static void choose_name(Storing *storing, const char *path, Buffer *name) {
+    if (storing->call->name)
+        buffer_add_string(name, storing->call->name);
+    else
+        add_default_name(name, path);
+    size_t stem = name->length;
+    for (int suffix = 2; storing->call->replace && interner_find(&storing->names, buffer_text(name)) != NO_INDEX; suffix++) {
+        name->length = stem;
+        buffer_printf(name, "-%d", suffix);
+    }
+    intern(&storing->names, buffer_text(name));
+}
+
+bool store_capture(Storing *storing, const char *path, const ReadOptions *options, const Layer *layer, Error *error) {
+    const Call *call = storing->call;
+    Buffer name = {0}, source = {0}, described = {0};
+    choose_name(storing, path, &name);
+    utf8_add_valid(&source, text_of(path));
+    describe_options(&described, call, options, layer);
+    Hash content = hash_as_text(layer->content_hash), recording = hash_as_text(layer->recording);
+    Placement placement = {
+        .name = buffer_text(&name), .name_is_fixed = call->name != NULL, .replace = call->replace,
+        .run = text_of(call->run), .repeat = call->repeat, .rank = call->rank != NO_NUMBER ? call->rank : layer->rank,
+        .format = text_of(layer->format), .source = buffer_text(&source), .content_hash = text_of(content.digits),
+        .options = buffer_text(&described), .recording = layer->recording ? text_of(recording.digits) : NO_TEXT,
+        .table_names = layer_text(layer, layer->tables),
+    };
+    Placed placed = {0};
+    bool is_open = storing->session.db || session_open(&storing->session, call->db, SESSION_CREATE, error);
+    bool ok = is_open && session_store_layer(&storing->session, layer, &placement, &placed, error);
+    if (!is_open)
+        session_close(&storing->session);
+    if (ok && !placed.already_there)
+        say_notes(buffer_string(&placed.name), layer);
+    if (ok && call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
+        say("%s: --pid does not apply to the %s format, so every process was kept", buffer_string(&placed.name), layer->format);
+    ok = ok && print_result(&placement, &placed, layer, error);
+    buffer_free(&placed.name);
+    buffer_free(&name);
+    buffer_free(&source);
+    buffer_free(&described);
+    return ok;
+}
+
+void storing_finish(Storing *storing) {
+    session_close(&storing->session);
+    interner_free(&storing->names);
+}

@@ -1,0 +1,21 @@
+/* Puts a capture that was read into the session, under the names that the command line gives, and tells the user. */
+#ifndef TSDB_CLI_STORING_H
+#define TSDB_CLI_STORING_H
+
+#include "cli/command.h"
+#include "import/format.h"
+#include "session/session.h"
+
+typedef struct {
+    const Call *call;
+    Session session; /* Opened for the first layer, so that a failed first import makes no file. */
+    Interner names;  /* Of the layers stored so far, which --replace must spare. */
+} Storing;
+
+bool store_capture(Storing *storing, const char *path, const ReadOptions *options, const Layer *layer, Error *error);
+void storing_finish(Storing *storing);
+
+/* Prints a layer's import notes on standard error. */
+void say_notes(const char *subject, const Layer *layer);
+
+#endif

@@ -1,0 +1,135 @@
+#include "output/readable.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <wchar.h>
+
+#include "base/number.h"
+#include "base/utf8.h"
+
+static int decimals_for(double value) {
+    value = fabs(value);
+    return value >= 999.95 ? 0 : value >= 99.995 ? 1 : value >= 9.9995 ? 2 : 3;
+}
+
+static void add_scaled(Buffer *out, double value, double step, const char *const *units) {
+    size_t unit = 0;
+    for (; fabs(value) >= step - 0.05 && units[unit + 1]; unit++)
+        value /= step;
+    buffer_printf(out, "%.*f %s", unit ? decimals_for(value) : 0, value, units[unit]);
+}
+
+void add_duration(Buffer *out, double ns) {
+    if (ns == 0)
+        buffer_add_byte(out, '0');
+    else
+        add_scaled(out, ns, 1000, (const char *const[]){"ns", "us", "ms", "s", NULL});
+}
+
+void add_size(Buffer *out, double bytes) {
+    add_scaled(out, bytes, 1000, (const char *const[]){"B", "kB", "MB", "GB", "TB", NULL});
+}
+
+void add_quantity(Buffer *out, double quantity) {
+    if (fabs(quantity) < 999.95 || !(fabs(quantity) < 1e18)) {
+        buffer_printf(out, "%.4g", quantity);
+        return;
+    }
+    char digits[24];
+    int count = snprintf(digits, sizeof digits, "%.0f", fabs(quantity));
+    buffer_add_string(out, quantity < 0 ? "-" : "");
+    for (int i = 0; i < count; i++) {
+        if (i && (count - i) % 3 == 0)
+            buffer_add_byte(out, ',');
+        buffer_add_byte(out, digits[i]);
+    }
+}
+
+void add_printable(Buffer *out, Text text) {
+    while (text.length) {
+        Character character = utf8_decode(text);
+        if (is_space(text.bytes[0]))
+            buffer_add_byte(out, ' ');
+        else if (!character.valid || is_control(character.code))
+            buffer_add(out, TEXT(REPLACEMENT_CHARACTER));
+        else
+            buffer_add(out, text_before(text, character.length));
+        text = text_from(text, character.length);
+    }
+}
+
+/* The longest start of `text` that fits in *width columns, which becomes its own width. */
+static Text fit(Text text, size_t *width) {
+    size_t at = 0, used = 0;
+    while (at < text.length) {
+        Character character = utf8_decode(text_from(text, at));
+        int columns = character.code < 0x80 ? 1 : wcwidth((wchar_t)character.code);
+        size_t wider = used + (columns < 0 ? 1 : (size_t)columns);
+        if (wider > *width)
+            break;
+        used = wider;
+        at += character.length;
+    }
+    *width = used;
+    return text_before(text, at);
+}
+
+size_t display_width(Text text) {
+    size_t width = SIZE_MAX;
+    fit(text, &width);
+    return width;
+}
+
+static bool fits(Text text, size_t width) {
+    return fit(text, &width).length == text.length;
+}
+
+/* Long kernel names open with the same few words, which would leave no room for what tells them apart. */
+static void add_without_boilerplate(Buffer *out, Text text) {
+    text_take(&text, "void ");
+    while (text.length)
+        if (!text_take(&text, "at::native::") && !text_take(&text, "(anonymous namespace)::")) {
+            buffer_add_byte(out, text.bytes[0]);
+            text = text_from(text, 1);
+        }
+}
+
+void add_shortened(Buffer *out, Text text, size_t width) {
+    if (fits(text, width)) {
+        buffer_add(out, text);
+        return;
+    }
+    size_t start = out->length, room = width > 3 ? width - 3 : 0;
+    add_without_boilerplate(out, text);
+    Text plain = text_from(buffer_text(out), start);
+    if (fits(plain, width))
+        return;
+    out->length = start + fit(plain, &room).length;
+    buffer_add(out, text_before(TEXT("..."), width));
+}
+
+/* What follows the parenthesis that closes the one `text` opens with, or NO_TEXT if none does. */
+static Text after_parentheses(Text text) {
+    for (size_t at = 0, depth = 0; at < text.length; at++) {
+        depth += text.bytes[at] == '(';
+        if (text.bytes[at] == ')' && --depth == 0)
+            return text_from(text, at + 1);
+    }
+    return NO_TEXT;
+}
+
+void add_without_parameters(Buffer *out, Text name) {
+    while (name.length) {
+        size_t opening = text_find_byte(name, '(');
+        Text before = text_before(name, opening), rest = text_from(name, opening), after = after_parentheses(rest);
+        if (!after.bytes)
+            break;
+        buffer_add(out, before);
+        if (text_ends(before, "operator") || text_starts(rest, "(anonymous namespace)"))
+            buffer_add(out, text_before(rest, rest.length - after.length));
+        else
+            text_take(&after, " const");
+        name = after;
+    }
+    buffer_add(out, name);
+}
