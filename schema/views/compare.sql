@@ -11,18 +11,7 @@ CREATE VIEW costs (
 ) AS
 SELECT
     layer, layer_id, kind,
-    CASE
-        WHEN name GLOB 'ProfilerStep#[0-9]*' THEN 'ProfilerStep'
-        WHEN instr(name, ' at 0x') THEN (
-            WITH RECURSIVE dropped(rest) AS (
-                SELECT name
-                UNION ALL
-                SELECT substr(rest, 1, instr(rest, ' at 0x') - 1)
-                    || ltrim(substr(rest, instr(rest, ' at 0x') + 6), '0123456789abcdefABCDEF')
-                FROM dropped WHERE instr(rest, ' at 0x'))
-            SELECT rest FROM dropped WHERE NOT instr(rest, ' at 0x'))
-        ELSE name
-    END AS stable_name,
+    {stable_name} AS stable_name,
     iif(kind = 'symbol', 'samples', 'ns'), sum(count), sum(total), sum(idle_total)
 FROM (
     SELECT l.name AS layer, l.id AS layer_id, iif(n.activity IS NULL, 'interval', 'kernel') AS kind, n.name, n.count,
@@ -145,3 +134,10 @@ FROM (
     UNION ALL
     SELECT layer, layer_id, NULL, intervals, iif(kind = 'Present', intervals, NULL) FROM frame_summary)
 GROUP BY layer_id, layer;
+
+CREATE VIEW _stable_names (
+    -- One name of intervals or launches, and what costs calls it.
+    layer, layer_id, name, stable_name
+) AS
+SELECT layer, layer_id, name, {stable_name}
+FROM (SELECT l.name AS layer, l.id AS layer_id, n.name FROM layers l CROSS JOIN name_totals n ON n.layer_id = l.id);

@@ -19,7 +19,7 @@ CREATE VIEW interval_details (
 ) AS
 SELECT
     l.name, l.id, e.id, t.id, t.kind, t.pid, t.tid, t.process_name, t.name,
-    e.parent_id, e.depth, e.category, e.name, e.start_ns, e.duration_ns, e.self_ns, {ARGUMENTS}
+    e.parent_id, e.depth, e.category, e.name, e.start_ns, e.duration_ns, e.self_ns, {arguments}
 FROM layers l CROSS JOIN intervals e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id;
 
 CREATE VIEW launch_details (
@@ -35,7 +35,7 @@ CREATE VIEW launch_details (
     duration_ns, -- Length, in ns.
     args -- JSON object: every argument.
 ) AS
-SELECT l.name, l.id, e.id, t.id, t.pid, t.tid, e.event_category, e.kernel_name, e.start_ns, e.duration_ns, {ARGUMENTS}
+SELECT l.name, l.id, e.id, t.id, t.pid, t.tid, e.event_category, e.kernel_name, e.start_ns, e.duration_ns, {arguments}
 FROM layers l CROSS JOIN launches e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id;
 
 CREATE VIEW point_details (
@@ -52,13 +52,13 @@ CREATE VIEW point_details (
     scope, -- An instant's scope, or a flow's binding.
     args -- JSON object: every argument.
 ) AS
-SELECT l.name, l.id, 'i', t.id, t.pid, t.tid, e.category, e.name, e.time_ns, NULL, e.scope, {ARGUMENTS}
+SELECT l.name, l.id, 'i', t.id, t.pid, t.tid, e.category, e.name, e.time_ns, NULL, e.scope, {arguments}
 FROM layers l CROSS JOIN instants e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id
 UNION ALL
-SELECT l.name, l.id, 'C', t.id, t.pid, t.tid, e.category, e.name, e.time_ns, e.counter_id, NULL, {ARGUMENTS}
+SELECT l.name, l.id, 'C', t.id, t.pid, t.tid, e.category, e.name, e.time_ns, e.counter_id, NULL, {arguments}
 FROM layers l CROSS JOIN counters e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id
 UNION ALL
-SELECT l.name, l.id, e.phase, t.id, t.pid, t.tid, e.category, e.name, e.time_ns, e.flow_id, e.binding, {ARGUMENTS}
+SELECT l.name, l.id, e.phase, t.id, t.pid, t.tid, e.category, e.name, e.time_ns, e.flow_id, e.binding, {arguments}
 FROM layers l CROSS JOIN flows e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id;
 
 CREATE VIEW counter_values (
@@ -73,4 +73,4 @@ CREATE VIEW counter_values (
 ) AS
 SELECT l.name, l.id, t.pid, e.name, e.counter_id, series.key, e.time_ns, series.value
 FROM layers l CROSS JOIN counters e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id
-CROSS JOIN json_each({ARGUMENTS}) series;
+CROSS JOIN json_each({arguments}) series;

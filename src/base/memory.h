@@ -21,14 +21,18 @@ typedef uint32_t Index;
 #define NO_INDEX UINT32_MAX
 
 /* Zero-initialise, and free(vector.items). A push may move the items. */
-#define VECTOR(Type) struct { Type *items; Index count, capacity; }
+#define VECTOR(Type)                                                                                                   \
+    struct {                                                                                                           \
+        Type *items;                                                                                                   \
+        Index count, capacity;                                                                                         \
+    }
 
-#define PUSH(vector, ...) \
-    do { \
-        if ((vector).count == (vector).capacity) \
-            (vector).items = vector_grow((vector).items, &(vector).capacity, sizeof *(vector).items); \
-        (vector).items[(vector).count] = __VA_ARGS__; \
-        (vector).count++; \
+#define PUSH(vector, ...)                                                                                              \
+    do {                                                                                                               \
+        if ((vector).count == (vector).capacity)                                                                       \
+            (vector).items = vector_grow((vector).items, &(vector).capacity, sizeof *(vector).items);                  \
+        (vector).items[(vector).count] = __VA_ARGS__;                                                                  \
+        (vector).count++;                                                                                              \
     } while (0)
 
 #define LAST(vector) ((vector).items[(vector).count - 1])

@@ -3,7 +3,7 @@
 typedef struct {
     const char *items;
     size_t size;
-    Comparison compare;
+    Ordering compare;
     const void *context;
     Index *spare;
 } Sorter;
@@ -26,7 +26,7 @@ static void merge(const Sorter *sorter, Index *order, size_t left, size_t right)
     }
 }
 
-Index *sorted_order(const void *items, Index count, size_t size, Comparison compare, const void *context) {
+Index *sorted_order(const void *items, Index count, size_t size, Ordering compare, const void *context) {
     Sorter sorter = {items, size, compare, context, allocate(count / 2 + 1, sizeof(Index))};
     Index *order = allocate(count, sizeof *order);
     for (Index i = 0; i < count; i++)
@@ -56,7 +56,7 @@ void apply_order(void *items, Index count, size_t size, Index *order) {
     free(order);
 }
 
-Index count_up_to(const void *items, Index count, size_t size, const void *key, Comparison compare, const void *context) {
+Index count_up_to(const void *items, Index count, size_t size, const void *key, Ordering compare, const void *context) {
     Index low = 0;
     while (low < count) {
         Index middle = low + (count - low) / 2;

@@ -49,7 +49,8 @@ static bool read_file(Source *source, char *into, size_t limit, size_t *length, 
 }
 
 static bool is_zstd(Text magic) {
-    bool skippable = magic.length >= 4 && (magic.bytes[0] & 0xf0) == 0x50 && text_starts(text_from(magic, 1), "\x2a\x4d\x18");
+    bool skippable =
+        magic.length >= 4 && (magic.bytes[0] & 0xf0) == 0x50 && text_starts(text_from(magic, 1), "\x2a\x4d\x18");
     return skippable || text_starts(magic, "\x28\xb5\x2f\xfd");
 }
 

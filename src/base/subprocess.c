@@ -35,7 +35,8 @@ static int connect_stream(Child *child, int stream, posix_spawn_file_actions_t *
     if (pipe(ends) != 0)
         return errno;
     *childs_end = ends[stream != STDIN_FILENO];
-    child->streams[stream] = (struct pollfd){.fd = ends[stream == STDIN_FILENO], .events = stream == STDIN_FILENO ? POLLOUT : POLLIN};
+    child->streams[stream] =
+        (struct pollfd){.fd = ends[stream == STDIN_FILENO], .events = stream == STDIN_FILENO ? POLLOUT : POLLIN};
     fcntl(ends[0], F_SETFD, FD_CLOEXEC);
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     fcntl(child->streams[stream].fd, F_SETFL, O_NONBLOCK);
@@ -58,7 +59,8 @@ static int start(Child *child) {
     for (int stream = 0; stream < STREAM_COUNT && !failure; stream++)
         failure = connect_stream(child, stream, &actions, &childs_ends[stream]);
     if (!failure)
-        failure = posix_spawnp(&child->pid, child->run->arguments[0], &actions, NULL, (char *const *)child->run->arguments, environment.items);
+        failure = posix_spawnp(&child->pid, child->run->arguments[0], &actions, NULL,
+                               (char *const *)child->run->arguments, environment.items);
     pthread_mutex_unlock(&lock);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         close_stream(&(struct pollfd){.fd = childs_ends[stream]});
@@ -120,8 +122,10 @@ bool subprocess_run(Subprocess *run, Error *error) {
     }
     Text complaints = buffer_text(&child.complaints), complaint = text_before(text_take_until(&complaints, '\n'), 300);
     if (ok && status)
-        ok = fail(error, "%s %s %d%s%.*s", name, WIFSIGNALED(status) ? "was killed by signal" : "failed with exit status",
-                  WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), complaint.length ? ": " : "", (int)complaint.length, complaint.bytes);
+        ok = fail(error, "%s %s %d%s%.*s", name,
+                  WIFSIGNALED(status) ? "was killed by signal" : "failed with exit status",
+                  WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status), complaint.length ? ": " : "",
+                  (int)complaint.length, complaint.bytes);
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         close_stream(&child.streams[stream]);
     buffer_free(&child.complaints);

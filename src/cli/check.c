@@ -1,7 +1,7 @@
 /* tsdb check */
+#include "session/check.h"
 #include "cli/cli.h"
 #include "cli/printing.h"
-#include "session/check.h"
 
 static bool print_problems(Printing *printing, Error *error) {
     Table problems = {0};

@@ -9,9 +9,9 @@
 #include "output/sink.h"
 #include "session/schema.h"
 
-const Command *const commands[] = {&import_command, &layers_command, &report_command, &query_command,
+const Command *const commands[] = {&import_command,  &layers_command, &report_command, &query_command,
                                    &compare_command, &stalls_command, &export_command, &remove_command,
-                                   &rename_command, &merge_command, &check_command, NULL};
+                                   &rename_command,  &merge_command,  &check_command,  NULL};
 
 const Option global_options[] = {
     {"db", 0, VALUE_TEXT, "FILE", FIELD(db), "the session (default: $TSDB_DB, else session.db)"},
@@ -36,7 +36,8 @@ void say_error(const Error *error) {
 static bool describe_self(const Command *command, const Call *call, Error *error) {
     Sink sink = sink_for_standard_output();
     if (call->version)
-        buffer_printf(&sink.text, "tsdb " TSDB_VERSION " (session format %d, SQLite %s)\n", schema_version(), sqlite3_libversion());
+        buffer_printf(&sink.text, "tsdb " TSDB_VERSION " (session format %d, SQLite %s)\n", schema_version(),
+                      sqlite3_libversion());
     else
         add_help(&sink.text, command);
     return sink_close(&sink, true, error);
@@ -46,11 +47,13 @@ static bool run(const Command *command, Call *call, Error *error) {
     if (call->help || call->version)
         return describe_self(command, call, error);
     if (!command)
-        return fail_usage(error, "a command is missing; `tsdb import CAPTURE` and then `tsdb report` is the usual start");
+        return fail_usage(error,
+                          "a command is missing; `tsdb import CAPTURE` and then `tsdb report` is the usual start");
     if (call->operands.count < command->min_operands)
         return fail_usage(error, "%s needs %s", command->name, command->operands);
     if (call->operands.count > command->max_operands)
-        return fail_usage(error, "\"%s\" is one argument too many for %s", call->operands.items[command->max_operands], command->name);
+        return fail_usage(error, "\"%s\" is one argument too many for %s", call->operands.items[command->max_operands],
+                          command->name);
     return command->run(call, error);
 }
 

@@ -40,9 +40,11 @@ typedef struct {
 } Option;
 
 #define FIELD(member) offsetof(Call, member)
-#define OUTPUT_OPTION {"output", 'o', VALUE_TEXT, "FILE", FIELD(output), "write to FILE instead of standard output"}
+#define OUTPUT_OPTION                                                                                                  \
+    { "output", 'o', VALUE_TEXT, "FILE", FIELD(output), "write to FILE instead of standard output" }
 #define TEXT_FORMATS "table|csv|json|markdown"
-#define FORMAT_OPTION(formats) {"format", 0, VALUE_CHOICE, formats, FIELD(format), "how to print (default: table)"}
+#define FORMAT_OPTION(formats)                                                                                         \
+    { "format", 0, VALUE_CHOICE, formats, FIELD(format), "how to print (default: table)" }
 
 typedef enum { OPERANDS_FILES, OPERANDS_LAYERS, OPERANDS_LAYERS_OR_RUNS, OPERANDS_OTHER } OperandKind;
 

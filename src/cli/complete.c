@@ -26,10 +26,11 @@ static void offer_layers(Buffer *out, const char *typed, const char *db, bool wi
     Error ignored;
     setenv("TSDB_WAIT", "0", 1); /* A prompt must not wait for an import. */
     if (session_open(&session, db, SESSION_READ, &ignored)) {
-        Query names = query_start(&session,
-            "SELECT name FROM (SELECT name FROM layers UNION SELECT run FROM layers WHERE ?1)"
-            " WHERE name NOT GLOB char(42, 91, 1, 45, 31, 127, 45, 159, 93, 42)", /* No control codes. */
-            CELLS(cell_integer(with_runs)));
+        Query names =
+            query_start(&session,
+                        "SELECT name FROM (SELECT name FROM layers UNION SELECT run FROM layers WHERE ?1)"
+                        " WHERE name NOT GLOB char(42, 91, 1, 45, 31, 127, 45, 159, 93, 42)", /* No control codes. */
+                        CELLS(cell_integer(with_runs)));
         while (query_next(&names))
             offer(out, typed, query_text(&names, 0));
         query_finish(&names, &ignored);

@@ -46,8 +46,8 @@ void add_help(Buffer *out, const Command *command) {
         add_overview(out);
         return;
     }
-    buffer_printf(out, "Usage: tsdb %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name, *command->operands ? " " : "",
-                  command->operands, command->description);
+    buffer_printf(out, "Usage: tsdb %s [OPTION...]%s%s\n\n%s\n\nOptions:\n", command->name,
+                  *command->operands ? " " : "", command->operands, command->description);
     add_options(out, command->options);
     add_options(out, global_options);
     add_examples(out, command->examples);

@@ -57,7 +57,8 @@ static void add_folder(Import *import, const char *folder, ReadOptions options) 
         if (!options.toc && tocs.count > 1)
             say("%s has %u tables of contents, so none is used; --toc picks one", folder, tocs.count);
         for (Index i = 0; i < files.count; i++)
-            PUSH(import->captures, (Capture){.path = copy_text(text_of(files.items[i])), .folder = folder, .options = options});
+            PUSH(import->captures,
+                 (Capture){.path = copy_text(text_of(files.items[i])), .folder = folder, .options = options});
     }
     paths_free(&files);
     paths_free(&tocs);
@@ -80,7 +81,8 @@ static bool find_captures(Import *import, Error *error) {
             PUSH(import->captures, (Capture){.path = copy_text(text_of(path)), .options = options});
     }
     return !call->name || import->captures.count < 2 ||
-           fail_usage(error, "--name names one layer, but there are %u captures; --run labels several", import->captures.count);
+           fail_usage(error, "--name names one layer, but there are %u captures; --run labels several",
+                      import->captures.count);
 }
 
 static bool check_usage(const Call *call, Error *error) {
@@ -91,13 +93,15 @@ static bool check_usage(const Call *call, Error *error) {
         return fail_usage(error, "standard input can be read only once");
     if (call->jobs == 0)
         return fail_usage(error, "--jobs must be at least 1");
-    return (!call->name || catalog_check_name(call->name, error)) && (!call->run || catalog_check_name(call->run, error));
+    return (!call->name || catalog_check_name(call->name, error)) &&
+           (!call->run || catalog_check_name(call->run, error));
 }
 
 /* So that a wrong --db is refused before a long read, not after it. */
 static bool check_session(Import *import, Error *error) {
     struct stat status;
-    return stat(import->call->db, &status) != 0 || session_open(&import->storing.session, import->call->db, SESSION_CREATE, error);
+    return stat(import->call->db, &status) != 0 ||
+           session_open(&import->storing.session, import->call->db, SESSION_CREATE, error);
 }
 
 static int64_t total_size(const Import *import) {
@@ -121,7 +125,8 @@ static void finish_capture(Import *import, Index index) {
     bool passed_over = !capture->layer && capture->folder && capture->error.kind == ERROR_NOT_CAPTURE;
     if (passed_over)
         say("skipped %s: %s", capture->path, capture->error.message);
-    else if (!capture->layer || !store_capture(&import->storing, capture->path, &capture->options, capture->layer, &capture->error))
+    else if (!capture->layer ||
+             !store_capture(&import->storing, capture->path, &capture->options, capture->layer, &capture->error))
         report_failure(import, capture->path, &capture->error);
     layer_free(capture->layer);
     capture->layer = NULL;
@@ -137,7 +142,8 @@ static void finish_capture(Import *import, Index index) {
 }
 
 static void import_captures(Import *import) {
-    int64_t jobs = import->call->jobs == NO_NUMBER ? smaller(processor_count(), MOST_USEFUL_JOBS) : smaller(import->call->jobs, MAX_JOBS);
+    int64_t jobs = import->call->jobs == NO_NUMBER ? smaller(processor_count(), MOST_USEFUL_JOBS)
+                                                   : smaller(import->call->jobs, MAX_JOBS);
     Index count = import->captures.count, at_once = (Index)larger(1, smaller(jobs, count)), done = 0;
     progress_start(&import->progress, total_size(import));
     Pool *pool = pool_start((int)at_once);
@@ -192,17 +198,19 @@ const Command import_command = {
     .min_operands = 1,
     .max_operands = NO_INDEX,
     .run = run_import,
-    .options = {
-        {"name", 0, VALUE_TEXT, "LAYER", FIELD(name), "the layer's name (default: the file's, without extensions)"},
-        {"run", 0, VALUE_TEXT, "RUN", FIELD(run), "a label for the layers that measure one build"},
-        {"repeat", 0, VALUE_COUNT, "N", FIELD(repeat), "which execution of the run this is (default: the next)"},
-        {"rank", 0, VALUE_COUNT, "N", FIELD(rank), "which rank or node this is (default: the capture's own)"},
-        {"format", 0, VALUE_CHOICE, "chrome|xctrace|metal|etw|stalls", FIELD(format), "read as this format, whatever the content"},
-        {"replace", 0, VALUE_NONE, NULL, FIELD(replace), "replace the layer of the same name"},
-        {"salvage", 0, VALUE_NONE, NULL, FIELD(salvage), "import the sound records of a damaged capture"},
-        {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace and ETW: keep only this process"},
-        {"toc", 0, VALUE_TEXT, "FILE", FIELD(toc), "xctrace: the recording's table of contents"},
-        {"executable", 'e', VALUE_TEXT, "FILE", FIELD(executable), "stalls: the binary to resolve addresses with"},
-        {"jobs", 'j', VALUE_COUNT, "N", FIELD(jobs), "how many threads to use (default: one a core, up to 8)"},
-    },
+    .options =
+        {
+            {"name", 0, VALUE_TEXT, "LAYER", FIELD(name), "the layer's name (default: the file's, without extensions)"},
+            {"run", 0, VALUE_TEXT, "RUN", FIELD(run), "a label for the layers that measure one build"},
+            {"repeat", 0, VALUE_COUNT, "N", FIELD(repeat), "which execution of the run this is (default: the next)"},
+            {"rank", 0, VALUE_COUNT, "N", FIELD(rank), "which rank or node this is (default: the capture's own)"},
+            {"format", 0, VALUE_CHOICE, "chrome|xctrace|metal|etw|stalls", FIELD(format),
+             "read as this format, whatever the content"},
+            {"replace", 0, VALUE_NONE, NULL, FIELD(replace), "replace the layer of the same name"},
+            {"salvage", 0, VALUE_NONE, NULL, FIELD(salvage), "import the sound records of a damaged capture"},
+            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace and ETW: keep only this process"},
+            {"toc", 0, VALUE_TEXT, "FILE", FIELD(toc), "xctrace: the recording's table of contents"},
+            {"executable", 'e', VALUE_TEXT, "FILE", FIELD(executable), "stalls: the binary to resolve addresses with"},
+            {"jobs", 'j', VALUE_COUNT, "N", FIELD(jobs), "how many threads to use (default: one a core, up to 8)"},
+        },
 };

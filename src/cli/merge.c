@@ -6,7 +6,8 @@
 
 static bool is_same_file(const char *path, const char *other_path) {
     struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev && one.st_ino == other.st_ino;
+    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
+           one.st_ino == other.st_ino;
 }
 
 static bool merge_sessions(const Call *call, Session *session, Buffer *outcome, Error *error) {

@@ -7,9 +7,17 @@
 
 Call empty_call(void) {
     const char *db = getenv("TSDB_DB");
-    return (Call){.db = db && *db ? db : "session.db", .repeat = NO_NUMBER, .rank = NO_NUMBER, .pid = NO_NUMBER,
-                  .jobs = NO_NUMBER, .top = NO_NUMBER, .width = NO_NUMBER, .minimum = NO_NUMBER,
-                  .fail_above = NAN, .min_share = NAN, .branch_threshold = NAN};
+    return (Call){.db = db && *db ? db : "session.db",
+                  .repeat = NO_NUMBER,
+                  .rank = NO_NUMBER,
+                  .pid = NO_NUMBER,
+                  .jobs = NO_NUMBER,
+                  .top = NO_NUMBER,
+                  .width = NO_NUMBER,
+                  .minimum = NO_NUMBER,
+                  .fail_above = NAN,
+                  .min_share = NAN,
+                  .branch_threshold = NAN};
 }
 
 static const Option *find_among(const Option *option, const char *word) {
@@ -44,13 +52,15 @@ static bool store(const Option *option, const char *value, Call *call, Error *er
         *(bool *)field = true;
         return !value || fail_usage(error, "--%s takes no value", option->name);
     case VALUE_INTEGER:
-        return (parse_integer(text, integer) && *integer != NO_NUMBER) || fail_usage(error, "--%s takes a whole number, not \"%s\"", option->name, value);
+        return (parse_integer(text, integer) && *integer != NO_NUMBER) ||
+               fail_usage(error, "--%s takes a whole number, not \"%s\"", option->name, value);
     case VALUE_COUNT:
         return (parse_integer(text, integer) && *integer >= 0 && *integer <= INT32_MAX) ||
                fail_usage(error, "--%s takes a whole number from 0, not \"%s\"", option->name, value);
     case VALUE_NUMBER:
         text.length -= strcmp(option->value, "PERCENT") == 0 && text_ends(text, "%");
-        return (parse_real(text, real) && *real >= 0) || fail_usage(error, "--%s takes a number from 0, not \"%s\"", option->name, value);
+        return (parse_real(text, real) && *real >= 0) ||
+               fail_usage(error, "--%s takes a number from 0, not \"%s\"", option->name, value);
     default:
         *(const char **)field = value;
         if (option->type == VALUE_CHOICE && !is_choice(option, value))
@@ -91,7 +101,8 @@ bool parse_words(int count, char **words, const Command **command, Call *call, E
         } else {
             const Option *option = find_option(*command, word);
             if (!option)
-                return fail_usage(error, *command ? "there is no option %s" : "%s must come after a command that takes it", word);
+                return fail_usage(
+                    error, *command ? "there is no option %s" : "%s must come after a command that takes it", word);
             const char *value = attached_value(word);
             if (!value && option->type != VALUE_NONE && ++i == count)
                 return fail_usage(error, "--%s needs a value: %s", option->name, option->value);

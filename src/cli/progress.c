@@ -21,7 +21,8 @@ static void draw(const Progress *progress) {
         return;
     }
     int percent = (int)smaller(100, 100 * progress->done / progress->total);
-    fprintf(stderr, "\rimporting [%-*.*s] %3d%%  %.1f MB", BAR_WIDTH, percent * BAR_WIDTH / 100, full, percent, megabytes);
+    fprintf(stderr, "\rimporting [%-*.*s] %3d%%  %.1f MB", BAR_WIDTH, percent * BAR_WIDTH / 100, full, percent,
+            megabytes);
 }
 
 static void advance(void *context, size_t bytes) {

@@ -12,7 +12,8 @@ static bool remove_layers(const Call *call, Session *session, Buffer *outcome, E
     for (Index i = 0; ok && i < call->operands.count; i++)
         ok = catalog_find_layer(session, call->operands.items[i], &ids[i], error);
     for (Index i = 0; ok && i < call->operands.count; i++)
-        ok = session_text(session, "SELECT 'Removed ' || name || char(10) FROM layers WHERE id = ?1", CELLS(cell_integer(ids[i])), outcome, error) &&
+        ok = session_text(session, "SELECT 'Removed ' || name || char(10) FROM layers WHERE id = ?1",
+                          CELLS(cell_integer(ids[i])), outcome, error) &&
              catalog_remove(session, ids[i], error);
     free(ids);
     return ok;

@@ -10,7 +10,8 @@ static bool rename_layer(const Call *call, Session *session, Buffer *outcome, Er
 }
 
 static bool run_rename(Call *call, Error *error) {
-    return catalog_check_name(call->operands.items[1], error) && change_session(call, SESSION_WRITE, rename_layer, error);
+    return catalog_check_name(call->operands.items[1], error) &&
+           change_session(call, SESSION_WRITE, rename_layer, error);
 }
 
 const Command rename_command = {

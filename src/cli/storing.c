@@ -17,7 +17,8 @@ void say_notes(const char *subject, const Layer *layer) {
         if (!layer->notes.kinds[kind].count)
             continue;
         note_message(&layer->notes, kind, &message);
-        say("%s: %s (%" PRId64 "): %s", subject, note_code(kind), layer->notes.kinds[kind].count, buffer_string(&message));
+        say("%s: %s (%" PRId64 "): %s", subject, note_code(kind), layer->notes.kinds[kind].count,
+            buffer_string(&message));
     }
     if (layer->remark)
         say("%s: %s", subject, layer->remark);
@@ -58,9 +59,15 @@ static void add_contents(Buffer *out, const Layer *layer) {
     const struct {
         Index count;
         const char *noun;
-    } parts[] = {{layer->intervals.count, "interval"}, {layer->launches.count, "launch"}, {layer->instants.count, "instant"},
-                 {layer->counters.count, "counter reading"}, {layer->samples.count, "sample"}, {layer->app_events.count, "app event"},
-                 {layer->command_buffers.count, "command buffer"}, {layer->stages.count, "stage"}, {layer->stalls.count, "stall"},
+    } parts[] = {{layer->intervals.count, "interval"},
+                 {layer->launches.count, "launch"},
+                 {layer->instants.count, "instant"},
+                 {layer->counters.count, "counter reading"},
+                 {layer->samples.count, "sample"},
+                 {layer->app_events.count, "app event"},
+                 {layer->command_buffers.count, "command buffer"},
+                 {layer->stages.count, "stage"},
+                 {layer->stalls.count, "stall"},
                  {layer->stall_reports.count, "report"}};
     size_t start = out->length;
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -68,14 +75,19 @@ static void add_contents(Buffer *out, const Layer *layer) {
             continue;
         buffer_add_string(out, out->length > start ? ", " : "");
         add_quantity(out, parts[i].count);
-        buffer_printf(out, " %s%s", parts[i].noun, parts[i].count == 1 ? "" : text_ends(text_of(parts[i].noun), "ch") ? "es" : "s");
+        buffer_printf(out, " %s%s", parts[i].noun,
+                      parts[i].count == 1                       ? ""
+                      : text_ends(text_of(parts[i].noun), "ch") ? "es"
+                                                                : "s");
     }
     buffer_add_string(out, out->length > start ? "" : "an empty layer");
 }
 
 static bool print_result(const Placement *placement, const Placed *placed, const Layer *layer, Error *error) {
     Buffer line = {0};
-    buffer_add_string(&line, placed->already_there ? "Already imported as " : placed->replaced ? "Replaced " : "Imported ");
+    buffer_add_string(&line, placed->already_there ? "Already imported as "
+                             : placed->replaced    ? "Replaced "
+                                                   : "Imported ");
     buffer_add(&line, buffer_text(&placed->name));
     buffer_printf(&line, " (%s", layer->format);
     if (placement->run.bytes)
@@ -101,7 +113,8 @@ static void choose_name(Storing *storing, const char *path, Buffer *name) {
     else
         add_default_name(name, path);
     size_t stem = name->length;
-    for (int suffix = 2; storing->call->replace && interner_find(&storing->names, buffer_text(name)) != NO_INDEX; suffix++) {
+    for (int suffix = 2; storing->call->replace && interner_find(&storing->names, buffer_text(name)) != NO_INDEX;
+         suffix++) {
         name->length = stem;
         buffer_printf(name, "-%d", suffix);
     }
@@ -116,10 +129,17 @@ bool store_capture(Storing *storing, const char *path, const ReadOptions *option
     describe_options(&described, call, options, layer);
     Hash content = hash_as_text(layer->content_hash), recording = hash_as_text(layer->recording);
     Placement placement = {
-        .name = buffer_text(&name), .name_is_fixed = call->name != NULL, .replace = call->replace,
-        .run = text_of(call->run), .repeat = call->repeat, .rank = call->rank != NO_NUMBER ? call->rank : layer->rank,
-        .format = text_of(layer->format), .source = buffer_text(&source), .content_hash = text_of(content.digits),
-        .options = buffer_text(&described), .recording = layer->recording ? text_of(recording.digits) : NO_TEXT,
+        .name = buffer_text(&name),
+        .name_is_fixed = call->name != NULL,
+        .replace = call->replace,
+        .run = text_of(call->run),
+        .repeat = call->repeat,
+        .rank = call->rank != NO_NUMBER ? call->rank : layer->rank,
+        .format = text_of(layer->format),
+        .source = buffer_text(&source),
+        .content_hash = text_of(content.digits),
+        .options = buffer_text(&described),
+        .recording = layer->recording ? text_of(recording.digits) : NO_TEXT,
         .table_names = layer_text(layer, layer->tables),
     };
     Placed placed = {0};
@@ -130,7 +150,8 @@ bool store_capture(Storing *storing, const char *path, const ReadOptions *option
     if (ok && !placed.already_there)
         say_notes(buffer_string(&placed.name), layer);
     if (ok && call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
-        say("%s: --pid does not apply to the %s format, so every process was kept", buffer_string(&placed.name), layer->format);
+        say("%s: --pid does not apply to the %s format, so every process was kept", buffer_string(&placed.name),
+            layer->format);
     ok = ok && print_result(&placement, &placed, layer, error);
     buffer_free(&placed.name);
     buffer_free(&name);

@@ -18,7 +18,8 @@ static int compare_link_to_key(const void *item, const void *wanted, const void 
 
 static int compare_links(const void *a, const void *second, const void *layer) {
     const Link *b = second;
-    int order = compare_link_to_key(a, &(LinkKey){b->id, ((const Layer *)layer)->intervals.items[b->interval].start_ns}, layer);
+    int order =
+        compare_link_to_key(a, &(LinkKey){b->id, ((const Layer *)layer)->intervals.items[b->interval].start_ns}, layer);
     return order ? order : ORDER(((const Link *)a)->interval, b->interval);
 }
 
@@ -34,12 +35,16 @@ static Index find_link(const Layer *layer, const Link *links, Index count, int64
 static bool attribute_by_id(const Layer *layer, Launch *launch) {
     int64_t start_ns = launch->span.start_ns;
     if (launch->correlation != NO_NUMBER) {
-        launch->call = find_link(layer, layer->call_correlations.items, layer->call_correlations.count, launch->correlation, start_ns);
+        launch->call = find_link(layer, layer->call_correlations.items, layer->call_correlations.count,
+                                 launch->correlation, start_ns);
         launch->op = launch->call == NO_INDEX ? NO_INDEX : layer->nesting.items[launch->call].parent_op;
-        launch->method = launch->call == NO_INDEX ? NO_LAUNCH_CALL : launch->op == NO_INDEX ? OUTSIDE_OP : BY_CORRELATION;
+        launch->method = launch->call == NO_INDEX ? NO_LAUNCH_CALL
+                         : launch->op == NO_INDEX ? OUTSIDE_OP
+                                                  : BY_CORRELATION;
         return true;
     }
-    launch->op = find_link(layer, layer->op_external_ids.items, layer->op_external_ids.count, launch->external_id, start_ns);
+    launch->op =
+        find_link(layer, layer->op_external_ids.items, layer->op_external_ids.count, launch->external_id, start_ns);
     launch->method = launch->op == NO_INDEX ? OUTSIDE_OP : BY_EXTERNAL_ID;
     return launch->op != NO_INDEX;
 }
@@ -129,7 +134,8 @@ static void assign_steps(Layer *layer) {
         if (!begun)
             continue;
         const Span *step = &spans[steps.items[begun - 1]];
-        if (spans[caller].start_ns <= span_end(step) && layer->tracks.items[step->track].pid == layer->tracks.items[spans[caller].track].pid)
+        if (spans[caller].start_ns <= span_end(step) &&
+            layer->tracks.items[step->track].pid == layer->tracks.items[spans[caller].track].pid)
             launch->step = steps.items[begun - 1];
     }
     free(steps.items);

@@ -58,7 +58,8 @@ static void sum_cpu_time(const Summing *summing, bool (*subtracts)(Role role)) {
         scope->calls++;
         add_to(&scope->cpu_ns, span->duration_ns);
         add_to(&scope->self_cpu_ns, self_ns[i]);
-        ArgumentSet set = span->arguments.set == NO_INDEX ? (ArgumentSet){0} : layer->argument_sets.items[span->arguments.set];
+        ArgumentSet set =
+            span->arguments.set == NO_INDEX ? (ArgumentSet){0} : layer->argument_sets.items[span->arguments.set];
         if (set.input_shapes && span->start_ns < first->shapes_ns) {
             scope->input_shapes = set.input_shapes;
             first->shapes_ns = span->start_ns;
@@ -130,7 +131,8 @@ static void sum_scopes(Layer *layer, Scopes *scopes, bool (*counts)(Role), bool 
         any = counts(layer->labels.items[i].role);
     if (!any)
         return;
-    Summing summing = {layer, counts, scopes, allocate_indexes(interner_count(&layer->strings) + 1), find_enclosing(layer, counts)};
+    Summing summing = {layer, counts, scopes, allocate_indexes(interner_count(&layer->strings) + 1),
+                       find_enclosing(layer, counts)};
     sum_cpu_time(&summing, subtracts);
     sum_gpu_time(&summing);
     if (scopes == &layer->ops)
@@ -146,7 +148,8 @@ static void sum_samples(Layer *layer) {
         Index key[] = {sample->track, sample->stack, (Index)sample->processor};
         Index index = intern(&keys, KEY(key));
         if (index == layer->sample_totals.count)
-            PUSH(layer->sample_totals, (SampleTotal){sample->track, sample->stack, sample->processor, 0, sample->time, sample->time});
+            PUSH(layer->sample_totals,
+                 (SampleTotal){sample->track, sample->stack, sample->processor, 0, sample->time, sample->time});
         SampleTotal *total = &layer->sample_totals.items[index];
         add_to(&total->samples, sample_count(sample));
         total->first_time = smaller(total->first_time, sample->time);

@@ -31,7 +31,8 @@ static bool read_content(const char *path, Reading *reading) {
     NearMiss miss = guess_near_miss(path, reading->input);
     if (miss.is_certain)
         return fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "%s", miss.advice);
-    const Format *format = reading->options->format ? format_named(reading->options->format) : format_recognizing(reading->input);
+    const Format *format =
+        reading->options->format ? format_named(reading->options->format) : format_recognizing(reading->input);
     if (format ? read_as(format, reading) : read_log(reading))
         return true;
     bool found_nothing = reading->error->kind == ERROR_NOT_CAPTURE;

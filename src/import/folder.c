@@ -73,7 +73,8 @@ void paths_free(Paths *paths) {
 
 /* Dots also join the parts of names, as in worker0.1699.pt.trace.json, so only some endings are extensions. */
 static bool is_extension(Text ending, bool is_last) {
-    static const char *const known[] = {"json", "jsonl", "ndjson", "xml", "csv", "log", "txt", "trace", "pt", "gz", "zst"};
+    static const char *const known[] = {"json", "jsonl", "ndjson", "xml", "csv", "log",
+                                        "txt",  "trace", "pt",     "gz",  "zst"};
     bool is_word = is_last && ending.length > 0;
     for (size_t i = 0; i < ending.length; i++)
         is_word &= is_letter(ending.bytes[i]);

@@ -27,7 +27,8 @@ bool salvage_damage(Reading *reading) {
     Error *error = reading->error;
     if (error->kind != ERROR_DAMAGED || !reading->options->salvage)
         return false;
-    notes_add(&reading->layer->notes, NOTE_DAMAGE_SKIPPED, 1, error->line ? AT_LINE(error->line) : (Place){0}, text_of(error->message));
+    notes_add(&reading->layer->notes, NOTE_DAMAGE_SKIPPED, 1, error->line ? AT_LINE(error->line) : (Place){0},
+              text_of(error->message));
     error->kind = ERROR_NONE;
     return true;
 }

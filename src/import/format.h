@@ -21,7 +21,8 @@ typedef struct {
     ReadObserver observer;
 } ReadOptions;
 
-#define DEFAULT_READ_OPTIONS ((ReadOptions){.pid = NO_NUMBER, .address_threshold = DEFAULT_ADDRESS_THRESHOLD, .threads = 1})
+#define DEFAULT_READ_OPTIONS                                                                                           \
+    ((ReadOptions){.pid = NO_NUMBER, .address_threshold = DEFAULT_ADDRESS_THRESHOLD, .threads = 1})
 
 typedef struct {
     Input *input;
@@ -53,7 +54,8 @@ const Format *format_claiming(Text line);
 bool salvage_damage(Reading *reading);
 
 /* Reports damage to one record, and evaluates to whether the reader may go on without that record. */
-#define damaged(reading, line, ...) (error_set((reading)->error, ERROR_DAMAGED, line, __VA_ARGS__), salvage_damage(reading))
+#define damaged(reading, line, ...)                                                                                    \
+    (error_set((reading)->error, ERROR_DAMAGED, line, __VA_ARGS__), salvage_damage(reading))
 
 /* Whether --pid or a table of contents leaves this process out. If so, counts the row in a note. */
 bool is_other_process(Layer *layer, int64_t pid);

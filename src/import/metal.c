@@ -11,10 +11,28 @@ enum { TICK_DECIMALS = 12 };
 static const int64_t tick_scale = 1000000000000;
 static const double ms_tolerance = 0.000002, cover_factor = 1.05, cover_allowance_ms = 0.002;
 
-typedef enum { CB, STAGE, VALID, START, END, MS, DISPATCHES, FIRST, LAST_KERNEL, ROWS, STAGES, DROPPED, RESOLVED, NS_PER_TICK, CB_MS, FIELD_COUNT } Field;
+typedef enum {
+    CB,
+    STAGE,
+    VALID,
+    START,
+    END,
+    MS,
+    DISPATCHES,
+    FIRST,
+    LAST_KERNEL,
+    ROWS,
+    STAGES,
+    DROPPED,
+    RESOLVED,
+    NS_PER_TICK,
+    CB_MS,
+    FIELD_COUNT
+} Field;
 
-static const char *const field_names[FIELD_COUNT] = {"cb", "stage", "valid", "start", "end", "ms", "qwen_dispatches", "first", "last",
-                                                     "rows", "stages", "dropped", "resolved", "ns_per_tick", "cb_ms"};
+static const char *const field_names[FIELD_COUNT] = {"cb",     "stage",           "valid",    "start",       "end",
+                                                     "ms",     "qwen_dispatches", "first",    "last",        "rows",
+                                                     "stages", "dropped",         "resolved", "ns_per_tick", "cb_ms"};
 
 /* What checking a command buffer needs beyond its record, under the same index. */
 typedef struct {
@@ -37,16 +55,19 @@ static bool bad_field(const Reader *reader, Field field, const char *problem) {
         return fail_damaged(error, line, "the field %s is missing", field_names[field]);
     if (field == CB)
         return fail_damaged(error, line, "cb=%.*s %s", QUOTED(reader->fields[CB]), problem);
-    return fail_damaged(error, line, "command buffer %.*s has %s=%.*s, %s", QUOTED(reader->fields[CB]), field_names[field], QUOTED(reader->fields[field]), problem);
+    return fail_damaged(error, line, "command buffer %.*s has %s=%.*s, %s", QUOTED(reader->fields[CB]),
+                        field_names[field], QUOTED(reader->fields[field]), problem);
 }
 
 static bool read_count(const Reader *reader, Field field, int64_t *value) {
-    return (parse_integer(reader->fields[field], value) && *value >= 0) || bad_field(reader, field, field == CB ? "is not a whole number" : "which is not a whole number");
+    return (parse_integer(reader->fields[field], value) && *value >= 0) ||
+           bad_field(reader, field, field == CB ? "is not a whole number" : "which is not a whole number");
 }
 
 static bool expect(const Reader *reader, Field field, int64_t wanted) {
     int64_t value;
-    return read_count(reader, field, &value) && (value == wanted || bad_field(reader, field, "so its timings are incomplete"));
+    return read_count(reader, field, &value) &&
+           (value == wanted || bad_field(reader, field, "so its timings are incomplete"));
 }
 
 /* Reads every word even after a bad one, since --salvage needs to know the command buffer. */
@@ -57,14 +78,17 @@ static bool split_fields(Reader *reader, Text words) {
     for (Text word; (word = text_take_word(&words)).length;) {
         size_t equals = text_find_byte(word, '=');
         if (equals == NOT_FOUND) {
-            ok = ok && fail_damaged(error, reader->reading->input->line, "the word \"%.*s\" is not key=value", QUOTED(word));
+            ok = ok &&
+                 fail_damaged(error, reader->reading->input->line, "the word \"%.*s\" is not key=value", QUOTED(word));
             continue;
         }
         int field = 0;
-        while (field < FIELD_COUNT && (word.bytes[0] != field_names[field][0] || !text_is(text_before(word, equals), field_names[field])))
+        while (field < FIELD_COUNT &&
+               (word.bytes[0] != field_names[field][0] || !text_is(text_before(word, equals), field_names[field])))
             field++;
         if (field < FIELD_COUNT && reader->fields[field].bytes)
-            ok = ok && fail_damaged(error, reader->reading->input->line, "the field %s is there twice", field_names[field]);
+            ok = ok &&
+                 fail_damaged(error, reader->reading->input->line, "the field %s is there twice", field_names[field]);
         else if (field < FIELD_COUNT)
             reader->fields[field] = text_from(word, equals + 1);
     }
@@ -79,7 +103,8 @@ static bool read_header(Reader *reader, Index index) {
         return false;
     if (parse_scaled(reader->fields[NS_PER_TICK], TICK_DECIMALS, ns_per_tick) != NUMBER_OK || *ns_per_tick <= 0)
         return bad_field(reader, NS_PER_TICK, "which is not a number above 0 and below 9,000,000");
-    return (parse_real(reader->fields[CB_MS], &buffer->gpu_ms) && buffer->gpu_ms > 0) || bad_field(reader, CB_MS, "which is not a finite number above 0");
+    return (parse_real(reader->fields[CB_MS], &buffer->gpu_ms) && buffer->gpu_ms > 0) ||
+           bad_field(reader, CB_MS, "which is not a finite number above 0");
 }
 
 static bool read_times(const Reader *reader, int64_t scaled_ns_per_tick, Stage *stage) {
@@ -96,7 +121,8 @@ static bool read_times(const Reader *reader, int64_t scaled_ns_per_tick, Stage *
     if (!parse_real(reader->fields[MS], &ms))
         return bad_field(reader, MS, "which is not a finite number");
     double ticks_ms = (double)(end - start) * ((double)scaled_ns_per_tick / (double)tick_scale) / 1e6;
-    return fabs(ms - ticks_ms) <= ms_tolerance * (1 + 1e-6) || bad_field(reader, MS, "which is not what its ticks give");
+    return fabs(ms - ticks_ms) <= ms_tolerance * (1 + 1e-6) ||
+           bad_field(reader, MS, "which is not what its ticks give");
 }
 
 static bool read_stage(Reader *reader, Index index) {
@@ -105,7 +131,8 @@ static bool read_stage(Reader *reader, Index index) {
     Encoder encoder;
     int64_t position;
     if (!read_count(reader, STAGE, &position) || !expect(reader, VALID, 1) ||
-        !read_times(reader, reader->headers.items[index].scaled_ns_per_tick, &stage) || !read_count(reader, DISPATCHES, &encoder.dispatches))
+        !read_times(reader, reader->headers.items[index].scaled_ns_per_tick, &stage) ||
+        !read_count(reader, DISPATCHES, &encoder.dispatches))
         return false;
     if (position >= smaller(layer->command_buffers.items[index].stages, NO_INDEX))
         return bad_field(reader, STAGE, "which is past the stages that its header announces");
@@ -134,9 +161,11 @@ static bool read_receipt(Reader *reader, Text words) {
         return true;
     }
     if (ok && is_header)
-        ok = is_new ? read_header(reader, index) : bad_field(reader, CB, "was seen before; did two processes write this log?");
+        ok = is_new ? read_header(reader, index)
+                    : bad_field(reader, CB, "was seen before; did two processes write this log?");
     else if (ok)
-        ok = is_new ? bad_field(reader, CB, "has no header (a line with stages=) before it") : read_stage(reader, index);
+        ok =
+            is_new ? bad_field(reader, CB, "has no header (a line with stages=) before it") : read_stage(reader, index);
     reader->headers.items[index].is_damaged = !ok;
     return ok || salvage_damage(reader->reading);
 }
@@ -144,7 +173,8 @@ static bool read_receipt(Reader *reader, Text words) {
 static int by_buffer_and_stage(const void *first, const void *second, const void *unused) {
     (void)unused;
     const Stage *a = first, *b = second;
-    return a->command_buffer != b->command_buffer ? ORDER(a->command_buffer, b->command_buffer) : ORDER(a->stage, b->stage);
+    return a->command_buffer != b->command_buffer ? ORDER(a->command_buffer, b->command_buffer)
+                                                  : ORDER(a->stage, b->stage);
 }
 
 static int by_start(const void *a, const void *b, const void *unused) {
@@ -170,12 +200,15 @@ static bool check_buffer(const Reader *reader, Index index, Index first, Index c
     while (sound < count && stages[sound].stage == sound)
         sound++;
     if (sound < count && stages[sound].stage < sound)
-        return fail_damaged(error, stages[sound].line, "command buffer %" PRId64 " has stage=%u, which was seen before", buffer->number, stages[sound].stage);
+        return fail_damaged(error, stages[sound].line, "command buffer %" PRId64 " has stage=%u, which was seen before",
+                            buffer->number, stages[sound].stage);
     if (sound < buffer->stages)
-        return fail_damaged(error, line, "command buffer %" PRId64 " has stages=%" PRId64 ", but stage %u is missing", buffer->number, buffer->stages, sound);
+        return fail_damaged(error, line, "command buffer %" PRId64 " has stages=%" PRId64 ", but stage %u is missing",
+                            buffer->number, buffer->stages, sound);
     double covered = count ? covered_ms(stages, count) : 0;
     return covered <= buffer->gpu_ms * cover_factor + cover_allowance_ms ||
-           fail_damaged(error, line, "command buffer %" PRId64 " has cb_ms=%.9g, but its stages cover %.9g ms", buffer->number, buffer->gpu_ms, covered);
+           fail_damaged(error, line, "command buffer %" PRId64 " has cb_ms=%.9g, but its stages cover %.9g ms",
+                        buffer->number, buffer->gpu_ms, covered);
 }
 
 /* Checks each command buffer as a whole, and closes the gaps that damaged ones leave. */
@@ -230,7 +263,9 @@ static bool read_metal(Reading *reading) {
         ok = !words.bytes || read_receipt(&reader, words);
     }
     if (!any)
-        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "no line has \"" MARKER "\"; run the server with DS4_METAL_STAGE_PROFILE=1 and keep its standard error");
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
+                     "no line has \"" MARKER
+                     "\"; run the server with DS4_METAL_STAGE_PROFILE=1 and keep its standard error");
     ok = ok && keep_sound_buffers(&reader);
     layer_track(reader.layer, (Track){.kind = TRACK_GPU, .name = layer_string(reader.layer, TEXT("Metal stages"))});
     interner_free(&reader.numbers);

@@ -10,7 +10,8 @@ static const struct {
     size_t length;
     const char *advice;
 } signatures[] = {
-    {0, BYTES("SQLite format 3\0"), "this is a SQLite database; if it is a session, `tsdb merge` copies its layers and --db opens it"},
+    {0, BYTES("SQLite format 3\0"),
+     "this is a SQLite database; if it is a session, `tsdb merge` copies its layers and --db opens it"},
     {0, BYTES("PK\3\4"), "this is a zip archive; unpack it with `unzip` and import what is inside"},
     {257, BYTES("ustar\0"), "this is a tar archive; unpack it with `tar xf` and import what is inside"},
     {257, BYTES("ustar  \0"), "this is a tar archive; unpack it with `tar xf` and import what is inside"},
@@ -18,7 +19,8 @@ static const struct {
     {4, BYTES("1AY&SY"), "this is compressed with bzip2; use `bzip2 -dc FILE | tsdb import -`"},
     {0, BYTES("\x1f\x8b"), "this is compressed twice; use `gzip -dc FILE | tsdb import -`"},
     {0, BYTES("PERFILE2"), "this is a perf.data file, which tsdb does not read"},
-    {0, BYTES("\177ELF"), "this is a program; to resolve a stall log's addresses with it, use `tsdb import LOG --executable FILE`"},
+    {0, BYTES("\177ELF"),
+     "this is a program; to resolve a stall log's addresses with it, use `tsdb import LOG --executable FILE`"},
 };
 
 /* An .etl file opens with a buffer whose first event is a system header: version 2, of type 1 or 2, marked 0xc0. */

@@ -12,7 +12,7 @@ typedef struct {
 
 NearMiss guess_near_miss(const char *path, Input *input);
 
-#define TRACE_BUNDLE_ADVICE \
+#define TRACE_BUNDLE_ADVICE                                                                                                     \
     "this is an Instruments .trace bundle; export a table from it with `xctrace export --input app.trace --toc > toc.xml` and " \
     "`xctrace export --input app.trace --xpath '/trace-toc/run[@number=\"1\"]/data/table[@schema=\"time-profile\"]' > table.xml`"
 

@@ -8,7 +8,7 @@
 /* JSON never holds a raw control byte, so this cannot clash with it. */
 #define ARGUMENT_HOLE '\x01'
 
-/* schema/arguments.sql fills exactly this many. */
+/* schema/fragments/arguments.sql fills exactly this many. */
 enum { MAX_ARGUMENT_HOLES = 8 };
 
 /* Whether a number in JSON text can leave a hole, and whether it is so large that it is likely an id or a size. */

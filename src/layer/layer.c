@@ -14,17 +14,40 @@ Layer *layer_new(void) {
 void layer_free(Layer *layer) {
     if (!layer)
         return;
-    Interner *interners[] = {&layer->strings, &layer->track_keys, &layer->label_keys, &layer->argument_templates,
-                             &layer->launch_shapes, &layer->frame_keys, &layer->stacks, &layer->encoders};
+    Interner *interners[] = {&layer->strings,       &layer->track_keys, &layer->label_keys, &layer->argument_templates,
+                             &layer->launch_shapes, &layer->frame_keys, &layer->stacks,     &layer->encoders};
     for (size_t i = 0; i < COUNT_OF(interners); i++)
         interner_free(interners[i]);
-    void *blocks[] = {layer->metadata.bytes, layer->tracks.items, layer->labels.items, layer->argument_sets.items,
-        layer->argument_values.bytes, layer->intervals.items, layer->nesting.items, layer->interval_command_buffers.items,
-        layer->call_correlations.items, layer->op_external_ids.items, layer->launches.items, layer->instants.items,
-        layer->counters.items, layer->flows.items, layer->ops.items, layer->modules.items, layer->op_kernels.items,
-        layer->frames.items, layer->inlined_callers.items, layer->stack_openings.items, layer->samples.items, layer->sample_totals.items,
-        layer->tick_frequencies.items, layer->app_events.items, layer->snapshot_values.items,
-        layer->command_buffers.items, layer->stages.items, layer->stalls.items, layer->stall_reports.items, layer};
+    void *blocks[] = {layer->metadata.bytes,
+                      layer->tracks.items,
+                      layer->labels.items,
+                      layer->argument_sets.items,
+                      layer->argument_values.bytes,
+                      layer->intervals.items,
+                      layer->nesting.items,
+                      layer->interval_command_buffers.items,
+                      layer->call_correlations.items,
+                      layer->op_external_ids.items,
+                      layer->launches.items,
+                      layer->instants.items,
+                      layer->counters.items,
+                      layer->flows.items,
+                      layer->ops.items,
+                      layer->modules.items,
+                      layer->op_kernels.items,
+                      layer->frames.items,
+                      layer->inlined_callers.items,
+                      layer->stack_openings.items,
+                      layer->samples.items,
+                      layer->sample_totals.items,
+                      layer->tick_frequencies.items,
+                      layer->app_events.items,
+                      layer->snapshot_values.items,
+                      layer->command_buffers.items,
+                      layer->stages.items,
+                      layer->stalls.items,
+                      layer->stall_reports.items,
+                      layer};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }

@@ -16,7 +16,7 @@ typedef struct {
     Buffer metadata; /* The members of a JSON object, without its braces. */
     Notes notes;
     const char *remark; /* Something the user should hear about this import that is no loss or repair. */
-    Place place; /* Where the reader is, for notes. */
+    Place place;        /* Where the reader is, for notes. */
 
     Interner strings;
     VECTOR(Track) tracks;

@@ -34,7 +34,8 @@ void note_message(const Notes *notes, NoteKind kind, Buffer *message) {
         return;
     buffer_add_string(message, " (");
     if (note->first.unit)
-        buffer_printf(message, "first at %s %" PRId64 "%s", note->first.unit, note->first.number, note->detail[0] ? ": " : "");
+        buffer_printf(message, "first at %s %" PRId64 "%s", note->first.unit, note->first.number,
+                      note->detail[0] ? ": " : "");
     utf8_add_valid(message, text_of(note->detail));
     buffer_add_byte(message, ')');
 }

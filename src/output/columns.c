@@ -30,7 +30,8 @@ size_t page_width(const Sink *sink) {
 void add_markdown_text(Buffer *out, Text printable) {
     for (size_t i = 0; i < printable.length; i++) {
         char c = printable.bytes[i];
-        bool in_word = i && i + 1 < printable.length && (is_letter(printable.bytes[i - 1]) || is_digit(printable.bytes[i - 1])) &&
+        bool in_word = i && i + 1 < printable.length &&
+                       (is_letter(printable.bytes[i - 1]) || is_digit(printable.bytes[i - 1])) &&
                        (is_letter(printable.bytes[i + 1]) || is_digit(printable.bytes[i + 1]));
         if (c == '<' || c == '>' || c == '&')
             buffer_add_string(out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");
@@ -42,7 +43,8 @@ void add_markdown_text(Buffer *out, Text printable) {
 }
 
 static bool is_identifier(Text name) {
-    static const char *const names[] = {"id", "pid", "tid", "device", "step", "rank", "repeat", "core", "shard", "command_buffer"};
+    static const char *const names[] = {"id",   "pid",    "tid",  "device", "step",
+                                        "rank", "repeat", "core", "shard",  "command_buffer"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_is(name, names[i]))
             return true;
@@ -94,7 +96,8 @@ static Text cell_as_text(Buffer *scratch, const Table *rows, Index row, const Co
 /* Text such as "+3.2%" lines up like a number. */
 static bool reads_as_number(Cell cell) {
     Text text = cell.text;
-    return cell.type != CELL_TEXT || ((text_take(&text, "+") || text_take(&text, "-") || text.length) && text.length && is_digit(text.bytes[0]) && text.length < NARROWEST);
+    return cell.type != CELL_TEXT || ((text_take(&text, "+") || text_take(&text, "-") || text.length) && text.length &&
+                                      is_digit(text.bytes[0]) && text.length < NARROWEST);
 }
 
 static Columns measure(const Printer *printer, const Table *rows, Buffer *scratch) {
@@ -121,7 +124,8 @@ static Columns measure(const Printer *printer, const Table *rows, Buffer *scratc
 static size_t width_under(const Columns *columns, size_t cap) {
     size_t total = 0;
     for (Index i = 0; i < columns->count; i++)
-        total += (i ? GAP : 0) + (columns->items[i].is_numeric || columns->items[i].width < cap ? columns->items[i].width : cap);
+        total += (i ? GAP : 0) +
+                 (columns->items[i].is_numeric || columns->items[i].width < cap ? columns->items[i].width : cap);
     return total;
 }
 
@@ -148,7 +152,8 @@ static void print_row(Printer *printer, const Table *rows, Index row, const Colu
             buffer_add_string(out, i + 1 < columns->count ? " " : " |");
             continue;
         }
-        size_t width = display_width(text), padding = printer->widths.items[i] > width ? printer->widths.items[i] - width : 0;
+        size_t width = display_width(text),
+               padding = printer->widths.items[i] > width ? printer->widths.items[i] - width : 0;
         owed += column->is_numeric ? padding : 0;
         buffer_add_repeated(out, ' ', text.length ? owed : 0);
         buffer_add(out, text);
@@ -180,7 +185,8 @@ void print_columns(Printer *printer, const Table *rows) {
     for (Index i = 0; i < columns.count; i++) {
         if (i == printer->widths.count)
             PUSH(printer->widths, 0);
-        printer->widths.items[i] = (size_t)larger((int64_t)printer->widths.items[i], smaller((int64_t)columns.items[i].width, WIDEST_PADDING));
+        printer->widths.items[i] =
+            (size_t)larger((int64_t)printer->widths.items[i], smaller((int64_t)columns.items[i].width, WIDEST_PADDING));
     }
     if (!printer->started && columns.count) {
         print_row(printer, rows, NO_INDEX, &columns, scratch);

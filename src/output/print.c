@@ -21,7 +21,8 @@ static bool reads_as_formula(Text text) {
     Text trimmed = text_trim_start(text);
     if (text_starts(text, "\t") || text_starts(text, "\r"))
         return true;
-    return trimmed.length && trimmed.bytes[0] && strchr("=+-@", trimmed.bytes[0]) && !parse_real(text, &number) && !text_is(text, "-");
+    return trimmed.length && trimmed.bytes[0] && strchr("=+-@", trimmed.bytes[0]) && !parse_real(text, &number) &&
+           !text_is(text, "-");
 }
 
 static void add_csv_text(Buffer *out, Text text) {
@@ -70,7 +71,8 @@ void printer_add(Printer *printer, const Table *rows) {
         print_columns(printer, rows);
     else if (printer->style == STYLE_CSV && !printer->started)
         add_csv_row(out, rows, NO_INDEX);
-    for (Index row = 0; !style_is_for_people(printer->style) && row < table_row_count(rows) && sink_flush(printer->sink); row++) {
+    for (Index row = 0;
+         !style_is_for_people(printer->style) && row < table_row_count(rows) && sink_flush(printer->sink); row++) {
         if (printer->style == STYLE_CSV) {
             add_csv_row(out, rows, row);
         } else {

@@ -55,7 +55,7 @@ bool sink_open(Sink *sink, const char *path, Error *error) {
     return sink->file >= 0 || fail(error, "cannot write %s: %s", path, strerror(errno));
 }
 
-static void write_out(Sink *sink) {
+void sink_write_out(Sink *sink) {
     for (Text rest = buffer_text(&sink->text); rest.length && !sink->failure;) {
         ssize_t written = write(sink->file, rest.bytes, rest.length);
         if (interrupted())
@@ -70,13 +70,13 @@ static void write_out(Sink *sink) {
 
 bool sink_flush(Sink *sink) {
     if (sink->text.length >= FLUSH_BYTES)
-        write_out(sink);
+        sink_write_out(sink);
     return !sink->failure;
 }
 
 bool sink_close(Sink *sink, bool ok, Error *error) {
     if (ok)
-        write_out(sink);
+        sink_write_out(sink);
     if (sink->path && sink->file >= 0 && close(sink->file) != 0 && !sink->failure)
         sink->failure = errno;
     if (sink->temporary.length && sink->file >= 0) {

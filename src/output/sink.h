@@ -15,8 +15,12 @@ typedef struct {
 
 Sink sink_for_standard_output(void);
 
-/* NULL or "-" is standard output. Refuses a session's file, so call it before opening one. Close the sink even when this fails. */
+/* NULL or "-" is standard output. Refuses a session's file, so call it before opening one. Close the sink even when
+ * this fails. */
 bool sink_open(Sink *sink, const char *path, Error *error);
+
+/* Writes the text out now, so that it comes before a message. */
+void sink_write_out(Sink *sink);
 
 /* Writes the text out once there is plenty. False when nothing more can be written, which sink_close explains. */
 bool sink_flush(Sink *sink);

@@ -2,10 +2,9 @@
 
 #include "session/query.h"
 
-/* The table and its only cursor. SQLite's parts come first, as it requires. */
+/* The table's only cursor. SQLite's parts come first, as it requires. */
 typedef struct {
     sqlite3_vtab_cursor base;
-    sqlite3_vtab table;
     const char *declaration;
     RowMaker make;
     void *context;
@@ -13,11 +12,23 @@ typedef struct {
     Row row;
 } Rows;
 
-static int connect(sqlite3 *db, void *context, int argument_count, const char *const *arguments, sqlite3_vtab **table, char **message) {
+/* SQLite holds on to this past the insert, until some later statement. */
+typedef struct {
+    sqlite3_vtab base;
+    Rows *rows;
+} RowsTable;
+
+static int connect(sqlite3 *db, void *context, int argument_count, const char *const *arguments, sqlite3_vtab **table,
+                   char **message) {
     (void)argument_count, (void)arguments, (void)message;
     Rows *rows = context;
-    *table = &rows->table;
-    return sqlite3_declare_vtab(db, rows->declaration);
+    int status = sqlite3_declare_vtab(db, rows->declaration);
+    RowsTable *made = status == SQLITE_OK ? sqlite3_malloc(sizeof *made) : NULL;
+    if (!made)
+        return status == SQLITE_OK ? SQLITE_NOMEM : status;
+    *made = (RowsTable){.rows = rows};
+    *table = &made->base;
+    return SQLITE_OK;
 }
 
 static int plan(sqlite3_vtab *table, sqlite3_index_info *info) {
@@ -26,12 +37,12 @@ static int plan(sqlite3_vtab *table, sqlite3_index_info *info) {
 }
 
 static int disconnect(sqlite3_vtab *table) {
-    (void)table;
+    sqlite3_free(table);
     return SQLITE_OK;
 }
 
 static int open_cursor(sqlite3_vtab *table, sqlite3_vtab_cursor **cursor) {
-    *cursor = (void *)((char *)table - offsetof(Rows, table));
+    *cursor = &((RowsTable *)table)->rows->base;
     return SQLITE_OK;
 }
 
@@ -47,7 +58,8 @@ static int advance(sqlite3_vtab_cursor *cursor) {
     return SQLITE_OK;
 }
 
-static int start(sqlite3_vtab_cursor *cursor, int plan_number, const char *plan_name, int value_count, sqlite3_value **values) {
+static int start(sqlite3_vtab_cursor *cursor, int plan_number, const char *plan_name, int value_count,
+                 sqlite3_value **values) {
     (void)plan_number, (void)plan_name, (void)value_count, (void)values;
     return advance(cursor);
 }
@@ -73,17 +85,28 @@ static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
 }
 
 static const sqlite3_module module = {
-    .xConnect = connect, .xBestIndex = plan, .xDisconnect = disconnect, .xOpen = open_cursor, .xClose = close_cursor,
-    .xFilter = start, .xNext = advance, .xEof = at_end, .xColumn = read_column, .xRowid = read_rowid,
+    .xConnect = connect,
+    .xBestIndex = plan,
+    .xDisconnect = disconnect,
+    .xOpen = open_cursor,
+    .xClose = close_cursor,
+    .xFilter = start,
+    .xNext = advance,
+    .xEof = at_end,
+    .xColumn = read_column,
+    .xRowid = read_rowid,
 };
 
-bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context, Error *error) {
+bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context,
+                 Error *error) {
     Buffer declaration = {0}, insert = {0};
     buffer_printf(&declaration, "CREATE TABLE x (%.*s)", (int)columns.length, columns.bytes);
     /* OR FAIL spares SQLite a statement journal; the caller rolls everything back anyway. */
-    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s) SELECT * FROM _tsdb_rows", table, (int)columns.length, columns.bytes);
+    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s) SELECT * FROM _tsdb_rows", table, (int)columns.length,
+                  columns.bytes);
     Rows rows = {.declaration = buffer_string(&declaration), .make = make, .context = context, .count = count};
-    bool ok = sqlite3_create_module(session->db, "_tsdb_rows", &module, &rows) == SQLITE_OK || session_fail(session, error);
+    bool ok =
+        sqlite3_create_module(session->db, "_tsdb_rows", &module, &rows) == SQLITE_OK || session_fail(session, error);
     ok = ok && session_run(session, buffer_string(&insert), error);
     sqlite3_create_module(session->db, "_tsdb_rows", NULL, NULL);
     buffer_free(&declaration);

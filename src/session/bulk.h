@@ -21,6 +21,7 @@ static inline void put(Row *row, Cell cell) {
 typedef void (*RowMaker)(void *context, Index index, Row *row);
 
 /* `columns` are separated by commas. Rows take the ids that follow the table's highest. */
-bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context, Error *error);
+bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context,
+                 Error *error);
 
 #endif

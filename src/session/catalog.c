@@ -16,7 +16,8 @@ bool next_layer_table(Text *position, Buffer *name, const char **filter) {
         name->length = 0;
         buffer_add(name, text_take_word(position));
     } while (text_is(buffer_text(name), "layers") || text_starts(buffer_text(name), "_"));
-    *filter = text_is(buffer_text(name), "op_kernel_map") ? "op_id IN (SELECT id FROM ops WHERE layer_id = ?1)" : "layer_id = ?1";
+    *filter = text_is(buffer_text(name), "op_kernel_map") ? "op_id IN (SELECT id FROM ops WHERE layer_id = ?1)"
+                                                          : "layer_id = ?1";
     return true;
 }
 
@@ -44,7 +45,8 @@ static bool id_of(Session *session, Text name, int64_t *id, Error *error) {
 }
 
 static bool find_same_import(Session *session, const Placement *placement, Placed *placed, Error *error) {
-    Query same = query_start(session,
+    Query same = query_start(
+        session,
         "SELECT id, repeat, name FROM layers WHERE content_hash = ?1 AND format = ?2 AND import_options = ?3 AND name = coalesce(?4, name)",
         CELLS(cell_text(placement->content_hash), cell_text(placement->format), cell_text(placement->options),
               cell_text(placement->name_is_fixed ? placement->name : NO_TEXT)));
@@ -68,7 +70,8 @@ static bool choose_name(Session *session, const Placement *placement, Placed *pl
             return catalog_remove(session, holder, error);
         }
         if (placement->name_is_fixed)
-            return fail(error, "there is already a layer named %s; --replace replaces it", buffer_string(&placed->name));
+            return fail(error, "there is already a layer named %s; --replace replaces it",
+                        buffer_string(&placed->name));
         placed->name.length = placement->name.length;
         buffer_printf(&placed->name, "-%d", suffix);
     }
@@ -79,7 +82,8 @@ static bool choose_repeat(Session *session, const Placement *placement, Placed *
     if (placed->repeat != NO_NUMBER || !placement->run.bytes)
         return true;
     /* A repeat of the same recording that lacks this export, or else the first with no such layer yet. */
-    return session_integer(session,
+    return session_integer(
+        session,
         "WITH peers AS (SELECT repeat, recording, table_names FROM layers WHERE run = ?1 AND format = ?2 AND rank IS ?3) "
         "SELECT coalesce("
         "  (SELECT min(repeat) FROM peers WHERE recording = ?4 AND repeat NOT IN (SELECT repeat FROM peers WHERE table_names IS ?5)),"
@@ -92,12 +96,14 @@ static bool choose_repeat(Session *session, const Placement *placement, Placed *
 bool catalog_place(Session *session, const Placement *placement, Placed *placed, Error *error) {
     if (!find_same_import(session, placement, placed, error))
         return false;
-    return placed->already_there || (choose_name(session, placement, placed, error) && choose_repeat(session, placement, placed, error));
+    return placed->already_there ||
+           (choose_name(session, placement, placed, error) && choose_repeat(session, placement, placed, error));
 }
 
 static bool fail_unknown(Session *session, const char *wanted, const char *name, Error *error) {
     Buffer known = {0};
-    if (session_text(session,
+    if (session_text(
+            session,
             "SELECT coalesce((SELECT 'runs: ' || group_concat(DISTINCT ' ' || run) || '; ' FROM layers), '')"
             " || coalesce((SELECT 'layers: ' || group_concat(name, ', ') FROM (SELECT name FROM layers ORDER BY id)), 'the session has no layers')",
             NO_CELLS, &known, error))
@@ -118,7 +124,8 @@ bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *
 
 bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Error *error) {
     Index before = ids->count;
-    Query run = query_start(session, "SELECT id FROM layers WHERE run = ?1 ORDER BY repeat, rank, id", CELLS(cell_string(name)));
+    Query run = query_start(session, "SELECT id FROM layers WHERE run = ?1 ORDER BY repeat, rank, id",
+                            CELLS(cell_string(name)));
     while (query_next(&run))
         PUSH(*ids, query_integer(&run, 0));
     if (!query_finish(&run, error))
@@ -140,7 +147,8 @@ bool catalog_rename(Session *session, int64_t id, const char *name, Error *error
         return false;
     if (holder != NO_NUMBER && holder != id)
         return fail(error, "there is already a layer named %s", name);
-    return session_execute(session, "UPDATE layers SET name = ?2 WHERE id = ?1", CELLS(cell_integer(id), cell_string(name)), error);
+    return session_execute(session, "UPDATE layers SET name = ?2 WHERE id = ?1",
+                           CELLS(cell_integer(id), cell_string(name)), error);
 }
 
 bool catalog_check_name(const char *name, Error *error) {

@@ -31,7 +31,8 @@ static bool check_references(Session *session, Table *problems, Error *error) {
     const char *filter;
     bool ok = true;
     for (Text position = NO_TEXT; ok && next_layer_table(&position, &table, &filter);)
-        ok = list_problems(session,
+        ok = list_problems(
+            session,
             "SELECT printf('%d rows of %s refer to missing rows of %s', count(*), ?1, parent) FROM pragma_foreign_key_check(?1) GROUP BY parent",
             CELLS(cell_text(buffer_text(&table))), problems, error);
     buffer_free(&table);
@@ -47,7 +48,8 @@ static bool check_totals(Session *session, int64_t layer_id, Text layer, Table *
         if (fabs(first - second) <= (fabs(first) < 0x1p53 ? 0 : fabs(first) * 1e-9))
             continue;
         problem.length = 0;
-        buffer_printf(&problem, "it is not true that %s (%.0f against %.0f)", query_text(&rule, 0).bytes, first, second);
+        buffer_printf(&problem, "it is not true that %s (%.0f against %.0f)", query_text(&rule, 0).bytes, first,
+                      second);
         add_problem(problems, layer, buffer_text(&problem));
     }
     buffer_free(&problem);
@@ -57,13 +59,17 @@ static bool check_totals(Session *session, int64_t layer_id, Text layer, Table *
 bool session_check(Session *session, Table *problems, Error *error) {
     table_add_column(problems, TEXT("layer"));
     table_add_column(problems, TEXT("problem"));
-    if (!list_problems(session, "SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'", NO_CELLS, problems, error))
+    if (!list_problems(session, "SELECT * FROM pragma_integrity_check WHERE integrity_check <> 'ok'", NO_CELLS,
+                       problems, error))
         return false;
     if (table_row_count(problems))
         return true;
-    bool ok = check_references(session, problems, error) &&
-              list_problems(session, "SELECT 'the view ' || name || ' is missing' FROM _views WHERE name NOT IN (SELECT name FROM sqlite_master)",
-                            NO_CELLS, problems, error);
+    bool ok =
+        check_references(session, problems, error) &&
+        list_problems(
+            session,
+            "SELECT 'the view ' || name || ' is missing' FROM _views WHERE name NOT IN (SELECT name FROM sqlite_master)",
+            NO_CELLS, problems, error);
     Query layer = query_start(session, "SELECT id, name FROM layers", NO_CELLS);
     while (ok && query_next(&layer))
         ok = check_totals(session, query_integer(&layer, 0), query_text(&layer, 1), problems, error);

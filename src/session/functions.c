@@ -34,7 +34,8 @@ static void collect(sqlite3_context *context, int count, sqlite3_value **argumen
 static int ascending(const void *first, const void *second, const void *unused) {
     (void)unused;
     const Cell *a = first, *b = second;
-    return a->type == CELL_INTEGER && b->type == CELL_INTEGER ? ORDER(a->integer, b->integer) : ORDER(cell_number(*a), cell_number(*b));
+    return a->type == CELL_INTEGER && b->type == CELL_INTEGER ? ORDER(a->integer, b->integer)
+                                                              : ORDER(cell_number(*a), cell_number(*b));
 }
 
 static void finish(sqlite3_context *context) {

@@ -43,16 +43,19 @@ static bool choose_shift(Merge *merge, const char *table, const char *filter, In
 
 /* Lists the table's stored columns, and for each the expression that gives its value in the new session. */
 static bool list_columns(const Merge *merge, const char *table, Buffer *columns, Buffer *select, Error *error) {
-    Query column = query_start(merge->from,
+    Query column = query_start(
+        merge->from,
         "SELECT printf('\"%w\"', c.name), iif(c.pk, ?1, f.\"table\"), c.name = 'frame_ids' FROM pragma_table_info(?1) c"
-        " LEFT JOIN pragma_foreign_key_list(?1) f ON f.\"from\" = c.name ORDER BY c.cid", CELLS(cell_string(table)));
+        " LEFT JOIN pragma_foreign_key_list(?1) f ON f.\"from\" = c.name ORDER BY c.cid",
+        CELLS(cell_string(table)));
     while (query_next(&column)) {
         Text name = query_text(&column, 0), target = query_text(&column, 1);
         buffer_separate(columns, ", ");
         buffer_add(columns, name);
         buffer_add_string(select, select->length ? ", " : "SELECT ");
         if (query_integer(&column, 2))
-            buffer_printf(select, "(SELECT json_group_array(value + %" PRId64 ") FROM json_each(frame_ids))", shift_of(merge, TEXT("frames")));
+            buffer_printf(select, "(SELECT json_group_array(value + %" PRId64 ") FROM json_each(frame_ids))",
+                          shift_of(merge, TEXT("frames")));
         else
             buffer_add(select, name);
         if (target.bytes)
@@ -99,13 +102,20 @@ static bool copy_rows(Merge *merge, Error *error) {
 }
 
 enum { NAME, REPEAT, RUN, RANK, FORMAT, CONTENT_HASH, OPTIONS, RECORDING, TABLE_NAMES, COPIED = 15, ID = COPIED };
-#define AFTER_REPEAT "run, rank, format, content_hash, import_options, recording, table_names, source, target_pid, start_ns, end_ns, imported_at, metadata"
+#define AFTER_REPEAT                                                                                                   \
+    "run, rank, format, content_hash, import_options, recording, table_names, source, target_pid, start_ns, end_ns, imported_at, metadata"
 
 static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outcome, Error *error) {
     Placement placement = {
-        .name = query_text(layer, NAME), .run = query_text(layer, RUN), .repeat = query_integer(layer, REPEAT),
-        .rank = query_integer(layer, RANK), .format = query_text(layer, FORMAT), .content_hash = query_text(layer, CONTENT_HASH),
-        .options = query_text(layer, OPTIONS), .recording = query_text(layer, RECORDING), .table_names = query_text(layer, TABLE_NAMES),
+        .name = query_text(layer, NAME),
+        .run = query_text(layer, RUN),
+        .repeat = query_integer(layer, REPEAT),
+        .rank = query_integer(layer, RANK),
+        .format = query_text(layer, FORMAT),
+        .content_hash = query_text(layer, CONTENT_HASH),
+        .options = query_text(layer, OPTIONS),
+        .recording = query_text(layer, RECORDING),
+        .table_names = query_text(layer, TABLE_NAMES),
     };
     Placed placed = {0};
     Merge merge = {.into = into, .from = from, .source_id = query_integer(layer, ID)};
@@ -114,8 +124,11 @@ static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outc
         Cell cells[COPIED] = {cell_text(buffer_text(&placed.name)), cell_integer(placed.repeat)};
         for (int column = RUN; column < COPIED; column++)
             cells[column] = query_cell(layer, column);
-        ok = session_execute(into, "INSERT INTO layers (name, repeat, " AFTER_REPEAT ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                             (Cells){cells, COPIED}, error) && copy_rows(&merge, error);
+        ok = session_execute(into,
+                             "INSERT INTO layers (name, repeat, " AFTER_REPEAT
+                             ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                             (Cells){cells, COPIED}, error) &&
+             copy_rows(&merge, error);
     }
     buffer_printf(outcome, "%s: %.*s %s %s\n", from->path, (int)placement.name.length, placement.name.bytes,
                   placed.already_there ? "is already there, as" : "was merged as", buffer_string(&placed.name));
@@ -127,7 +140,10 @@ static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outc
 
 bool session_merge(Session *into, Session *from, Buffer *outcome, Error *error) {
     /* Only a repeat that the user chose is kept; the others count on from those already there. */
-    Query layer = query_start(from, "SELECT name, json_extract(import_options, '$.repeat'), " AFTER_REPEAT ", id FROM layers ORDER BY repeat, id", NO_CELLS);
+    Query layer = query_start(from,
+                              "SELECT name, json_extract(import_options, '$.repeat'), " AFTER_REPEAT
+                              ", id FROM layers ORDER BY repeat, id",
+                              NO_CELLS);
     bool ok = true;
     while (ok && query_next(&layer))
         ok = merge_layer(into, from, &layer, outcome, error);

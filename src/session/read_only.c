@@ -1,14 +1,19 @@
 #include "session/read_only.h"
 
 /* Statements that SQLite counts as read-only although they open files or change settings. */
-static int authorize(void *unused, int action, const char *name, const char *value, const char *database, const char *view) {
+static int authorize(void *unused, int action, const char *name, const char *value, const char *database,
+                     const char *view) {
     (void)unused, (void)database, (void)view;
     Text pragma = text_of(name);
     if (action == SQLITE_PRAGMA && value)
         return text_contains_ignoring_case(pragma, "info") || text_contains_ignoring_case(pragma, "_list") ||
-               text_is_ignoring_case(text_from(pragma, text_find_last_byte(pragma, '_')), "_check") ? SQLITE_OK : SQLITE_DENY;
-    return action == SQLITE_ATTACH || action == SQLITE_DETACH || action == SQLITE_TRANSACTION || action == SQLITE_SAVEPOINT
-               ? SQLITE_DENY : SQLITE_OK;
+                       text_is_ignoring_case(text_from(pragma, text_find_last_byte(pragma, '_')), "_check")
+                   ? SQLITE_OK
+                   : SQLITE_DENY;
+    return action == SQLITE_ATTACH || action == SQLITE_DETACH || action == SQLITE_TRANSACTION ||
+                   action == SQLITE_SAVEPOINT
+               ? SQLITE_DENY
+               : SQLITE_OK;
 }
 
 bool query_read_only(Session *session, const char **sql, Query *query, Error *error) {

@@ -45,7 +45,10 @@ static Cell scratch_text(const Writer *w) {
 }
 
 static const char *activity_of(Role role) {
-    return role == ROLE_KERNEL ? "compute" : role == ROLE_COLLECTIVE ? "communication" : role_is_launch(role) ? "memory" : NULL;
+    return role == ROLE_KERNEL       ? "compute"
+           : role == ROLE_COLLECTIVE ? "communication"
+           : role_is_launch(role)    ? "memory"
+                                     : NULL;
 }
 
 static void put_label(const Writer *w, Index label, Row *row) {
@@ -99,7 +102,8 @@ static void interval_row(Writer *w, Index i, Row *row) {
     put(row, cell_integer(nesting->self_ns));
     put(row, reference(w->intervals, nesting->parent_op));
     put_arguments(w, span->arguments, row);
-    put(row, cell_integer(layer->interval_command_buffers.count ? layer->interval_command_buffers.items[i] : NO_NUMBER));
+    put(row,
+        cell_integer(layer->interval_command_buffers.count ? layer->interval_command_buffers.items[i] : NO_NUMBER));
 }
 
 static void step_row(Writer *w, Index i, Row *row) {
@@ -355,31 +359,41 @@ bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *
         {"import_notes", NOTE_KIND_COUNT, NULL, note_row, "code, count, message, layer_id", &w},
         {"tracks", layer->tracks.count, &w.tracks, track_row,
          "kind, pid, tid, process_name, name, gpu_channel, gpu_state, table_name, layer_id", &w},
-        {"argument_sets", layer->argument_sets.count, &w.argument_sets, argument_set_row, "template, input_shapes, layer_id", &w},
+        {"argument_sets", layer->argument_sets.count, &w.argument_sets, argument_set_row,
+         "template, input_shapes, layer_id", &w},
         {"intervals", layer->intervals.count, &w.intervals, interval_row,
          "track_id, parent_id, depth, category, name, start_ns, duration_ns, self_ns, parent_op_id, argument_set_id, "
-         "argument_values, command_buffer, layer_id", &w},
+         "argument_values, command_buffer, layer_id",
+         &w},
         {"steps", layer->intervals.count, NULL, step_row, "interval_id, layer_id", &w},
         {"launches", layer->launches.count, NULL, launch_row,
          "track_id, kind, activity, device, stream_id, correlation_id, start_ns, duration_ns, attribution, "
          "call_interval_id, op_interval_id, step_interval_id, forward_interval_id, grid_x, grid_y, grid_z, "
-         "block_x, block_y, block_z, bytes, event_category, kernel_name, argument_set_id, argument_values, layer_id", &w},
-        {"name_totals", layer->labels.count, NULL, name_total_row, "activity, category, name, count, total_ns, self_ns, layer_id", &w},
-        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes, layer_id", &w},
-        {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row, "op_id, kernel_name, launches, gpu_time_ns", &w},
+         "block_x, block_y, block_z, bytes, event_category, kernel_name, argument_set_id, argument_values, layer_id",
+         &w},
+        {"name_totals", layer->labels.count, NULL, name_total_row,
+         "activity, category, name, count, total_ns, self_ns, layer_id", &w},
+        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes, layer_id",
+         &w},
+        {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row, "op_id, kernel_name, launches, gpu_time_ns",
+         &w},
         {"modules", layer->modules.count, NULL, module_row, SCOPE_COLUMNS ", layer_id", &w},
         {"instants", layer->instants.count, NULL, instant_row, POINT_COLUMNS ", scope, layer_id", &w},
         {"counters", layer->counters.count, NULL, counter_row, POINT_COLUMNS ", counter_id, layer_id", &w},
         {"flows", layer->flows.count, NULL, flow_row, POINT_COLUMNS ", flow_id, phase, binding, layer_id", &w},
         {"frames", layer->frames.count, &w.frames, frame_row, "module, address, symbol, file, line, layer_id", &w},
-        {"inlined_callers", layer->inlined_callers.count, NULL, inlined_caller_row, "frame_id, depth, symbol, file, line, layer_id", &w},
-        {"stacks", layer->stack_openings.count, &w.stacks, stack_row, "leaf_frame_id, opening, frame_ids, layer_id", &w},
+        {"inlined_callers", layer->inlined_callers.count, NULL, inlined_caller_row,
+         "frame_id, depth, symbol, file, line, layer_id", &w},
+        {"stacks", layer->stack_openings.count, &w.stacks, stack_row, "leaf_frame_id, opening, frame_ids, layer_id",
+         &w},
         {"samples", layer->samples.count, NULL, sample_row,
          "track_id, stack_id, time_ns, qpc, processor, count, weight, weight_unit, layer_id", &w},
         {"sample_totals", layer->sample_totals.count, NULL, sample_total_row,
          "track_id, stack_id, processor, samples, first_time, last_time, layer_id", &w},
-        {"app_events", layer->app_events.count, &w.app_events, app_event_row, "pid, event, name, qpc, time_ns, frequency, core, layer_id", &w},
-        {"snapshot_values", layer->snapshot_values.count, NULL, snapshot_value_row, "app_event_id, counter, value, layer_id", &w},
+        {"app_events", layer->app_events.count, &w.app_events, app_event_row,
+         "pid, event, name, qpc, time_ns, frequency, core, layer_id", &w},
+        {"snapshot_values", layer->snapshot_values.count, NULL, snapshot_value_row,
+         "app_event_id, counter, value, layer_id", &w},
         {"command_buffers", layer->command_buffers.count, NULL, command_buffer_row,
          "command_buffer, batch_rows, encoder_spans, gpu_ms, layer_id", &w},
         {"stages", layer->stages.count, NULL, stage_row,

@@ -3,8 +3,6 @@
 #include "base/embedded.h"
 #include "session/query.h"
 
-#define ARGUMENTS_MARK "{ARGUMENTS}"
-
 int schema_version(void) {
     int count = 0;
     for (const EmbeddedFile *file = NULL; (file = embedded_next("migrations/", file));)
@@ -12,21 +10,28 @@ int schema_version(void) {
     return count;
 }
 
+/* {name} in a view stands for schema/fragments/name.sql, less the comment that is its first line. */
+static void add_with_fragments(Buffer *sql, Text rest) {
+    Buffer path = {0};
+    for (buffer_add(sql, text_take_until(&rest, '{')); rest.length; buffer_add(sql, text_take_until(&rest, '{'))) {
+        Text name = text_take_until(&rest, '}');
+        path.length = 0;
+        buffer_printf(&path, "schema/fragments/%.*s.sql", (int)name.length, name.bytes);
+        Text fragment = text_trim(text_of(embedded_text(buffer_string(&path))));
+        text_take_until(&fragment, '\n');
+        buffer_add(sql, fragment);
+    }
+    buffer_free(&path);
+}
+
 static bool create_views(Session *session, Error *error) {
-    Text arguments = text_trim(text_of(embedded_text("schema/arguments.sql")));
-    text_take_until(&arguments, '\n');
     Buffer sql = {0};
     buffer_add_string(&sql, "CREATE TEMP TABLE users_views AS SELECT name FROM sqlite_master WHERE type = 'view';\n");
     for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/views/", file));)
-        for (Text rest = text_of(file->text); rest.length;) {
-            size_t mark = text_find(rest, ARGUMENTS_MARK);
-            buffer_add(&sql, text_before(rest, mark));
-            rest = text_from(rest, mark);
-            if (text_take(&rest, ARGUMENTS_MARK))
-                buffer_add(&sql, arguments);
-        }
-    buffer_add_string(&sql, "INSERT INTO _views SELECT name FROM sqlite_master WHERE type = 'view' AND name NOT IN users_views;"
-                            "DROP TABLE users_views;");
+        add_with_fragments(&sql, text_of(file->text));
+    buffer_add_string(
+        &sql, "INSERT INTO _views SELECT name FROM sqlite_master WHERE type = 'view' AND name NOT IN users_views;"
+              "DROP TABLE users_views;");
     bool ok = session_run(session, buffer_string(&sql), error);
     buffer_free(&sql);
     return ok;
@@ -34,7 +39,8 @@ static bool create_views(Session *session, Error *error) {
 
 static bool drop_views(Session *session, Error *error) {
     Buffer sql = {0};
-    bool ok = session_text(session, "SELECT group_concat(printf('DROP VIEW IF EXISTS \"%w\";', name), '') FROM _views", NO_CELLS, &sql, error);
+    bool ok = session_text(session, "SELECT group_concat(printf('DROP VIEW IF EXISTS \"%w\";', name), '') FROM _views",
+                           NO_CELLS, &sql, error);
     buffer_add_string(&sql, "DELETE FROM _views");
     ok = ok && session_run(session, buffer_string(&sql), error);
     buffer_free(&sql);
@@ -51,7 +57,8 @@ static bool finish_schema(Session *session, int version, Error *error) {
 
 bool schema_migrate(Session *session, const char *const *steps, int version, int count, Error *error) {
     /* Otherwise a user's view that selects from one of ours, dropped for now, would make ALTER TABLE fail. */
-    bool ok = session_run(session, "PRAGMA legacy_alter_table = ON", error) && (version == 0 || drop_views(session, error));
+    bool ok =
+        session_run(session, "PRAGMA legacy_alter_table = ON", error) && (version == 0 || drop_views(session, error));
     for (int step = version; ok && step < count; step++)
         ok = session_run(session, steps[step], error);
     return ok && finish_schema(session, count, error);
@@ -61,7 +68,8 @@ bool schema_bring_up_to_date(Session *session, int version, Error *error) {
     if (version == schema_version())
         return true;
     if (version == 0)
-        return session_run(session, embedded_text("schema/tables.sql"), error) && finish_schema(session, schema_version(), error);
+        return session_run(session, embedded_text("schema/tables.sql"), error) &&
+               finish_schema(session, schema_version(), error);
     VECTOR(const char *) steps = {0};
     for (const EmbeddedFile *file = NULL; (file = embedded_next("migrations/", file));)
         PUSH(steps, file->text);

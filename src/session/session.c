@@ -12,6 +12,8 @@
 
 enum { DEFAULT_WAIT_SECONDS = 20, RETRY_MS = 20, STEPS_BETWEEN_CHECKS = 20000 };
 
+#define HOLD_SNAPSHOT "PRAGMA query_only = ON; BEGIN; SELECT max(id) FROM layers"
+
 typedef enum { HEADER_UNKNOWN, HEADER_SESSION, HEADER_OTHER_DATABASE } Header;
 
 /* Read without SQLite, which would recover or checkpoint another program's database. */
@@ -37,8 +39,6 @@ static int64_t file_size(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? status.st_size : -1;
 }
-
-
 
 /* While the file changes size another import is making progress, so the wait starts over. */
 static int keep_waiting(void *context, int attempts) {
@@ -72,8 +72,10 @@ bool session_fail(const Session *session, Error *error) {
     if (code == SQLITE_NOTADB)
         return fail_foreign(session, error);
     if (code == SQLITE_BUSY)
-        return fail(error, "%s is still locked by another program after %d s; close it there (a sqlite3 shell inside a transaction?) and try again",
-                    session->path, session->wait_seconds);
+        return fail(
+            error,
+            "%s is still locked by another program after %d s; close it there (a sqlite3 shell inside a transaction?) and try again",
+            session->path, session->wait_seconds);
     if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause)
         return fail(error, "%s: %s (%s)", session->path, sqlite3_errmsg(session->db), strerror(cause));
     return fail(error, "%s: %s", session->path, sqlite3_errmsg(session->db));
@@ -93,9 +95,11 @@ static bool connect_file(Session *session, Error *error) {
     struct stat status;
     bool exists = stat(session->path, &status) == 0;
     if (!exists && !session->may_create)
-        return errno == ENOENT ? fail(error, "there is no session at %s; `tsdb import CAPTURE` makes one", session->path)
-                               : fail(error, "cannot open %s: %s", session->path, strerror(errno));
-    if (exists && (!S_ISREG(status.st_mode) || status.st_size == 1 || read_header(session->path) == HEADER_OTHER_DATABASE))
+        return errno == ENOENT
+                   ? fail(error, "there is no session at %s; `tsdb import CAPTURE` makes one", session->path)
+                   : fail(error, "cannot open %s: %s", session->path, strerror(errno));
+    if (exists &&
+        (!S_ISREG(status.st_mode) || status.st_size == 1 || read_header(session->path) == HEADER_OTHER_DATABASE))
         return fail_foreign(session, error); /* SQLite takes a file of one byte for an empty one. */
     session->created = !exists;
     Buffer file = {0}; /* A leading "./" keeps SQLite from reading a meaning into "file:" or ":memory:". */
@@ -107,8 +111,10 @@ static bool connect_file(Session *session, Error *error) {
 
 /* Version 0 is a file with nothing in it yet. */
 static bool read_version(Session *session, int64_t *version, Error *error) {
-    Query query = query_start(session, "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
-                                       "FROM pragma_application_id, pragma_user_version", NO_CELLS);
+    Query query = query_start(session,
+                              "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+                              "FROM pragma_application_id, pragma_user_version",
+                              NO_CELLS);
     query_next(&query);
     int64_t application = query_integer(&query, 0), objects = query_integer(&query, 2);
     *version = query_integer(&query, 1);
@@ -117,14 +123,16 @@ static bool read_version(Session *session, int64_t *version, Error *error) {
     if (application == APPLICATION_ID ? *version < 1 : application || *version || objects)
         return fail_foreign(session, error);
     if (*version > schema_version())
-        return fail(error, "%s is from a newer tsdb (format version %d; this one reads up to %d), and was left as it is",
+        return fail(error,
+                    "%s is from a newer tsdb (format version %d; this one reads up to %d), and was left as it is",
                     session->path, (int)*version, schema_version());
     return true;
 }
 
 static int wait_seconds(void) {
     int64_t seconds;
-    return parse_integer(text_of(getenv("TSDB_WAIT")), &seconds) ? (int)larger(0, smaller(seconds, 1000000)) : DEFAULT_WAIT_SECONDS;
+    return parse_integer(text_of(getenv("TSDB_WAIT")), &seconds) ? (int)larger(0, smaller(seconds, 1000000))
+                                                                 : DEFAULT_WAIT_SECONDS;
 }
 
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error) {
@@ -136,7 +144,17 @@ bool session_open(Session *session, const char *path, SessionMode mode, Error *e
         return fail(error, "%s is empty, not a session; `tsdb import CAPTURE` makes it one", path);
     if (version > 0 && version < schema_version() && !session_finish(session, session_begin(session, error), error))
         return false;
-    return mode != SESSION_READ || session_run(session, "PRAGMA query_only = ON; BEGIN; SELECT max(id) FROM layers", error);
+    return mode != SESSION_READ || session_run(session, HOLD_SNAPSHOT, error);
+}
+
+bool session_open_beside(Session *session, const Session *first) {
+    *session = (Session){.path = first->path};
+    Error ignored;
+    bool ok = connect(session, sqlite3_db_filename(first->db, "main"), &ignored) &&
+              session_run(session, HOLD_SNAPSHOT, &ignored);
+    if (!ok)
+        session_close(session);
+    return ok;
 }
 
 bool session_open_temporary(Session *session, Error *error) {
@@ -153,7 +171,8 @@ static bool was_removed(const Session *session) {
 
 static void remove_if_empty(const Session *session) {
     sqlite3_file *file = NULL;
-    if (!session->created || sqlite3_file_control(session->db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK || !file->pMethods)
+    if (!session->created || sqlite3_file_control(session->db, "main", SQLITE_FCNTL_FILE_POINTER, &file) != SQLITE_OK ||
+        !file->pMethods)
         return;
     /* Locks taken directly, since a transaction would need room on the disk. */
     const sqlite3_io_methods *io = file->pMethods;
@@ -198,7 +217,7 @@ static bool lock(Session *session, Error *error) {
 
 bool session_begin(Session *session, Error *error) {
     fatal_hold(abandon, session);
-    
+
     bool ok = lock(session, error);
     while (session->may_create && session->db && was_removed(session)) {
         sqlite3_close(session->db);
@@ -213,7 +232,7 @@ bool session_finish(Session *session, bool ok, Error *error) {
     ok = ok && (!interrupted() || fail_interrupted(error)) && session_run(session, "COMMIT", error);
     if (!ok && session->db)
         roll_back(session);
-    
+
     fatal_release();
     return ok;
 }

@@ -25,6 +25,9 @@ typedef enum {
  * A new file gets its tables with its first change. Close the session even when this fails. */
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error);
 
+/* Another connection to a session that is open for reading. False, with nothing to close, if it would have to wait. */
+bool session_open_beside(Session *session, const Session *first);
+
 /* A session that lives in memory. */
 bool session_open_temporary(Session *session, Error *error);
 

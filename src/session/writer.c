@@ -5,12 +5,14 @@
 #include "session/query.h"
 #include "session/rows.h"
 
-static bool insert_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed, Error *error) {
+static bool insert_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
+                         Error *error) {
     Buffer metadata = {0};
     buffer_add_byte(&metadata, '{');
     buffer_add(&metadata, buffer_text(&layer->metadata));
     buffer_add_byte(&metadata, '}');
-    bool ok = session_execute(session,
+    bool ok = session_execute(
+        session,
         "INSERT INTO layers (name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, metadata,"
         " content_hash, import_options, recording, table_names, imported_at)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
@@ -25,7 +27,8 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     return ok;
 }
 
-bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed, Error *error) {
+bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
+                         Error *error) {
     bool ok = session_begin(session, error) && catalog_place(session, placement, placed, error);
     if (ok && !placed->already_there)
         ok = insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error);

@@ -6,6 +6,7 @@
 #include "session/catalog.h"
 
 /* Stores a derived layer in one transaction, unless the session already has it. Fills in `placed` on success. */
-bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed, Error *error);
+bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
+                         Error *error);
 
 #endif

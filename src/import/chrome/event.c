@@ -5,7 +5,17 @@
 #include "base/json.h"
 #include "layer/arguments.h"
 
-typedef enum { KEY_OTHER, KEY_TEXT, KEY_TIME, KEY_FLAG, KEY_INTEGER, KEY_TRIPLE, KEY_SHAPES, KEY_ARGUMENTS, KEY_ID2 } KeyKind;
+typedef enum {
+    KEY_OTHER,
+    KEY_TEXT,
+    KEY_TIME,
+    KEY_FLAG,
+    KEY_INTEGER,
+    KEY_TRIPLE,
+    KEY_SHAPES,
+    KEY_ARGUMENTS,
+    KEY_ID2
+} KeyKind;
 typedef enum { IN_EVENT, IN_ARGUMENTS, IN_ID2, CONTEXT_COUNT } Context;
 
 struct KnownKey {
@@ -145,14 +155,14 @@ static void store_value(EventBuilder *builder, const KnownKey *key, TokenKind ki
         store_text(builder, key->field, value);
     } else if (key->kind == KEY_TIME) {
         NumberStatus status = parse_scaled(kind == TOKEN_NUMBER ? value : text_trim(value), 3, &numbers[key->field]);
-        builder->time_out_of_range |= status == NUMBER_TOO_LARGE || (status == NUMBER_OK && llabs(numbers[key->field]) > TIME_LIMIT_NS);
+        builder->time_out_of_range |=
+            status == NUMBER_TOO_LARGE || (status == NUMBER_OK && llabs(numbers[key->field]) > TIME_LIMIT_NS);
     } else if (key->kind == KEY_FLAG) {
         numbers[key->field] = text_is(value, "true");
     } else if (key->kind == KEY_INTEGER) {
         parse_scaled(value, 0, &numbers[key->field]);
     }
 }
-
 
 static void start_arguments(EventBuilder *builder) {
     builder->in_arguments = true;
@@ -165,7 +175,8 @@ static void finish_arguments(EventBuilder *builder) {
     builder->in_arguments = false;
     store_text(builder, TEXT_ARGUMENTS, text_before(buffer_text(&builder->template), builder->template.length - 1));
     if (builder->shapes.length)
-        builder->event.texts[TEXT_SHAPES] = (Slice){builder->event.texts[TEXT_ARGUMENTS].start + builder->shapes.start, builder->shapes.length};
+        builder->event.texts[TEXT_SHAPES] =
+            (Slice){builder->event.texts[TEXT_ARGUMENTS].start + builder->shapes.start, builder->shapes.length};
     store_text(builder, TEXT_VALUES, buffer_text(&builder->values));
 }
 

@@ -29,7 +29,8 @@ static Index choose_begin(const Layer *layer, const OpenMarks *open, const Mark 
             chosen = i;
             break;
         }
-        if (!end->is_async && begin->time_ns != end->time_ns && (i == 0 || open->items[i - 1]->time_ns != begin->time_ns))
+        if (!end->is_async && begin->time_ns != end->time_ns &&
+            (i == 0 || open->items[i - 1]->time_ns != begin->time_ns))
             break;
     }
     /* clang writes a span once it has ended, so an outer one with the same start comes later in the file. */

@@ -10,7 +10,7 @@ typedef struct {
     Index group; /* Marks pair within a group: a thread, or an async category and id. */
     Index label;
     Arguments arguments;
-    Index thread;  /* Opaque here, like `details`. */
+    Index thread; /* Opaque here, like `details`. */
     Index details;
     bool is_begin, is_async;
 } Mark;

@@ -51,8 +51,11 @@ static void cut_chunk(Reader *reader, Chunk *chunk) {
     reader->carried.length = 0;
     buffer_add(&reader->carried, text_from(buffer_text(&chunk->text), text.length));
     chunk->task.run = scan_chunk;
-    chunk->scan = (Scan){.text = text, .offset = reader->cut_offset, .is_last = reader->all_cut,
-                         .salvage = reader->reading->options->salvage, .position = position_among_events(reader->opening)};
+    chunk->scan = (Scan){.text = text,
+                         .offset = reader->cut_offset,
+                         .is_last = reader->all_cut,
+                         .salvage = reader->reading->options->salvage,
+                         .position = position_among_events(reader->opening)};
     reader->cut_offset += (int64_t)text.length;
 }
 
@@ -129,15 +132,17 @@ static bool read_opening(Reader *reader) {
         input_skip(input, 1);
     }
     reader->position = reader->opening == '[' ? position_among_events('[') : (Position){.open = "{", .depth = 1};
-    return reader->opening || fail_as(reader->reading->error, ERROR_NOT_CAPTURE, reader->line,
-                                      "this is not a Chrome trace, which is a JSON array, or an object with traceEvents");
+    return reader->opening ||
+           fail_as(reader->reading->error, ERROR_NOT_CAPTURE, reader->line,
+                   "this is not a Chrome trace, which is a JSON array, or an object with traceEvents");
 }
 
 static bool read_chrome(Reading *reading) {
     Reader reader = {.reading = reading, .trace = trace_new(reading->layer), .line = 1};
     bool ok = read_opening(&reader) && read_chunks(&reader);
     if (ok && !reader.position.saw_events)
-        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "this JSON has no traceEvents array, so it is not a Chrome trace");
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
+                     "this JSON has no traceEvents array, so it is not a Chrome trace");
     if (ok)
         trace_finish(reader.trace);
     trace_free(reader.trace);

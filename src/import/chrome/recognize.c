@@ -35,7 +35,10 @@ bool chrome_recognizes(Input *input) {
     for (size_t wanted = FIRST_PEEK; answer == UNDECIDED; wanted *= 4) {
         Text head = input_peek(input, wanted), rest = text_trim_start(head);
         bool is_array = text_take(&rest, "[");
-        answer = is_array ? judge_array(rest) : text_take(&rest, "{") ? judge_object(rest, &scratch) : rest.length ? NO : UNDECIDED;
+        answer = is_array                ? judge_array(rest)
+                 : text_take(&rest, "{") ? judge_object(rest, &scratch)
+                 : rest.length           ? NO
+                                         : UNDECIDED;
         if (answer == UNDECIDED && head.length < wanted)
             answer = is_array ? YES : NO;
         else if (answer == UNDECIDED && wanted > MAX_TOKEN_BYTES) /* No log's line is this long. */

@@ -72,12 +72,14 @@ static bool is_non_finite(Text word) {
     if (!text_take(&word, "-"))
         text_take(&word, "+");
     word = text_before(word, text_find_byte(word, '(')); /* MSVC writes nan(ind). */
-    return text_is_ignoring_case(word, "inf") || text_is_ignoring_case(word, "infinity") || text_is_ignoring_case(word, "nan");
+    return text_is_ignoring_case(word, "inf") || text_is_ignoring_case(word, "infinity") ||
+           text_is_ignoring_case(word, "nan");
 }
 
 static bool read_word(Repairer *repairer, Text rest) {
     Text word = {rest.bytes, 0};
-    while (word.length < rest.length && (is_digit(rest.bytes[word.length]) || is_letter(rest.bytes[word.length]) || is_one_of(rest.bytes[word.length], "+-.()")))
+    while (word.length < rest.length && (is_digit(rest.bytes[word.length]) || is_letter(rest.bytes[word.length]) ||
+                                         is_one_of(rest.bytes[word.length], "+-.()")))
         word.length++;
     if (word.length > MAX_TOKEN_BYTES)
         return stop(repairer, REPAIR_TOO_LONG);
@@ -87,7 +89,8 @@ static bool read_word(Repairer *repairer, Text rest) {
     if (is_non_finite(word)) {
         buffer_printf(repairer->out, "\"%.*s\"", (int)word.length, word.bytes);
         repairer->result.non_finite++;
-    } else if (text_is(word, "true") || text_is(word, "false") || text_is(word, "null") || parse_scaled(word, 0, &unused) != NUMBER_INVALID) {
+    } else if (text_is(word, "true") || text_is(word, "false") || text_is(word, "null") ||
+               parse_scaled(word, 0, &unused) != NUMBER_INVALID) {
         buffer_add(repairer->out, word);
     } else {
         return stop(repairer, REPAIR_HOPELESS);

@@ -1,4 +1,5 @@
-/* Rewrites the invalid JSON that profilers write, where its meaning is plain. Only text that yajl refused comes here. */
+/* Rewrites the invalid JSON that profilers write, where its meaning is plain. Only text that yajl refused comes here.
+ */
 #ifndef TSDB_IMPORT_CHROME_REPAIR_H
 #define TSDB_IMPORT_CHROME_REPAIR_H
 

@@ -4,12 +4,20 @@ static const struct {
     const char *category;
     Role role;
 } categories[] = {
-    {"cpu_op", ROLE_OP}, {"user_annotation", ROLE_OP}, {"Operator", ROLE_OP},
-    {"cuda_driver", ROLE_CALL}, {"Runtime", ROLE_CALL},
-    {"kernel", ROLE_KERNEL}, {"Kernel", ROLE_KERNEL},
-    {"gpu_memcpy", ROLE_MEMCPY}, {"Memcpy", ROLE_MEMCPY},
-    {"gpu_memset", ROLE_MEMSET}, {"Memset", ROLE_MEMSET},
-    {"python_function", ROLE_MODULE}, {"fwdbwd", ROLE_BACKWARD_FLOW}, {"forward_backward", ROLE_BACKWARD_FLOW},
+    {"cpu_op", ROLE_OP},
+    {"user_annotation", ROLE_OP},
+    {"Operator", ROLE_OP},
+    {"cuda_driver", ROLE_CALL},
+    {"Runtime", ROLE_CALL},
+    {"kernel", ROLE_KERNEL},
+    {"Kernel", ROLE_KERNEL},
+    {"gpu_memcpy", ROLE_MEMCPY},
+    {"Memcpy", ROLE_MEMCPY},
+    {"gpu_memset", ROLE_MEMSET},
+    {"Memset", ROLE_MEMSET},
+    {"python_function", ROLE_MODULE},
+    {"fwdbwd", ROLE_BACKWARD_FLOW},
+    {"forward_backward", ROLE_BACKWARD_FLOW},
 };
 
 static Role narrow_by_name(Role role, Text name) {

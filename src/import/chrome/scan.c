@@ -66,7 +66,8 @@ static void note_repairs(Batch *batch, const Repair *repair, Place place) {
 static bool give_up(Scan *scan, Batch *batch, const Parse *parse, size_t at) {
     if (parse->status == PARSE_TOO_DEEP || parse->status == PARSE_TOO_LONG)
         return refuse(scan, at, parse->status == PARSE_TOO_DEEP ? TOO_DEEP : "a token " TOO_LONG);
-    return damage(scan, batch, at, parse->status == PARSE_INVALID ? parse->cause : "an event's ts or dur is out of range");
+    return damage(scan, batch, at,
+                  parse->status == PARSE_INVALID ? parse->cause : "an event's ts or dur is out of range");
 }
 
 /* The element at `consumed` stopped yajl at `trouble`, or is unfinished. */
@@ -74,7 +75,8 @@ static bool mend(Scan *scan, Batch *batch, const Parse *failed, size_t trouble, 
     Repair repair = repair_element(unscanned(scan), mended);
     bool changed = repair.backslashes || repair.control_bytes || repair.non_finite;
     if (repair.status == REPAIR_TOO_DEEP || repair.status == REPAIR_TOO_LONG)
-        return refuse(scan, scan->consumed + repair.length, repair.status == REPAIR_TOO_DEEP ? TOO_DEEP : "a token " TOO_LONG);
+        return refuse(scan, scan->consumed + repair.length,
+                      repair.status == REPAIR_TOO_DEEP ? TOO_DEEP : "a token " TOO_LONG);
     if (repair.status == REPAIR_NEEDS_MORE || failed->status == PARSE_OK)
         return scan->is_last && cut_off(scan, batch);
     if (!changed)

@@ -1,4 +1,5 @@
-/* Gets all it can from a stretch of a trace: parses it, repairs what yajl refuses, and with --salvage steps over damage. */
+/* Gets all it can from a stretch of a trace: parses it, repairs what yajl refuses, and with --salvage steps over
+ * damage. */
 #ifndef TSDB_IMPORT_CHROME_SCAN_H
 #define TSDB_IMPORT_CHROME_SCAN_H
 

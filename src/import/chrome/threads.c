@@ -14,7 +14,8 @@ static void remember(Buffer *last, Text text) {
 }
 
 Index threads_find(Threads *threads, Text pid, Text tid) {
-    if (pid.length && tid.length && text_equals(pid, buffer_text(&threads->last_pid)) && text_equals(tid, buffer_text(&threads->last_tid)))
+    if (pid.length && tid.length && text_equals(pid, buffer_text(&threads->last_pid)) &&
+        text_equals(tid, buffer_text(&threads->last_tid)))
         return threads->last;
     remember(&threads->last_pid, pid);
     remember(&threads->last_tid, tid);

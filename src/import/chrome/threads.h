@@ -1,4 +1,5 @@
-/* The pids and tids of a trace, their names, and the tracks made for them. One pid and tid can have a track of each kind. */
+/* The pids and tids of a trace, their names, and the tracks made for them. One pid and tid can have a track of each
+ * kind. */
 #ifndef TSDB_IMPORT_CHROME_THREADS_H
 #define TSDB_IMPORT_CHROME_THREADS_H
 

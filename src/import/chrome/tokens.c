@@ -82,7 +82,8 @@ static int on_value(Parser *parser, TokenKind kind, Text value) {
 
 /* yajl hands over a string with no escapes where it lies in the text, and any other from a buffer of its own. */
 static TokenKind string_kind(const Parser *parser, const unsigned char *string) {
-    return (uintptr_t)string - (uintptr_t)parser->text.bytes < parser->text.length ? TOKEN_STRING : TOKEN_ESCAPED_STRING;
+    return (uintptr_t)string - (uintptr_t)parser->text.bytes < parser->text.length ? TOKEN_STRING
+                                                                                   : TOKEN_ESCAPED_STRING;
 }
 
 static int on_null(void *parser) {
@@ -181,9 +182,15 @@ static int on_close_array(void *parser) {
 }
 
 static const yajl_callbacks callbacks = {
-    .yajl_null = on_null, .yajl_boolean = on_boolean, .yajl_number = on_number, .yajl_string = on_string,
-    .yajl_start_map = on_open_map, .yajl_map_key = on_key, .yajl_end_map = on_close_map,
-    .yajl_start_array = on_open_array, .yajl_end_array = on_close_array,
+    .yajl_null = on_null,
+    .yajl_boolean = on_boolean,
+    .yajl_number = on_number,
+    .yajl_string = on_string,
+    .yajl_start_map = on_open_map,
+    .yajl_map_key = on_key,
+    .yajl_end_map = on_close_map,
+    .yajl_start_array = on_open_array,
+    .yajl_end_array = on_close_array,
 };
 
 static yajl_status feed(Parser *parser, Text text) {
@@ -204,8 +211,14 @@ static void prime(Parser *parser) {
 
 Parse parse_stretch(Text text, int64_t offset, Position *position, Batch *batch) {
     Parser parser = {
-        .text = text, .offset = offset, .position = position, .batch = batch, .in_events = position->in_events,
-        .depth = position->depth, .member_start = batch->metadata.length, .skipping = !position->in_events && position->depth > 1,
+        .text = text,
+        .offset = offset,
+        .position = position,
+        .batch = batch,
+        .in_events = position->in_events,
+        .depth = position->depth,
+        .member_start = batch->metadata.length,
+        .skipping = !position->in_events && position->depth > 1,
     };
     batch->builder.events = &batch->events;
     parser.yajl = json_parser(&callbacks, &parser);

@@ -94,7 +94,10 @@ static void add_span(Trace *trace, Span span, Index thread, Details details) {
     Role role = span_role(layer, &span);
     span.track = threads_track(&trace->threads, thread, trace->label_track_kinds.items[span.label]);
     if (role_is_launch(role)) {
-        PUSH(layer->launches, (Launch){.span = span, .correlation = details.correlation, .external_id = details.external_id, .shape = details.shape});
+        PUSH(layer->launches, (Launch){.span = span,
+                                       .correlation = details.correlation,
+                                       .external_id = details.external_id,
+                                       .shape = details.shape});
         return;
     }
     if (role == ROLE_CALL && details.correlation != NO_NUMBER)
@@ -105,8 +108,12 @@ static void add_span(Trace *trace, Span span, Index thread, Details details) {
 }
 
 static Mark read_mark(Trace *trace, Index label, bool is_begin) {
-    Mark mark = {.time_ns = trace->event->numbers[NUMBER_TIME], .offset = trace->event->offset, .label = label,
-                 .arguments = read_arguments(trace), .details = NO_INDEX, .is_begin = is_begin};
+    Mark mark = {.time_ns = trace->event->numbers[NUMBER_TIME],
+                 .offset = trace->event->offset,
+                 .label = label,
+                 .arguments = read_arguments(trace),
+                 .details = NO_INDEX,
+                 .is_begin = is_begin};
     mark.group = mark.thread = read_thread(trace);
     if (is_begin && trace->layer->labels.items[label].role != ROLE_PLAIN) {
         mark.details = trace->mark_details.count;
@@ -141,7 +148,10 @@ static void add_async_mark(Trace *trace, Index label, bool is_begin) {
 /* Until trace_finish, a point's `track` holds its thread. */
 static Point read_point(Trace *trace, Index label, char phase) {
     Text scope = field(trace, TEXT_SCOPE);
-    Point point = {.time_ns = trace->event->numbers[NUMBER_TIME], .label = label, .arguments = read_arguments(trace), .phase = phase};
+    Point point = {.time_ns = trace->event->numbers[NUMBER_TIME],
+                   .label = label,
+                   .arguments = read_arguments(trace),
+                   .phase = phase};
     point.track = read_thread(trace);
     point.id = read_id(trace);
     if (scope.length == 1 && is_letter(scope.bytes[0]))
@@ -154,14 +164,24 @@ static void add_bound_flow(Trace *trace, Index label) {
     bool in = trace->event->numbers[NUMBER_FLOW_IN] == 1, out = trace->event->numbers[NUMBER_FLOW_OUT] == 1;
     if (!field(trace, TEXT_BIND_ID).bytes || !(in || out))
         return;
-    Point flow = {trace->event->numbers[NUMBER_TIME], read_thread(trace), label, NO_ARGUMENTS, 0, (char)(!in ? 's' : out ? 't' : 'f'), 'e'};
+    Point flow = {trace->event->numbers[NUMBER_TIME],
+                  read_thread(trace),
+                  label,
+                  NO_ARGUMENTS,
+                  0,
+                  (char)(!in   ? 's'
+                         : out ? 't'
+                               : 'f'),
+                  'e'};
     flow.id = layer_string(trace->layer, field(trace, TEXT_BIND_ID));
     PUSH(trace->layer->flows, flow);
 }
 
 static void add_complete_event(Trace *trace, Index label) {
     Layer *layer = trace->layer;
-    Span span = {.start_ns = trace->event->numbers[NUMBER_TIME], .duration_ns = trace->event->numbers[NUMBER_DURATION], .label = label};
+    Span span = {.start_ns = trace->event->numbers[NUMBER_TIME],
+                 .duration_ns = trace->event->numbers[NUMBER_DURATION],
+                 .label = label};
     if (span.duration_ns < 0) { /* Missing, or -1 for a span that had not ended. */
         layer_cover(layer, span.start_ns, span.start_ns);
         PUSH(trace->endless, read_mark(trace, label, true));
@@ -180,7 +200,8 @@ static void add_complete_event(Trace *trace, Index label) {
 static void add_metadata_event(Trace *trace) {
     Text what = field(trace, TEXT_NAME);
     if (text_is(what, "process_name")) {
-        threads_name_process(&trace->threads, field(trace, TEXT_PID), layer_string(trace->layer, field(trace, TEXT_GIVEN_NAME)));
+        threads_name_process(&trace->threads, field(trace, TEXT_PID),
+                             layer_string(trace->layer, field(trace, TEXT_GIVEN_NAME)));
     } else if (text_is(what, "thread_name")) {
         Index thread = read_thread(trace);
         trace->threads.list.items[thread].name = layer_string(trace->layer, field(trace, TEXT_GIVEN_NAME));
@@ -251,7 +272,9 @@ static void add_async_span(Trace *trace, const Mark *begin, Span span) {
     Layer *layer = trace->layer;
     if (begin->group != trace->async_group) {
         trace->async_group = begin->group;
-        PUSH(layer->tracks, (Track){.kind = TRACK_ASYNC, .pid = trace->threads.list.items[begin->thread].pid, .name = layer->labels.items[begin->label].name});
+        PUSH(layer->tracks, (Track){.kind = TRACK_ASYNC,
+                                    .pid = trace->threads.list.items[begin->thread].pid,
+                                    .name = layer->labels.items[begin->label].name});
     }
     span.track = layer->tracks.count - 1;
     PUSH(layer->intervals, span);
@@ -264,12 +287,15 @@ static void add_pair(void *context, const Mark *begin, const Mark *end) {
     if (!end)
         layer_note(layer, NOTE_UNCLOSED_SPAN, NO_TEXT);
     int64_t end_ns = end ? end->time_ns : layer->end_ns;
-    Span span = {.start_ns = begin->time_ns, .duration_ns = smaller(end_ns, begin->time_ns + TIME_LIMIT_NS) - begin->time_ns, .label = begin->label,
+    Span span = {.start_ns = begin->time_ns,
+                 .duration_ns = smaller(end_ns, begin->time_ns + TIME_LIMIT_NS) - begin->time_ns,
+                 .label = begin->label,
                  .arguments = layer_join_arguments(layer, begin->arguments, end ? end->arguments : NO_ARGUMENTS)};
     if (begin->is_async)
         add_async_span(trace, begin, span);
     else
-        add_span(trace, span, begin->thread, begin->details == NO_INDEX ? (Details){0} : trace->mark_details.items[begin->details]);
+        add_span(trace, span, begin->thread,
+                 begin->details == NO_INDEX ? (Details){0} : trace->mark_details.items[begin->details]);
 }
 
 void trace_finish(Trace *trace) {

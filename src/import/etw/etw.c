@@ -44,7 +44,8 @@ static bool read_etw(Reading *reading) {
     if (!(is_json ? read_etw_json_lines : read_xperf_dump)(reading))
         return false;
     if (layer->target_pid != NO_NUMBER && !layer->samples.count)
-        return fail(reading->error, "process %" PRId64 " has no samples; leave out --pid to import every process", layer->target_pid);
+        return fail(reading->error, "process %" PRId64 " has no samples; leave out --pid to import every process",
+                    layer->target_pid);
     for (Index i = 0; i < layer->samples.count; i++) {
         int64_t time_ns = layer_sample_time_ns(layer, &layer->samples.items[i]);
         layer_cover(layer, time_ns, time_ns);

@@ -59,7 +59,8 @@ static bool read_number(Reader *reader, NumberField field, int64_t *value) {
     if (!text.length)
         return !field.required || fail_damaged(reader->reading->error, line, "the event has no %s", field.key);
     if (!parse_whole(without_grouping(reader, text), value))
-        return fail_damaged(reader->reading->error, line, "%s is \"%.*s\", which is not a whole number", field.key, QUOTED(text));
+        return fail_damaged(reader->reading->error, line, "%s is \"%.*s\", which is not a whole number", field.key,
+                            QUOTED(text));
     return (*value >= field.least && *value <= field.most) ||
            fail_damaged(reader->reading->error, line, "%s is %" PRId64 ", which is out of range", field.key, *value);
 }
@@ -100,7 +101,9 @@ static bool add_frame(Reader *reader) {
         return false;
     if (known != NO_NUMBER && frame.frequency != NO_NUMBER && frame.frequency != known)
         return fail_damaged(reader->reading->error, reader->reading->input->line,
-                            "process %" PRId64 " changes its clock frequency (QPCFrequency) from %" PRId64 " to %" PRId64, reader->pid, known, frame.frequency);
+                            "process %" PRId64 " changes its clock frequency (QPCFrequency) from %" PRId64
+                            " to %" PRId64,
+                            reader->pid, known, frame.frequency);
     layer_set_frequency(reader->layer, frame.pid, larger(known, frame.frequency));
     PUSH(reader->layer->app_events, frame);
     return true;
@@ -117,7 +120,8 @@ static bool add_snapshot(Reader *reader) {
     AppEvent snapshot = app_event(reader, APP_SNAPSHOT, NULL);
     if (!read_number(reader, (NumberField){"CoreId", true, true, -1, INT64_MAX}, &snapshot.core))
         return false;
-    for (const Member *member = record->members.items; member < record->members.items + record->members.count; member++) {
+    for (const Member *member = record->members.items; member < record->members.items + record->members.count;
+         member++) {
         Text key = member_key(record, member);
         if (!member->in_data || text_is(key, "CoreId"))
             continue;
@@ -139,7 +143,10 @@ static bool add_snapshot(Reader *reader) {
 static const struct {
     const char *name, *not_native; /* The value of "native" that makes it someone else's event. */
     bool (*add)(Reader *reader);
-} events[] = {{"SampledProfile", "true", add_sample}, {"Frame", "false", add_frame}, {"Marker", "false", add_marker}, {"Snapshot", "false", add_snapshot}};
+} events[] = {{"SampledProfile", "true", add_sample},
+              {"Frame", "false", add_frame},
+              {"Marker", "false", add_marker},
+              {"Snapshot", "false", add_snapshot}};
 
 static bool read_event(Reader *reader) {
     Text name = record_field(&reader->record, false, "event"), native = record_field(&reader->record, false, "native");
@@ -163,7 +170,8 @@ bool read_etw_json_lines(Reading *reading) {
     for (Text line; ok && input_line(reading->input, &line);) {
         reader.layer->place = AT_LINE(reading->input->line);
         if (text_trim_start(line).length)
-            ok = (record_parse(&reader.record, line, reading->input->line, reading->error) && read_event(&reader)) || salvage_damage(reading);
+            ok = (record_parse(&reader.record, line, reading->input->line, reading->error) && read_event(&reader)) ||
+                 salvage_damage(reading);
     }
     record_free(&reader.record);
     interner_free(&reader.threads.keys);

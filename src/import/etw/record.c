@@ -5,7 +5,8 @@ Text member_key(const Record *record, const Member *member) {
 }
 
 Text member_value(const Record *record, const Member *member) {
-    return member->is_null ? NO_TEXT : (Text){member_key(record, member).bytes + member->key_length, member->value_length};
+    return member->is_null ? NO_TEXT
+                           : (Text){member_key(record, member).bytes + member->key_length, member->value_length};
 }
 
 Text record_field(const Record *record, bool in_data, const char *key) {
@@ -51,7 +52,8 @@ static int on_string(void *record, const unsigned char *string, size_t length) {
 static int on_key(void *context, const unsigned char *key, size_t length) {
     Record *record = context;
     if (is_wanted(record)) {
-        record->next = (Member){.key_start = (uint32_t)record->text.length, .key_length = (uint32_t)length, .in_data = record->depth == 2};
+        record->next = (Member){
+            .key_start = (uint32_t)record->text.length, .key_length = (uint32_t)length, .in_data = record->depth == 2};
         buffer_add(&record->text, (Text){(const char *)key, length});
     }
     return 1;
@@ -79,9 +81,15 @@ static int on_close(void *record) {
 }
 
 static const yajl_callbacks callbacks = {
-    .yajl_null = on_null, .yajl_boolean = on_boolean, .yajl_number = on_number, .yajl_string = on_string,
-    .yajl_start_map = on_open_object, .yajl_map_key = on_key, .yajl_end_map = on_close,
-    .yajl_start_array = on_open_array, .yajl_end_array = on_close,
+    .yajl_null = on_null,
+    .yajl_boolean = on_boolean,
+    .yajl_number = on_number,
+    .yajl_string = on_string,
+    .yajl_start_map = on_open_object,
+    .yajl_map_key = on_key,
+    .yajl_end_map = on_close,
+    .yajl_start_array = on_open_array,
+    .yajl_end_array = on_close,
 };
 
 bool record_parse(Record *record, Text line, int64_t line_number, Error *error) {
@@ -104,7 +112,8 @@ bool record_parse(Record *record, Text line, int64_t line_number, Error *error) 
     record->parser = NULL;
     if (record->too_deep)
         return fail_at(error, line_number, "the JSON is " TOO_DEEP);
-    return fail_damaged(error, line_number, "damaged JSON: %s", status == yajl_status_ok ? "the line is cut off" : cause);
+    return fail_damaged(error, line_number, "damaged JSON: %s",
+                        status == yajl_status_ok ? "the line is cut off" : cause);
 }
 
 void record_free(Record *record) {

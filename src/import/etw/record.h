@@ -2,8 +2,8 @@
 #ifndef TSDB_IMPORT_ETW_RECORD_H
 #define TSDB_IMPORT_ETW_RECORD_H
 
-#include "base/json.h"
 #include "base/input.h"
+#include "base/json.h"
 #include "base/memory.h"
 
 typedef struct {

@@ -36,7 +36,8 @@ bool is_xperf_line(Text line) {
 }
 
 static bool bad_field(const Reader *reader, const char *name, Text field) {
-    return fail_damaged(reader->reading->error, reader->reading->input->line, "%s is \"%.*s\", which is not a valid number; is the row cut off?", name, QUOTED(field));
+    return fail_damaged(reader->reading->error, reader->reading->input->line,
+                        "%s is \"%.*s\", which is not a valid number; is the row cut off?", name, QUOTED(field));
 }
 
 static bool read_count(const Reader *reader, const char *name, Text field, int64_t *value) {
@@ -44,7 +45,8 @@ static bool read_count(const Reader *reader, const char *name, Text field, int64
 }
 
 static bool read_time(const Reader *reader, Text field, int64_t *time_ns) {
-    return (parse_scaled(field, 3, time_ns) == NUMBER_OK && llabs(*time_ns) <= TIME_LIMIT_NS) || bad_field(reader, "TimeStamp", field);
+    return (parse_scaled(field, 3, time_ns) == NUMBER_OK && llabs(*time_ns) <= TIME_LIMIT_NS) ||
+           bad_field(reader, "TimeStamp", field);
 }
 
 static bool read_frame(const Reader *reader, Text address, Text symbol, Index *index) {
@@ -60,9 +62,11 @@ static bool take_process(const Reader *reader, Text *row, Text *name, int64_t *p
         if (row->bytes[end] != ')' || !text_starts(text_trim_start(text_from(*row, end + 1)), ","))
             continue;
         size_t open = end;
-        while (open > 0 && (is_digit(row->bytes[open - 1]) || row->bytes[open - 1] == ' ' || row->bytes[open - 1] == '-'))
+        while (open > 0 &&
+               (is_digit(row->bytes[open - 1]) || row->bytes[open - 1] == ' ' || row->bytes[open - 1] == '-'))
             open--;
-        if (open == 0 || row->bytes[open - 1] != '(' || !parse_integer(text_trim((Text){row->bytes + open, end - open}), pid))
+        if (open == 0 || row->bytes[open - 1] != '(' ||
+            !parse_integer(text_trim((Text){row->bytes + open, end - open}), pid))
             continue;
         *name = text_trim(text_before(*row, open - 1));
         *row = text_from(*row, end);
@@ -90,11 +94,13 @@ static bool read_sample(Reader *reader, Text time, Text row) {
     Sample sample = {0};
     Text process_name = NO_TEXT;
     int64_t pid = 0, tid, processor;
-    if (!read_time(reader, time, &sample.time) || !take_process(reader, &row, &process_name, &pid) || !read_count(reader, "ThreadID", take_field(&row), &tid))
+    if (!read_time(reader, time, &sample.time) || !take_process(reader, &row, &process_name, &pid) ||
+        !read_count(reader, "ThreadID", take_field(&row), &tid))
         return false;
     Text address = take_field(&row);
     take_last_field(&row);
-    if (!read_count(reader, "CPU", take_field(&row), &processor) || !read_count(reader, "Count", take_last_field(&row), &sample.amount) ||
+    if (!read_count(reader, "CPU", take_field(&row), &processor) ||
+        !read_count(reader, "Count", take_last_field(&row), &sample.amount) ||
         !read_frame(reader, address, second_symbol(row), &sample.stack))
         return false;
     if (is_other_process(layer, pid))
@@ -123,7 +129,8 @@ static bool read_stack_row(Reader *reader, Text time, Text row) {
     if (!read_frame(reader, address, text_trim(row), &frame))
         return false;
     const StackRows *open = reader->frames.count ? &LAST(reader->stacks) : NULL;
-    if (!open || open->time_ns != rows.time_ns || open->tid != rows.tid || open->first_number + reader->frames.count != rows.first_number) {
+    if (!open || open->time_ns != rows.time_ns || open->tid != rows.tid ||
+        open->first_number + reader->frames.count != rows.first_number) {
         finish_stack(reader);
         PUSH(reader->stacks, rows);
     }
@@ -161,8 +168,10 @@ static Index choose_stack(const Reader *reader, const StackRows *key, StringId s
     enum { MOST_CANDIDATES = 1024 };
     Index end = COUNT_UP_TO(reader->stacks, key, by_time_and_thread, NULL), chosen = NO_INDEX;
     bool chosen_fits = false;
-    for (Index i = end; i-- > 0 && end - i <= MOST_CANDIDATES && by_time_and_thread(&reader->stacks.items[i], key, NULL) == 0;) {
-        bool fits = reader->stacks.items[i].first_number == 1 && leaf_symbol(reader, &reader->stacks.items[i]) == symbol;
+    for (Index i = end;
+         i-- > 0 && end - i <= MOST_CANDIDATES && by_time_and_thread(&reader->stacks.items[i], key, NULL) == 0;) {
+        bool fits =
+            reader->stacks.items[i].first_number == 1 && leaf_symbol(reader, &reader->stacks.items[i]) == symbol;
         if (fits || !chosen_fits)
             chosen = i;
         chosen_fits |= fits;
@@ -216,7 +225,8 @@ bool read_xperf_dump(Reading *reading) {
         ok = read_row(&reader, line) || salvage_damage(reading);
     }
     if (ok && !is_dump)
-        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "this is neither ETW JSON lines nor the output of `xperf -i trace.etl -a dumper`");
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
+                     "this is neither ETW JSON lines nor the output of `xperf -i trace.etl -a dumper`");
     if (ok && reader.in_header)
         ok = damaged(reading, reading->input->line, "the dump is cut off before EndHeader");
     if (ok)

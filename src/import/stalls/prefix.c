@@ -23,12 +23,14 @@ static Text last_bytes(Text text, size_t count) {
 static int64_t days_since_1970(int64_t year, int month, int day) {
     enum { DAYS_FROM_YEAR_0 = 719469 };
     year -= month <= 2; /* Years that start in March end with their leap day. */
-    return year * 365 + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day - DAYS_FROM_YEAR_0;
+    return year * 365 + year / 4 - year / 100 + year / 400 + (153 * ((month + 9) % 12) + 2) / 5 + day -
+           DAYS_FROM_YEAR_0;
 }
 
 /* `before` ends with 2024-06-06, or with Jun 6. */
 static bool read_date(Text before, Stamp *stamp) {
-    static const char *const months[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
+    static const char *const months[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
+                                         "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
     int64_t year = 1970, day = 0;
     stamp->date = last_bytes(before, strlen("9999-99-99"));
     stamp->has_year = fits(stamp->date, "9999-99-99") || fits(stamp->date, "9999/99/99");
@@ -61,7 +63,8 @@ static Text read_clock(Text clock, Stamp *stamp) {
     Text zone = text_from(rest, 1);
     if ((fits(rest, "+") || fits(rest, "-")) && (fits(zone, "99:99") || fits(zone, "9999"))) {
         size_t minutes_at = zone.bytes[2] == ':' ? 3 : 2;
-        stamp->ms -= (rest.bytes[0] == '-' ? -1 : 1) * (two_digits(zone, 0) * 60LL + two_digits(zone, minutes_at)) * 60000;
+        stamp->ms -=
+            (rest.bytes[0] == '-' ? -1 : 1) * (two_digits(zone, 0) * 60LL + two_digits(zone, minutes_at)) * 60000;
         rest = text_from(zone, minutes_at + 2);
     } else {
         text_take(&rest, "Z");
@@ -72,7 +75,8 @@ static Text read_clock(Text clock, Stamp *stamp) {
 
 Stamp find_stamp(Text text, Text *after) {
     Text searched = text_before(text, LONGEST_PREFIX);
-    for (size_t colon; (colon = text_find_last_byte(searched, ':')) != NOT_FOUND && colon > 3; searched.length = colon) {
+    for (size_t colon; (colon = text_find_last_byte(searched, ':')) != NOT_FOUND && colon > 3;
+         searched.length = colon) {
         Text clock = text_from(text, colon - 2);
         Stamp stamp = {.is_known = true};
         if (fits(clock, "99:99:99") && read_date(text_before(text, colon - 3), &stamp)) {
@@ -102,12 +106,14 @@ void format_stamp(const Stamp *stamp, Buffer *out) {
 
 int64_t ms_between(const Stamp *earlier, const Stamp *later) {
     int64_t ms = later->ms - earlier->ms;
-    bool may_wrap = (earlier->month == 12 && earlier->day == 31 && later->month == 1) || (earlier->month == 2 && earlier->day == 29 && later->month == 3);
+    bool may_wrap = (earlier->month == 12 && earlier->day == 31 && later->month == 1) ||
+                    (earlier->month == 2 && earlier->day == 29 && later->month == 3);
     return !later->has_year && may_wrap && later->day == 1 ? (ms % DAY_MS + DAY_MS) % DAY_MS : ms;
 }
 
 static bool is_host(Text word) {
-    static const char *const others[] = {"info", "warn", "warning", "error", "err", "debug", "trace", "notice", "stdout", "stderr", "UTC"};
+    static const char *const others[] = {"info",  "warn",   "warning", "error",  "err", "debug",
+                                         "trace", "notice", "stdout",  "stderr", "UTC"};
     for (size_t i = 0; i < word.length; i++)
         if (!is_letter(word.bytes[i]) && !is_digit(word.bytes[i]) && (i == 0 || !strchr(".-_", word.bytes[i])))
             return false;

@@ -80,7 +80,9 @@ static Speaker *find_speaker(Reader *reader, Text text, Prefix *prefix) {
     Index index = interner_find(&reader->speaker_keys, speaker_key(reader, prefix));
     if (!prefix->host.length && !prefix->pid.length && (index == NO_INDEX || !text_trim(text).length))
         index = reader->last_speaker;
-    return index < reader->speakers.count && reader->speakers.items[index].phase != NO_REPORT ? &reader->speakers.items[index] : NULL;
+    return index < reader->speakers.count && reader->speakers.items[index].phase != NO_REPORT
+               ? &reader->speakers.items[index]
+               : NULL;
 }
 
 static void write_tag(Text prefix, Buffer *tag) {
@@ -100,7 +102,8 @@ static bool has_tag(Reader *reader, const Speaker *speaker, Text prefix) {
 static bool add_frames(Reader *reader, FrameList *frames, Text *text) {
     Text build_id = NO_TEXT;
     for (LoggedFrame logged; take_frame(text, &logged, &build_id);) {
-        Frame frame = {.address = logged.address, .has_address = true, .module = layer_string(reader->layer, logged.module)};
+        Frame frame = {
+            .address = logged.address, .has_address = true, .module = layer_string(reader->layer, logged.module)};
         PUSH(*frames, layer_frame(reader->layer, frame));
     }
     if (build_id.length && interner_count(&reader->build_ids) < MOST_BUILD_IDS)
@@ -146,7 +149,8 @@ static void start_report(Reader *reader, Text prefix_text, ReportHeader *header,
     finish_report(reader, speaker);
 
     WholeReport *report = &speaker->report;
-    *report = (WholeReport){.record = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX}, .stamp = prefix.stamp};
+    *report = (WholeReport){.record = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX},
+                            .stamp = prefix.stamp};
     report->track = shard_track(reader, &prefix, header->shard);
     report->file = layer_string(layer, prefix.file);
     report->scheduling_group = layer_string(layer, header->scheduling_group);
@@ -200,7 +204,8 @@ static void read_frame_line(Reader *reader, Speaker *speaker, Text frames) {
 static void read_other_message(Reader *reader, Text message) {
     size_t mark = text_find(message, BACKTRACE_MARK), frames_start = trailing_frames_start(message);
     bool has_frames = text_trim_start(text_from(message, frames_start)).length;
-    bool starts_another = text_contains(message, "acktrace") || text_contains(message, "Aborting") || text_contains(message, "Segmentation fault");
+    bool starts_another = text_contains(message, "acktrace") || text_contains(message, "Aborting") ||
+                          text_contains(message, "Segmentation fault");
     if (!has_frames && !starts_another)
         return;
     Text prefix_text = text_before(message, mark != NOT_FOUND ? mark : frames_start);
@@ -209,7 +214,8 @@ static void read_other_message(Reader *reader, Text message) {
     if (!speaker)
         return;
     const Stamp *reported = &speaker->report.stamp;
-    bool is_late = reported->is_known && prefix.stamp.is_known && llabs(ms_between(reported, &prefix.stamp)) > LATEST_FRAME_MS;
+    bool is_late =
+        reported->is_known && prefix.stamp.is_known && llabs(ms_between(reported, &prefix.stamp)) > LATEST_FRAME_MS;
     bool belongs = !is_late && has_tag(reader, speaker, prefix_text);
     if (belongs && mark != NOT_FOUND && speaker->phase == AWAITING_BACKTRACE) {
         Text frames = text_from(message, mark + strlen(BACKTRACE_MARK));
@@ -245,7 +251,8 @@ static bool read_message(Reader *reader, Text message, int64_t line) {
         read_kernel_stack(reader, text_before(message, at), text_from(message, at + strlen(KERNEL_MARK)));
     } else if ((at = text_find(message, RATE_LIMIT_MARK)) != NOT_FOUND) {
         int64_t count = parse_suppressed_count(text_from(message, at + strlen(RATE_LIMIT_MARK)));
-        notes_add(&reader->layer->notes, count > 0 ? NOTE_RATE_LIMITED : NOTE_RATE_LIMIT_UNKNOWN, larger(count, 1), AT_LINE(line), NO_TEXT);
+        notes_add(&reader->layer->notes, count > 0 ? NOTE_RATE_LIMITED : NOTE_RATE_LIMIT_UNKNOWN, larger(count, 1),
+                  AT_LINE(line), NO_TEXT);
     } else if (!had_report && reader->speakers.count) {
         read_other_message(reader, message);
     }
@@ -255,7 +262,7 @@ static bool read_message(Reader *reader, Text message, int64_t line) {
 static bool continues_header(Text held, Text joined) {
     ReportHeader after;
     size_t from = text_find(held, REPORT_MARK) + strlen(REPORT_MARK);
-    return  parse_report_header(text_from(joined, from), &after) &&
+    return parse_report_header(text_from(joined, from), &after) &&
            (after.has_backtrace || after.is_omitted || (after.is_whole && !after.rest.length)) && after.ms != NO_NUMBER;
 }
 
@@ -347,12 +354,17 @@ static void describe_log(Reader *reader) {
 }
 
 static bool read_stalls(Reading *reading) {
-    Reader reader = {.reading = reading, .layer = reading->layer, .last_speaker = NO_INDEX, .first_ms = {INT64_MAX, INT64_MAX}, .last_ms = {INT64_MIN, INT64_MIN}};
+    Reader reader = {.reading = reading,
+                     .layer = reading->layer,
+                     .last_speaker = NO_INDEX,
+                     .first_ms = {INT64_MAX, INT64_MAX},
+                     .last_ms = {INT64_MIN, INT64_MIN}};
     bool ok = read_lines(&reader);
     if (ok && reading->belongs_to_another && !reader.speakers.count)
-        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
-                     "this is not a capture: it has no traceEvents, xctrace table, ETW event, stage-counter line or stall report "
-                     "(for a log that should have no stalls, use --format stalls)");
+        ok = fail_as(
+            reading->error, ERROR_NOT_CAPTURE, 0,
+            "this is not a capture: it has no traceEvents, xctrace table, ETW event, stage-counter line or stall report "
+            "(for a log that should have no stalls, use --format stalls)");
     for (Index i = 0; i < reader.speakers.count; i++) {
         Speaker *speaker = &reader.speakers.items[i];
         finish_report(&reader, speaker);

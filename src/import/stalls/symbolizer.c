@@ -31,7 +31,8 @@ static bool read_answer(Layer *layer, Index index, Text *output) {
             return depth > 0;
         if (!rest.length)
             return false;
-        InlinedCaller found = {.frame = index, .depth = depth, .symbol = text_is(function, "??") ? 0 : layer_string(layer, function)};
+        InlinedCaller found = {
+            .frame = index, .depth = depth, .symbol = text_is(function, "??") ? 0 : layer_string(layer, function)};
         read_location(layer, text_take_until(&rest, '\n'), &found.file, &found.line);
         *output = rest;
         Frame *frame = &layer->frames.items[index];
@@ -55,14 +56,19 @@ bool symbolize(Layer *layer, const char *executable, const FrameList *frames, Er
     int64_t patience = DEFAULT_PATIENCE_SECONDS;
     parse_integer(text_of(getenv("TSDB_SYMBOLIZER_WAIT")), &patience);
     /* With DEBUGINFOD_URLS set, either program would send the binary's build id over the network. */
-    Subprocess run = {.arguments = arguments, .cleared_variable = "DEBUGINFOD_URLS", .input = buffer_text(&addresses), .patience_seconds = patience, .was_missing = true};
+    Subprocess run = {.arguments = arguments,
+                      .cleared_variable = "DEBUGINFOD_URLS",
+                      .input = buffer_text(&addresses),
+                      .patience_seconds = patience,
+                      .was_missing = true};
     bool ok = false;
     for (size_t i = 0; i < COUNT_OF(programs) && run.was_missing; i++) {
         arguments[0] = programs[i];
         ok = subprocess_run(&run, error);
     }
     if (run.was_missing)
-        error_set(error, ERROR_FAILED, 0, "resolving addresses needs llvm-addr2line or addr2line on the PATH; install LLVM or binutils");
+        error_set(error, ERROR_FAILED, 0,
+                  "resolving addresses needs llvm-addr2line or addr2line on the PATH; install LLVM or binutils");
     Text output = buffer_text(&run.output);
     for (Index i = 0; ok && i < frames->count; i++)
         if (!read_answer(layer, frames->items[i], &output))

@@ -30,7 +30,8 @@ static bool read_build_id(const char *executable, Buffer *hex, Error *error) {
     bool ok = length >= 0 || fail(error, "cannot read the executable %s: %s", executable, strerror(errno));
     Text text = {head, ok ? (size_t)length : 0};
     if (ok && !text_starts(text, "\177ELF") && !text_starts(text, "\xcf\xfa\xed\xfe"))
-        ok = fail(error, "%s is not an executable; give the server's own binary, with its debug information", executable);
+        ok = fail(error, "%s is not an executable; give the server's own binary, with its debug information",
+                  executable);
     find_build_id(text, hex);
     if (file >= 0)
         close(file);
@@ -62,7 +63,9 @@ static FrameList frames_to_resolve(const Layer *layer, const ReadOptions *option
         for (Index i = 0; !seen_stack[stack] && i < stack_depth(layer, stack); i++) {
             Index index = stack_frame(layer, stack, i);
             const Frame *frame = &layer->frames.items[index];
-            bool is_own = frame->module ? text_equals(layer_text(layer, frame->module), text_base_name(text_of(options->executable))) : frame->address < threshold;
+            bool is_own = frame->module ? text_equals(layer_text(layer, frame->module),
+                                                      text_base_name(text_of(options->executable)))
+                                        : frame->address < threshold;
             if (is_own && !seen_frame[index])
                 PUSH(frames, index);
             *any_bare |= !frame->module;
@@ -79,14 +82,16 @@ static bool symbolize_layer(Layer *layer, const ReadOptions *options, const Inte
     Buffer text = {0};
     bool any_bare = false;
     FrameList frames = frames_to_resolve(layer, options, &any_bare);
-    bool ok = read_build_id(options->executable, &text, error) && (!frames.count || symbolize(layer, options->executable, &frames, error));
+    bool ok = read_build_id(options->executable, &text, error) &&
+              (!frames.count || symbolize(layer, options->executable, &frames, error));
     if (ok) {
         compare_build_ids(layer, buffer_text(&text), build_ids);
         Index unresolved = 0;
         for (Index i = 0; i < frames.count; i++)
             unresolved += !layer->frames.items[frames.items[i]].symbol;
         text.length = 0;
-        buffer_printf(&text, "most addresses resolve to nothing: %u of the %u that could be its own have a symbol", frames.count - unresolved, frames.count);
+        buffer_printf(&text, "most addresses resolve to nothing: %u of the %u that could be its own have a symbol",
+                      frames.count - unresolved, frames.count);
         if (2 * unresolved > frames.count || (any_bare && !frames.count))
             notes_add(&layer->notes, NOTE_WRONG_EXECUTABLE, 1, (Place){0}, buffer_text(&text));
     }
@@ -96,7 +101,8 @@ static bool symbolize_layer(Layer *layer, const ReadOptions *options, const Inte
 }
 
 static bool is_detector(Text symbol) {
-    static const char *const names[] = {"cpu_stall_detector", "block_notifier", "print_with_backtrace", "backtrace_buffer", "seastar::backtrace<"};
+    static const char *const names[] = {"cpu_stall_detector", "block_notifier", "print_with_backtrace",
+                                        "backtrace_buffer", "seastar::backtrace<"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_contains(symbol, names[i]))
             return true;
@@ -108,13 +114,15 @@ static bool *find_detector_frames(const Layer *layer) {
     for (Index i = 0; i < layer->frames.count; i++)
         in_detector[i] = is_detector(layer_text(layer, layer->frames.items[i].symbol));
     for (Index i = 0; i < layer->inlined_callers.count; i++)
-        in_detector[layer->inlined_callers.items[i].frame] |= is_detector(layer_text(layer, layer->inlined_callers.items[i].symbol));
+        in_detector[layer->inlined_callers.items[i].frame] |=
+            is_detector(layer_text(layer, layer->inlined_callers.items[i].symbol));
     return in_detector;
 }
 
 static bool is_trampoline(const Layer *layer, const Frame *frame, uint64_t threshold) {
     Text module = layer_text(layer, frame->module);
-    return frame->address >= threshold || text_starts(module, "libc.") || text_starts(module, "libc-") || text_starts(module, "libpthread");
+    return frame->address >= threshold || text_starts(module, "libc.") || text_starts(module, "libc-") ||
+           text_starts(module, "libpthread");
 }
 
 /* A stack opens with the detector's frames, and then the signal trampoline, which lies in the C library. */
@@ -126,7 +134,8 @@ static Index find_opening(const Layer *layer, Index stack, const bool *in_detect
     if (by_symbols && by_symbols < depth) {
         const Frame *next = &frames[stack_frame(layer, stack, by_symbols)];
         Text symbol = layer_text(layer, next->symbol);
-        return by_symbols + (is_trampoline(layer, next, threshold) || text_is(symbol, "__restore_rt") || (!symbol.length && !next->module));
+        return by_symbols + (is_trampoline(layer, next, threshold) || text_is(symbol, "__restore_rt") ||
+                             (!symbol.length && !next->module));
     }
     if (by_symbols || !depth || frames[stack_frame(layer, stack, 0)].address >= threshold)
         return by_symbols;

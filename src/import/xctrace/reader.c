@@ -9,7 +9,8 @@
 
 enum { ROOT_DEPTH = 1, NODE_DEPTH, ROW_DEPTH, CELL_DEPTH };
 
-#define EXPORT_COMMAND "`xctrace export --input app.trace --xpath '/trace-toc/run[@number=\"1\"]/data/table[@schema=\"NAME\"]'`"
+#define EXPORT_COMMAND                                                                                                 \
+    "`xctrace export --input app.trace --xpath '/trace-toc/run[@number=\"1\"]/data/table[@schema=\"NAME\"]'`"
 
 typedef struct {
     Xml xml;
@@ -32,13 +33,16 @@ static int64_t position_in_xpath(Text xpath, const char *step) {
 }
 
 static bool fail_other_trace(Reader *reader, const char *what, int64_t position) {
-    return fail(reader->xml.error, "the table of contents has no %s %" PRId64 ", so it is another trace's", what, position);
+    return fail(reader->xml.error, "the table of contents has no %s %" PRId64 ", so it is another trace's", what,
+                position);
 }
 
 static bool start_node(Reader *reader, Text xpath) {
     const ReadOptions *options = reader->reading->options;
     if (text_contains(xpath, "/tracks["))
-        return fail(reader->xml.error, "this export is of a track (such as Leaks or VM Tracker), which has no table; export a table with " EXPORT_COMMAND);
+        return fail(
+            reader->xml.error,
+            "this export is of a track (such as Leaks or VM Tracker), which has no table; export a table with " EXPORT_COMMAND);
     reader->saw_node = true;
     reader->table.name = 0;
     reader->table.has_schema = false;
@@ -59,10 +63,13 @@ static bool start_node(Reader *reader, Text xpath) {
 
 static bool name_table(Reader *reader, Text name) {
     if (reader->toc_table_name && name.length && !text_is(name, reader->toc_table_name))
-        return fail(reader->xml.error, "the export holds %.*s where the table of contents lists %.80s, so it is another trace's", QUOTED(name), reader->toc_table_name);
+        return fail(reader->xml.error,
+                    "the export holds %.*s where the table of contents lists %.80s, so it is another trace's",
+                    QUOTED(name), reader->toc_table_name);
     name = name.length ? name : text_of(reader->toc_table_name);
     if (!name.length)
-        return fail(reader->xml.error, "the node has no schema to name its table; give its table of contents with --toc");
+        return fail(reader->xml.error,
+                    "the node has no schema to name its table; give its table of contents with --toc");
     Index known = interner_count(&reader->reading->layer->strings);
     reader->table.name = layer_string(reader->reading->layer, name);
     if (reader->table.name > known) {
@@ -75,9 +82,12 @@ static bool name_table(Reader *reader, Text name) {
 static bool start_root(Reader *reader, Text tag) {
     Error *error = reader->xml.error;
     if (text_is(tag, "trace-toc"))
-        return fail_as(error, ERROR_NOT_CAPTURE, 0, "this is only a table of contents; export a table with " EXPORT_COMMAND ", and import that with --toc");
+        return fail_as(error, ERROR_NOT_CAPTURE, 0,
+                       "this is only a table of contents; export a table with " EXPORT_COMMAND
+                       ", and import that with --toc");
     return text_is(tag, "trace-query-result") ||
-           fail_as(error, ERROR_NOT_CAPTURE, 0, "this XML is not an xctrace export, which starts with <trace-query-result>");
+           fail_as(error, ERROR_NOT_CAPTURE, 0,
+                   "this XML is not an xctrace export, which starts with <trace-query-result>");
 }
 
 static bool start_in_node(Reader *reader, Text tag, const char **attributes) {
@@ -120,7 +130,9 @@ static bool on_start(Xml *xml, const char *tag, const char **attributes) {
     }
     if (xml->depth == ROW_DEPTH)
         return !reader->in_node || start_in_node(reader, name, attributes);
-    reader->schema_field = text_is(name, "mnemonic") ? &reader->mnemonic : text_is(name, "engineering-type") ? &reader->type : NULL;
+    reader->schema_field = text_is(name, "mnemonic")           ? &reader->mnemonic
+                           : text_is(name, "engineering-type") ? &reader->type
+                                                               : NULL;
     return true;
 }
 
@@ -174,7 +186,8 @@ static void describe_recording(Reader *reader) {
     Layer *layer = reader->reading->layer;
     layer->tables = reader->table_names.length ? layer_string(layer, buffer_text(&reader->table_names)) : 0;
     if (layer->target_pid == NO_NUMBER)
-        layer->remark = "no target process is known, so the rows of all processes were kept; --toc or --pid keeps only one";
+        layer->remark =
+            "no target process is known, so the rows of all processes were kept; --toc or --pid keeps only one";
     if (!reader->run)
         return;
     layer->recording = reader->reading->options->toc->hash + (uint64_t)reader->run->number;
@@ -190,7 +203,9 @@ static bool read_xctrace(Reading *reading) {
     reader.table = (ExportTable){.layer = reading->layer, .values = &reader.values};
     bool ok = read_document(&reader);
     if (ok && !reader.saw_node)
-        ok = fail_at(reading->error, 1, "the export has no table, so its --xpath matched none; `xctrace export --input app.trace --toc` lists them");
+        ok = fail_at(
+            reading->error, 1,
+            "the export has no table, so its --xpath matched none; `xctrace export --input app.trace --toc` lists them");
     if (ok)
         describe_recording(&reader);
     values_free(&reader.values);

@@ -11,14 +11,27 @@ static const struct {
     ColumnRole role;
     const char *mnemonic, *type;
 } column_roles[] = {
-    {COLUMN_START, NULL, "start-time"}, {COLUMN_DURATION, NULL, "duration"}, {COLUMN_SAMPLE_TIME, NULL, "sample-time"},
-    {COLUMN_PROCESS, NULL, "process"}, {COLUMN_THREAD, NULL, "thread"}, {COLUMN_CHANNEL, NULL, "gpu-channel-name"},
-    {COLUMN_STATE, NULL, "gpu-state"}, {COLUMN_DEPTH, NULL, "metal-nesting-level"},
-    {COLUMN_COMMAND_BUFFER, NULL, "metal-command-buffer-id"}, {COLUMN_CORE, NULL, "core"},
-    {COLUMN_LABEL, "event-label", NULL}, {COLUMN_LABEL, "label", NULL}, {COLUMN_LABEL, "formatted-label", NULL},
-    {COLUMN_NAME, "name", NULL}, {COLUMN_WEIGHT, "weight", NULL}, {COLUMN_WEIGHT, NULL, "cycle-weight"},
-    {COLUMN_STACK, NULL, "backtrace"}, {COLUMN_STACK, NULL, "tagged-backtrace"}, {COLUMN_STACK, NULL, "text-backtrace"},
-    {COLUMN_STACK, "cp-user-callstack", NULL}, {COLUMN_STACK, "kperf-bt", NULL},
+    {COLUMN_START, NULL, "start-time"},
+    {COLUMN_DURATION, NULL, "duration"},
+    {COLUMN_SAMPLE_TIME, NULL, "sample-time"},
+    {COLUMN_PROCESS, NULL, "process"},
+    {COLUMN_THREAD, NULL, "thread"},
+    {COLUMN_CHANNEL, NULL, "gpu-channel-name"},
+    {COLUMN_STATE, NULL, "gpu-state"},
+    {COLUMN_DEPTH, NULL, "metal-nesting-level"},
+    {COLUMN_COMMAND_BUFFER, NULL, "metal-command-buffer-id"},
+    {COLUMN_CORE, NULL, "core"},
+    {COLUMN_LABEL, "event-label", NULL},
+    {COLUMN_LABEL, "label", NULL},
+    {COLUMN_LABEL, "formatted-label", NULL},
+    {COLUMN_NAME, "name", NULL},
+    {COLUMN_WEIGHT, "weight", NULL},
+    {COLUMN_WEIGHT, NULL, "cycle-weight"},
+    {COLUMN_STACK, NULL, "backtrace"},
+    {COLUMN_STACK, NULL, "tagged-backtrace"},
+    {COLUMN_STACK, NULL, "text-backtrace"},
+    {COLUMN_STACK, "cp-user-callstack", NULL},
+    {COLUMN_STACK, "kperf-bt", NULL},
 };
 
 void table_reset_columns(ExportTable *table) {
@@ -29,7 +42,8 @@ void table_reset_columns(ExportTable *table) {
 
 void table_declare_column(ExportTable *table, Text mnemonic, Text type) {
     for (size_t i = 0; i < COUNT_OF(column_roles); i++) {
-        bool matches = column_roles[i].type ? text_is(type, column_roles[i].type) : text_is(mnemonic, column_roles[i].mnemonic);
+        bool matches =
+            column_roles[i].type ? text_is(type, column_roles[i].type) : text_is(mnemonic, column_roles[i].mnemonic);
         if (matches && table->roles[column_roles[i].role] == NO_INDEX)
             table->roles[column_roles[i].role] = table->mnemonics.count;
     }
@@ -58,7 +72,8 @@ static bool read_time(const ExportTable *table, ColumnRole role, int64_t *time_n
     Value value = cell(table, role);
     *time_ns = number_in(table, role);
     bool is_empty = value.kind == VALUE_NULL || (value.kind == VALUE_TEXT && !scratch_text(table, value.text).length);
-    if (is_empty || (value.kind == VALUE_NUMBER && llabs(*time_ns) <= TIME_LIMIT_NS && (*time_ns >= 0 || role != COLUMN_DURATION)))
+    if (is_empty ||
+        (value.kind == VALUE_NUMBER && llabs(*time_ns) <= TIME_LIMIT_NS && (*time_ns >= 0 || role != COLUMN_DURATION)))
         return true;
     return fail_damaged(error, 0, "the column %.*s does not hold a time in nanoseconds",
                         QUOTED(scratch_text(table, table->mnemonics.items[table->roles[role]])));
@@ -66,7 +81,8 @@ static bool read_time(const ExportTable *table, ColumnRole role, int64_t *time_n
 
 static ThreadValue read_owner(const ExportTable *table) {
     Value thread = cell(table, COLUMN_THREAD), process = cell(table, COLUMN_PROCESS);
-    ThreadValue owner = thread.kind == VALUE_THREAD ? table->values->threads.items[thread.number] : (ThreadValue){NO_NUMBER, NO_NUMBER, 0, 0};
+    ThreadValue owner = thread.kind == VALUE_THREAD ? table->values->threads.items[thread.number]
+                                                    : (ThreadValue){NO_NUMBER, NO_NUMBER, 0, 0};
     if (process.kind == VALUE_PROCESS && process.number != NO_NUMBER) {
         if (owner.pid != NO_NUMBER && owner.pid != process.number)
             owner = (ThreadValue){.tid = NO_NUMBER};
@@ -78,8 +94,10 @@ static ThreadValue read_owner(const ExportTable *table) {
 
 static Index find_track(ExportTable *table, TrackKind kind, ThreadValue owner) {
     bool is_thread = kind == TRACK_THREAD;
-    StringId channel = is_thread ? 0 : cell(table, COLUMN_CHANNEL).text, state = is_thread ? 0 : cell(table, COLUMN_STATE).text;
-    int64_t tid = kind == TRACK_GPU ? NO_NUMBER : owner.tid, key[] = {owner.pid, tid, channel, state, is_thread ? 0 : table->name};
+    StringId channel = is_thread ? 0 : cell(table, COLUMN_CHANNEL).text,
+             state = is_thread ? 0 : cell(table, COLUMN_STATE).text;
+    int64_t tid = kind == TRACK_GPU ? NO_NUMBER : owner.tid,
+            key[] = {owner.pid, tid, channel, state, is_thread ? 0 : table->name};
     Index index = intern(&table->track_keys, KEY(key));
     if (index < table->tracks.count)
         return table->tracks.items[index];
@@ -98,15 +116,20 @@ static void add_sample(ExportTable *table, ThreadValue owner, int64_t time_ns) {
     Layer *layer = table->layer;
     Value stack = cell(table, COLUMN_STACK);
     int64_t core = number_in(table, COLUMN_CORE), weight = number_in(table, COLUMN_WEIGHT);
-    Sample sample = {.time = time_ns, .amount = 1, .track = find_track(table, TRACK_THREAD, owner),
+    Sample sample = {.time = time_ns,
+                     .amount = 1,
+                     .track = find_track(table, TRACK_THREAD, owner),
                      .processor = core >= 0 && core <= INT32_MAX ? (int32_t)core : -1};
     table->stacks.from = table->values->scratch;
     table->stacks.to = layer;
-    sample.stack = stack.kind == VALUE_STACK ? copy_stack(&table->stacks, (Index)stack.number) : layer_stack(layer, NULL, 0);
+    sample.stack =
+        stack.kind == VALUE_STACK ? copy_stack(&table->stacks, (Index)stack.number) : layer_stack(layer, NULL, 0);
     if (weight >= 0) {
         Text tag = interner_key(&table->values->tags, table->cells.items[table->roles[COLUMN_WEIGHT]].tag);
         sample.amount = weight;
-        sample.weight_unit = layer_string(layer, text_of(text_is(tag, "weight") ? "ns" : text_is(tag, "cycle-weight") ? "cycles" : "events"));
+        sample.weight_unit = layer_string(layer, text_of(text_is(tag, "weight")         ? "ns"
+                                                         : text_is(tag, "cycle-weight") ? "cycles"
+                                                                                        : "events"));
     }
     layer_cover(layer, time_ns, time_ns);
     PUSH(layer->samples, sample);
@@ -118,7 +141,8 @@ static StringId name_in(const ExportTable *table, ColumnRole role) {
         return layer_number(table->layer, value.number);
     if (value.kind != VALUE_COMPOUND)
         return value.names_other_process ? 0 : keep(table, value.text);
-    return keep(table, value.number || role == COLUMN_LABEL || value.names_other_process ? (StringId)value.number : value.text);
+    return keep(table, value.number || role == COLUMN_LABEL || value.names_other_process ? (StringId)value.number
+                                                                                         : value.text);
 }
 
 static void add_stack_argument(ExportTable *table, Index stack) {
@@ -137,11 +161,13 @@ static void add_stack_argument(ExportTable *table, Index stack) {
 
 /* Whether the cell is stored some other way. A label is stored as the name: the rest of it is the process and an id. */
 static bool has_own_place(const ExportTable *table, Index column) {
-    static const ColumnRole placed[] = {COLUMN_START, COLUMN_DURATION, COLUMN_PROCESS, COLUMN_CHANNEL, COLUMN_STATE, COLUMN_DEPTH, COLUMN_COMMAND_BUFFER};
+    static const ColumnRole placed[] = {COLUMN_START, COLUMN_DURATION, COLUMN_PROCESS,       COLUMN_CHANNEL,
+                                        COLUMN_STATE, COLUMN_DEPTH,    COLUMN_COMMAND_BUFFER};
     for (size_t i = 0; i < COUNT_OF(placed); i++)
         if (table->roles[placed[i]] == column)
             return true;
-    return table->roles[COLUMN_LABEL] == column && text_is(interner_key(&table->values->tags, table->cells.items[column].tag), "formatted-label");
+    return table->roles[COLUMN_LABEL] == column &&
+           text_is(interner_key(&table->values->tags, table->cells.items[column].tag), "formatted-label");
 }
 
 static Arguments read_arguments(ExportTable *table) {
@@ -157,7 +183,8 @@ static Arguments read_arguments(ExportTable *table) {
         json_separate(template);
         json_add_string(template, scratch_text(table, table->mnemonics.items[column]));
         buffer_add_byte(template, ':');
-        if (value.kind == VALUE_NUMBER && value.number >= SMALLEST_HOLE && value.number <= largest_hole && holes++ < MAX_ARGUMENT_HOLES) {
+        if (value.kind == VALUE_NUMBER && value.number >= SMALLEST_HOLE && value.number <= largest_hole &&
+            holes++ < MAX_ARGUMENT_HOLES) {
             buffer_add_byte(template, ARGUMENT_HOLE);
             buffer_add_integer(&table->holes, value.number);
             buffer_add_byte(&table->holes, ',');
@@ -177,7 +204,8 @@ static Arguments read_arguments(ExportTable *table) {
 
 static void add_interval(ExportTable *table, ThreadValue owner, int64_t start_ns, int64_t duration_ns) {
     Layer *layer = table->layer;
-    Index track = find_track(table, text_is(layer_text(layer, table->name), "metal-gpu-intervals") ? TRACK_GPU : TRACK_OTHER, owner);
+    Index track = find_track(
+        table, text_is(layer_text(layer, table->name), "metal-gpu-intervals") ? TRACK_GPU : TRACK_OTHER, owner);
     StringId name = name_in(table, COLUMN_LABEL);
     name = name ? name : name_in(table, COLUMN_NAME);
     Index label = layer_label(layer, table->name, name ? name : layer->tracks.items[track].name);
@@ -196,13 +224,15 @@ bool table_add_row(ExportTable *table, Error *error) {
             table_declare_column(table, tag, tag);
         }
     } else if (table->cells.count != table->mnemonics.count) {
-        return fail_damaged(error, 0, "the row has %u cells, but its schema has %u columns", table->cells.count, table->mnemonics.count);
+        return fail_damaged(error, 0, "the row has %u cells, but its schema has %u columns", table->cells.count,
+                            table->mnemonics.count);
     }
     ThreadValue owner = read_owner(table);
     if (is_other_process(table->layer, owner.pid))
         return true;
     bool is_sample = table->roles[COLUMN_SAMPLE_TIME] != NO_INDEX;
-    if (!is_sample && table->has_schema && (table->roles[COLUMN_START] == NO_INDEX || table->roles[COLUMN_DURATION] == NO_INDEX)) {
+    if (!is_sample && table->has_schema &&
+        (table->roles[COLUMN_START] == NO_INDEX || table->roles[COLUMN_DURATION] == NO_INDEX)) {
         layer_note(table->layer, NOTE_OTHER_TABLE, layer_text(table->layer, table->name));
         return true;
     }

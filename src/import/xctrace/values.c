@@ -5,18 +5,43 @@
 enum { DEEPEST_STACK = 1 << 16 };
 
 typedef enum {
-    TAG_OTHER, TAG_SENTINEL, TAG_STRING, TAG_PID, TAG_TID, TAG_PROCESS, TAG_THREAD, TAG_BINARY, TAG_PATH, TAG_SOURCE,
-    TAG_FRAME, TAG_ADDRESS, TAG_ADDRESSES, TAG_BACKTRACE, TAG_KPERF,
+    TAG_OTHER,
+    TAG_SENTINEL,
+    TAG_STRING,
+    TAG_PID,
+    TAG_TID,
+    TAG_PROCESS,
+    TAG_THREAD,
+    TAG_BINARY,
+    TAG_PATH,
+    TAG_SOURCE,
+    TAG_FRAME,
+    TAG_ADDRESS,
+    TAG_ADDRESSES,
+    TAG_BACKTRACE,
+    TAG_KPERF,
 } TagKind;
 
 static const struct {
     const char *name;
     TagKind kind;
 } known_tags[] = {
-    {"sentinel", TAG_SENTINEL}, {"string", TAG_STRING}, {"pid", TAG_PID}, {"tid", TAG_TID}, {"process", TAG_PROCESS},
-    {"thread", TAG_THREAD}, {"binary", TAG_BINARY}, {"path", TAG_PATH}, {"source", TAG_SOURCE}, {"frame", TAG_FRAME},
-    {"text-address", TAG_ADDRESS}, {"text-addresses", TAG_ADDRESSES}, {"backtrace", TAG_BACKTRACE},
-    {"tagged-backtrace", TAG_BACKTRACE}, {"text-backtrace", TAG_BACKTRACE}, {"kperf-bt", TAG_KPERF},
+    {"sentinel", TAG_SENTINEL},
+    {"string", TAG_STRING},
+    {"pid", TAG_PID},
+    {"tid", TAG_TID},
+    {"process", TAG_PROCESS},
+    {"thread", TAG_THREAD},
+    {"binary", TAG_BINARY},
+    {"path", TAG_PATH},
+    {"source", TAG_SOURCE},
+    {"frame", TAG_FRAME},
+    {"text-address", TAG_ADDRESS},
+    {"text-addresses", TAG_ADDRESSES},
+    {"backtrace", TAG_BACKTRACE},
+    {"tagged-backtrace", TAG_BACKTRACE},
+    {"text-backtrace", TAG_BACKTRACE},
+    {"kperf-bt", TAG_KPERF},
 };
 
 /* An open element, and what its children have told it. */
@@ -43,8 +68,8 @@ void values_free(Values *values) {
     layer_free(values->scratch);
     interner_free(&values->tags);
     interner_free(&values->odd_ids);
-    void *blocks[] = {values->threads.items, values->tag_kinds.items, values->by_id.items, values->by_odd_id.items,
-                      values->open, values->attributes.bytes, values->frames.items};
+    void *blocks[] = {values->threads.items, values->tag_kinds.items,  values->by_id.items, values->by_odd_id.items,
+                      values->open,          values->attributes.bytes, values->frames.items};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -89,13 +114,18 @@ bool values_open(Values *values, const char *tag, const char **attributes, Error
     if (tag_index == values->tag_kinds.count)
         PUSH(values->tag_kinds, TAG_OTHER);
     Element *element = &values->open[values->depth++];
-    *element = (Element){.tag = tag_index, .kind = values->tag_kinds.items[tag_index], .first_frame = values->frames.count,
-                         .attributes_start = values->attributes.length, .pid = NO_NUMBER, .tid = NO_NUMBER};
+    *element = (Element){.tag = tag_index,
+                         .kind = values->tag_kinds.items[tag_index],
+                         .first_frame = values->frames.count,
+                         .attributes_start = values->attributes.length,
+                         .pid = NO_NUMBER,
+                         .tid = NO_NUMBER};
     Text ref = xml_attribute(attributes, "ref");
     if (ref.bytes) {
         element->referred = look_up(values, ref);
         element->is_unsound = !element->referred.kind;
-        return !element->is_unsound || fail_damaged(error, 0, "<%.80s ref=\"%.*s\"> refers to an id that was never defined", tag, QUOTED(ref));
+        return !element->is_unsound ||
+               fail_damaged(error, 0, "<%.80s ref=\"%.*s\"> refers to an id that was never defined", tag, QUOTED(ref));
     }
     Text id = xml_attribute(attributes, "id");
     element->id_length = id.length;
@@ -110,11 +140,13 @@ static Value leaf_value(Values *values, const Element *element, Text text, Text 
     uint64_t bits;
     int64_t number;
     Text digits = text_trim(text);
-    bool may_be_number = element->kind != TAG_STRING && element->kind != TAG_PATH && (digits.length == 1 || !text_starts(digits, "0"));
+    bool may_be_number =
+        element->kind != TAG_STRING && element->kind != TAG_PATH && (digits.length == 1 || !text_starts(digits, "0"));
     if (may_be_number && parse_integer(digits, &number))
         return (Value){.kind = VALUE_NUMBER, .number = number};
     if (may_be_number && parse_unsigned(digits, &bits))
-        return bits == UINT64_MAX ? (Value){.kind = VALUE_NULL} : (Value){.kind = VALUE_UNSIGNED, .number = (int64_t)bits};
+        return bits == UINT64_MAX ? (Value){.kind = VALUE_NULL}
+                                  : (Value){.kind = VALUE_UNSIGNED, .number = (int64_t)bits};
     return (Value){.kind = VALUE_TEXT, .text = layer_string(values->scratch, digits.length ? text : shown)};
 }
 
@@ -144,7 +176,8 @@ static Value process_value(Values *values, const Element *element, Text shown) {
     if (!parse_integer(take_last_parentheses(&name), &pid))
         name = shown;
     pid = element->pid != NO_NUMBER ? element->pid : pid;
-    return (Value){pid, name.length ? layer_string(values->scratch, name) : 0, VALUE_PROCESS, is_other_pid(values, pid)};
+    return (Value){pid, name.length ? layer_string(values->scratch, name) : 0, VALUE_PROCESS,
+                   is_other_pid(values, pid)};
 }
 
 /* Shown as "Main Thread 0x1a03 (server, pid: 42)", in newer versions with the tid in parentheses. */
@@ -165,7 +198,8 @@ static Value thread_value(Values *values, const Element *element, Text shown) {
     }
     thread.name = name.length ? layer_string(values->scratch, name) : 0;
     PUSH(values->threads, thread);
-    return (Value){values->threads.count - 1, layer_string(values->scratch, shown), VALUE_THREAD, is_other_pid(values, thread.pid)};
+    return (Value){values->threads.count - 1, layer_string(values->scratch, shown), VALUE_THREAD,
+                   is_other_pid(values, thread.pid)};
 }
 
 static Index address_frame(Values *values, uint64_t address) {
@@ -222,7 +256,8 @@ static Value plain_value(Values *values, Element *element, Text text, Text shown
     default:
         if (!element->has_children)
             return leaf_value(values, element, text, shown);
-        return (Value){element->first_string, layer_string(values->scratch, shown), VALUE_COMPOUND, element->names_other_process};
+        return (Value){element->first_string, layer_string(values->scratch, shown), VALUE_COMPOUND,
+                       element->names_other_process};
     }
 }
 
@@ -261,7 +296,9 @@ static void tell_parent(Values *values, Element *parent, TagKind kind, Value chi
         parent->frame.file = child.text;
         parent->frame.line = (uint32_t)child.number;
     } else if (!parent->first_string) {
-        parent->first_string = child.kind == VALUE_COMPOUND ? (StringId)child.number : kind == TAG_STRING ? child.text : 0;
+        parent->first_string = child.kind == VALUE_COMPOUND ? (StringId)child.number
+                               : kind == TAG_STRING         ? child.text
+                                                            : 0;
     }
 }
 
@@ -269,7 +306,8 @@ bool values_close(Values *values, Text text, Value *value, Index *tag, Error *er
     Element *element = &values->open[--values->depth];
     Text attributes = text_from(buffer_text(&values->attributes), element->attributes_start);
     Text id = text_before(attributes, element->id_length), shown = text_from(attributes, element->id_length);
-    bool is_stack = element->kind == TAG_ADDRESSES || element->kind == TAG_BACKTRACE || element->kind == TAG_KPERF, ok = true;
+    bool is_stack = element->kind == TAG_ADDRESSES || element->kind == TAG_BACKTRACE || element->kind == TAG_KPERF,
+         ok = true;
     *value = element->referred;
     *tag = element->tag;
     if (!value->kind && !element->is_unsound) {

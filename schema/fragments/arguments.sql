@@ -1,4 +1,4 @@
--- The arguments of the event `e` as JSON. A view that writes {ARGUMENTS} gets this expression in its place.
+-- The arguments of the event `e`, as JSON.
 coalesce((
     SELECT printf(template,
         json_extract(e.argument_values, '$[0]'), json_extract(e.argument_values, '$[1]'),

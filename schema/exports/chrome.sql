@@ -1,0 +1,63 @@
+-- The events of layer ?1 for `tsdb export --format chrome`. Each statement gives, in this order:
+--   phase, pid, tid, category, name, start_ns, duration_ns, id, scope, args, lane
+-- Phase b stands for a pair of b and e. Spans with a lane name may overlap, and come in order of start:
+-- the exporter spreads them over as many threads as it takes, since viewers need a thread's spans to nest.
+
+SELECT iif(kind = 'async', 'b', 'X'), pid, tid, category, name, start_ns, duration_ns, iif(kind = 'async', track_id, NULL),
+    NULL, args, NULL
+FROM interval_details
+WHERE layer_id = ?1 AND (SELECT format FROM layers WHERE id = ?1) = 'chrome'
+ORDER BY track_id, interval_id;
+
+SELECT 'X', pid, tid, category, kernel_name, start_ns, duration_ns, NULL, NULL, args, NULL
+FROM launch_details
+WHERE layer_id = ?1
+ORDER BY track_id, launch_id;
+
+SELECT phase, pid, tid, category, name, time_ns, NULL, event_id, scope, args, NULL
+FROM point_details
+WHERE layer_id = ?1;
+
+SELECT 'X', d.pid, NULL, category, d.name, start_ns, duration_ns, NULL, NULL, args,
+    coalesce(t.name, category, '') || coalesce(' (' || t.gpu_state || ')', '') AS lane
+FROM interval_details d CROSS JOIN tracks t ON t.id = track_id
+WHERE d.layer_id = ?1 AND (SELECT format FROM layers WHERE id = ?1) <> 'chrome'
+ORDER BY track_id, start_ns;
+
+SELECT 'X', NULL, NULL, 'stage', first_kernel || '..' || last_kernel || '/' || dispatches, start_ns, duration_ns, NULL, NULL,
+    json_object('command_buffer', command_buffer, 'stage', stage, 'dispatches', dispatches), 'GPU'
+FROM stages
+WHERE layer_id = ?1
+ORDER BY start_ns;
+
+SELECT 'i', t.pid, t.tid, 'sample', coalesce(f.name, '<no stack>'), time_ns, NULL, NULL, 't',
+    json_object('count', count, 'processor', processor), NULL
+FROM samples s CROSS JOIN tracks t ON t.id = track_id CROSS JOIN stacks ON stacks.id = stack_id
+LEFT JOIN frames f ON f.id = leaf_frame_id
+WHERE s.layer_id = ?1 AND time_ns IS NOT NULL;
+
+SELECT 'X', pid, NULL, 'frame', kind, coalesce(previous_ns, time_ns - length_ns), time_ns - coalesce(previous_ns, time_ns - length_ns),
+    NULL, NULL, '{}', 'Frames: ' || coalesce(kind, '')
+FROM (
+    -- Each end is rounded apart, so take a frame's start from the end of the one before, where they touch.
+    SELECT *, iif(abs(time_ns - length_ns - lag(time_ns) OVER in_time) < 3, lag(time_ns) OVER in_time, NULL) AS previous_ns
+    FROM (SELECT *, CAST(round(duration_ms * 1e6) AS INTEGER) AS length_ns FROM frame_intervals WHERE layer_id = ?1)
+    WHERE time_ns IS NOT NULL AND length_ns IS NOT NULL
+    WINDOW in_time AS (PARTITION BY pid, kind ORDER BY qpc))
+ORDER BY pid, kind, qpc;
+
+SELECT 'i', pid, NULL, 'marker', coalesce(name, ''), time_ns, NULL, NULL, 'p', '{}', NULL
+FROM app_events
+WHERE layer_id = ?1 AND event = 'Marker' AND time_ns IS NOT NULL;
+
+SELECT 'C', pid, NULL, 'snapshot', counter || coalesce(' (core ' || core || ')', ''), time_ns, NULL, NULL, NULL,
+    json_object('total', value), NULL
+FROM snapshot_values v CROSS JOIN app_events e ON e.id = app_event_id
+WHERE v.layer_id = ?1 AND time_ns IS NOT NULL;
+
+SELECT 'X', pid, NULL, 'stall', 'stall', start_ns, duration_ms * 1000000, NULL, NULL,
+    json_object('reports', reports, 'scheduling_group', scheduling_group, 'logged_at', logged_at),
+    coalesce(host || ' ', '') || 'shard ' || coalesce(shard, '?')
+FROM stalls
+WHERE layer_id = ?1 AND start_ns IS NOT NULL
+ORDER BY track_id, start_ns;

@@ -1,0 +1,129 @@
+-- formats: chrome
+
+-- section: gpu
+-- title: GPU time
+SELECT device, launches, span_ns, busy_ns, idle_ns, compute_ns, communication_ns, memory_ns, overlap_ns
+FROM gpu_summary
+WHERE layer = :layer
+ORDER BY device;
+
+-- section: ops
+-- title: Top ops
+-- top: 10
+SELECT op_name, calls, gpu_ns, percent, total_gpu_ns, self_cpu_ns, cpu_ns
+FROM op_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name;
+
+-- section: op_kernels
+-- title: Kernels of each op
+-- top: 1000
+-- shown: page
+SELECT ops.name AS op_name, kernel_name, launches, op_kernel_map.gpu_time_ns AS gpu_ns
+FROM ops JOIN op_kernel_map ON op_id = ops.id
+WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
+ORDER BY ops.gpu_time_ns DESC, op_name, gpu_ns DESC;
+
+-- section: kernels
+-- title: Top kernels
+-- top: 10
+SELECT kernel_name, launches, total_us, percent, mean_us, max_us
+FROM kernel_summary
+WHERE layer = :layer
+ORDER BY total_us DESC, kernel_name;
+
+-- section: attribution
+-- title: GPU time with an op, and with no op
+SELECT method, launches, gpu_ns, percent, mean_delay_ns,
+    CASE method
+        WHEN 'correlation' THEN 'the op made the launch call'
+        WHEN 'external_id' THEN 'the launch names its op'
+        WHEN 'time' THEN 'no ids: the op is a guess from timing'
+        WHEN 'outside_op' THEN 'no op: launched outside any op'
+        WHEN 'no_launch_call' THEN 'no op: its launch call was not recorded'
+    END AS why
+FROM attribution_summary
+WHERE layer = :layer
+ORDER BY has_op DESC, gpu_ns DESC;
+
+-- section: stream_idle
+-- title: Why streams stood idle
+-- top: 3
+SELECT device, stream_id, host_wait_ns, kernel_wait_ns, other_ns
+FROM stream_idle
+WHERE layer = :layer
+ORDER BY host_wait_ns + kernel_wait_ns + other_ns DESC, device, stream_id;
+
+-- section: steps
+-- title: Slowest steps
+-- top: 3
+SELECT step, wall_ns, gpu_busy_ns, launches
+FROM step_summary
+WHERE layer = :layer
+ORDER BY wall_ns DESC, step;
+
+-- section: op_shapes
+-- title: GPU time by input shape
+-- top: 3
+-- when: EXISTS (SELECT 1 FROM ops WHERE layer_id = layers.id AND input_shapes IS NOT NULL)
+SELECT op_name, input_shapes, launches, gpu_ns
+FROM op_shapes
+WHERE layer = :layer AND input_shapes IS NOT NULL
+ORDER BY gpu_ns DESC, op_name;
+
+-- section: annotations
+-- title: Annotations
+-- top: 3
+SELECT annotation, calls, total_gpu_ns, cpu_ns
+FROM annotation_summary
+WHERE layer = :layer
+ORDER BY total_gpu_ns DESC, cpu_ns DESC;
+
+-- section: modules
+-- title: Modules
+-- top: 3
+SELECT module, calls, gpu_ns, total_gpu_ns, cpu_ns
+FROM module_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, cpu_ns DESC;
+
+-- section: backward
+-- title: Backward GPU time, by forward op
+-- top: 3
+SELECT op_name, backward_launches, backward_gpu_ns
+FROM backward_summary
+WHERE layer = :layer
+ORDER BY backward_gpu_ns DESC, op_name;
+
+-- section: copies
+-- title: Copies
+-- top: 4
+SELECT direction, copies, bytes, gpu_ns, gb_per_s
+FROM copy_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, direction;
+
+-- section: collectives
+-- title: Collectives
+-- top: 3
+SELECT collective, group_size, launches, bytes, gpu_ns
+FROM collective_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, collective;
+
+-- section: memory
+-- title: Peak memory
+SELECT device_type, device, peak_allocated_bytes, peak_reserved_bytes
+FROM memory_summary
+WHERE layer = :layer
+ORDER BY peak_allocated_bytes DESC;
+
+-- section: ranks
+-- title: Ranks side by side
+-- shown: together
+-- when: (SELECT count(*) FROM layers peer WHERE peer.run = layers.run AND peer.repeat = layers.repeat AND peer.format = 'chrome') > 1
+-- note: The rank that spends least time in collectives joins them last; wait is how much longer the others spend.
+SELECT run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it
+FROM rank_summary
+WHERE layer = :layer
+ORDER BY device;

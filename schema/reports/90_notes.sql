@@ -1,0 +1,6 @@
+-- section: import_notes
+-- title: Import notes
+SELECT code, count, message
+FROM import_notes
+WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
+ORDER BY id;

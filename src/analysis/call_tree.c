@@ -1,0 +1,141 @@
+#include "analysis/call_tree.h"
+
+#include <stdlib.h>
+
+#include "session/query.h"
+
+typedef struct {
+    CallTree *tree;
+    Session *session;
+    Cell layer;
+    int side;
+    double scale;
+    Interner unstable_names, stable_names;
+    VECTOR(Index) stable_of; /* By unstable name. */
+    int64_t first_interval;
+    VECTOR(Index) interval_nodes; /* By id, from first_interval. */
+} Adding;
+
+static Index child_of(CallTree *tree, Index parent, Text name) {
+    Index key[] = {parent, intern(&tree->names, name)};
+    Index node = intern(&tree->keys, KEY(key));
+    if (node == tree->nodes.count)
+        PUSH(tree->nodes, (CallNode){.parent = parent, .name = key[1]});
+    return node;
+}
+
+void call_tree_add_stack(CallTree *tree, Text stack, int side, double weight) {
+    Index node = NO_INDEX;
+    do
+        node = child_of(tree, node, text_take_until(&stack, ';'));
+    while (stack.length);
+    tree->nodes.items[node].self[side] += weight;
+}
+
+static bool add_stacks(Adding *adding, const char *sql, Error *error) {
+    Query stacks = query_start(adding->session, sql, CELLS(adding->layer));
+    while (query_next(&stacks))
+        call_tree_add_stack(adding->tree, query_text(&stacks, 0), adding->side, query_real(&stacks, 1) * adding->scale);
+    return query_finish(&stacks, error);
+}
+
+static bool load_stable_names(Adding *adding, Error *error) {
+    Query names =
+        query_start(adding->session,
+                    "SELECT DISTINCT name, stable_name FROM _stable_names WHERE layer_id = ?1 AND name <> stable_name",
+                    CELLS(adding->layer));
+    while (query_next(&names))
+        if (intern(&adding->unstable_names, query_text(&names, 0)) == adding->stable_of.count)
+            PUSH(adding->stable_of, intern(&adding->stable_names, query_text(&names, 1)));
+    return query_finish(&names, error);
+}
+
+static Index node_of_interval(const Adding *adding, int64_t id) {
+    bool is_known = id >= adding->first_interval && id - adding->first_interval < adding->interval_nodes.count;
+    return is_known ? adding->interval_nodes.items[id - adding->first_interval] : NO_INDEX;
+}
+
+static Index add_span(Adding *adding, Index parent, Text name, double weight) {
+    Index unstable = interner_find(&adding->unstable_names, name);
+    Index node = child_of(adding->tree, parent,
+                          unstable < adding->stable_of.count
+                              ? interner_key(&adding->stable_names, adding->stable_of.items[unstable])
+                              : name);
+    adding->tree->nodes.items[node].self[adding->side] += weight * adding->scale;
+    return node;
+}
+
+/* `columns` are an interval's parent, its name and its weight. Ids rise by track, parents before their children. */
+static bool add_intervals(Adding *adding, const char *columns, Error *error) {
+    Buffer sql = {0};
+    buffer_printf(
+        &sql,
+        "SELECT i.id, %s FROM intervals i CROSS JOIN tracks t ON t.id = track_id WHERE i.layer_id = ?1 ORDER BY track_id, i.id",
+        columns);
+    Query intervals = query_start(adding->session, buffer_string(&sql), CELLS(adding->layer));
+    while (query_next(&intervals)) {
+        if (!adding->interval_nodes.count)
+            adding->first_interval = query_integer(&intervals, 0);
+        Index node = add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
+                              query_real(&intervals, 3));
+        while (adding->interval_nodes.count <= query_integer(&intervals, 0) - adding->first_interval)
+            PUSH(adding->interval_nodes, node);
+    }
+    buffer_free(&sql);
+    return query_finish(&intervals, error);
+}
+
+static bool add_launches(Adding *adding, Error *error) {
+    Query launches = query_start(adding->session,
+                                 "SELECT op_interval_id, kernel_name, duration_ns FROM launches WHERE layer_id = ?1",
+                                 CELLS(adding->layer));
+    while (query_next(&launches)) {
+        Index op = node_of_interval(adding, query_integer(&launches, 0));
+        add_span(adding, op != NO_INDEX ? op : child_of(adding->tree, NO_INDEX, TEXT("<no op>")),
+                 query_text(&launches, 1), query_real(&launches, 2));
+    }
+    return query_finish(&launches, error);
+}
+
+bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
+                   Error *error) {
+    Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
+    if (kind == TREE_STACKS)
+        return add_stacks(&adding, "SELECT stack, weight FROM folded_stacks WHERE layer_id = ?1", error);
+    if (kind == TREE_ENCODERS)
+        return add_stacks(
+            &adding,
+            "SELECT replace(name, ';', ':'), total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
+            error);
+    bool ok =
+        load_stable_names(&adding, error) &&
+        (kind == TREE_GPU ? add_intervals(&adding, "parent_op_id, i.name, 0", error) && add_launches(&adding, error)
+                          : add_intervals(&adding, "parent_id, i.name, iif(t.kind = 'thread', self_ns, 0)", error));
+    interner_free(&adding.unstable_names);
+    interner_free(&adding.stable_names);
+    free(adding.stable_of.items);
+    free(adding.interval_nodes.items);
+    return ok;
+}
+
+bool find_tree_kinds(Session *session, int64_t layer_id, bool has[TREE_KIND_COUNT], Error *error) {
+    Query kinds = query_start(
+        session,
+        "SELECT format = 'stalls' OR EXISTS (SELECT 1 FROM samples WHERE layer_id = ?1),"
+        " EXISTS (SELECT 1 FROM launches WHERE layer_id = ?1),"
+        " format = 'chrome' AND EXISTS (SELECT 1 FROM tracks t JOIN intervals i ON i.layer_id = ?1 AND track_id = t.id"
+        "   WHERE t.layer_id = ?1 AND t.kind = 'thread'),"
+        " format = 'metal' OR (format = 'xctrace' AND EXISTS (SELECT 1 FROM intervals WHERE layer_id = ?1))"
+        " FROM layers WHERE id = ?1",
+        CELLS(cell_integer(layer_id)));
+    query_next(&kinds);
+    for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
+        has[kind] |= query_integer(&kinds, kind) == 1;
+    return query_finish(&kinds, error);
+}
+
+void call_tree_free(CallTree *tree) {
+    free(tree->nodes.items);
+    interner_free(&tree->names);
+    interner_free(&tree->keys);
+}

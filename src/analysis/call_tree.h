@@ -1,0 +1,38 @@
+/* Stacks merged into a tree, for flame graphs. It can hold both sides of a comparison. */
+#ifndef TSDB_ANALYSIS_CALL_TREE_H
+#define TSDB_ANALYSIS_CALL_TREE_H
+
+#include "analysis/sides.h"
+#include "base/interner.h"
+
+typedef enum {
+    TREE_STACKS,   /* Samples, or ms of stalls. */
+    TREE_GPU,      /* ns of launches, under the ops that made them. */
+    TREE_CPU,      /* ns of self time on threads. */
+    TREE_ENCODERS, /* ns of Metal stages and xctrace intervals, which have no stacks: one level. */
+    TREE_KIND_COUNT
+} TreeKind;
+
+typedef struct {
+    Index parent, name; /* A parent comes before its children; roots have NO_INDEX. */
+    double self[SIDE_COUNT];
+} CallNode;
+
+typedef struct {
+    VECTOR(CallNode) nodes;
+    Interner names, keys;
+} CallTree;
+
+/* Sets has[kind] for each kind of tree that the layer can give, and leaves the others. */
+bool find_tree_kinds(Session *session, int64_t layer_id, bool has[TREE_KIND_COUNT], Error *error);
+
+/* Adds a layer's weights, times `scale`, to one side of the tree. Names are those of the view costs. */
+bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
+                   Error *error);
+
+/* Adds a stack written root first with semicolons. */
+void call_tree_add_stack(CallTree *tree, Text stack, int side, double weight);
+
+void call_tree_free(CallTree *tree);
+
+#endif

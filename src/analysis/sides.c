@@ -1,0 +1,195 @@
+#include "analysis/sides.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/json.h"
+#include "session/catalog.h"
+#include "session/query.h"
+
+#define OWN_LAYERS "(SELECT * FROM layers WHERE id IN (SELECT value FROM json_each(?1)))"
+
+/* Lengths within this share of each other count as alike. */
+#define LENGTH_TOLERANCE 0.1
+
+static const struct {
+    const char *per, *plural;
+} units[] = {{"step", "steps"}, {"second", "seconds"}, {"frame", "frames"}, {"command-buffer", "command buffers"}};
+
+enum { UNIT_SECOND = 1, UNIT_COUNT = COUNT_OF(units) };
+
+void add_layer_ids(Buffer *out, const Side *side) {
+    buffer_add_byte(out, '[');
+    for (Index i = 0; i < side->layers.count; i++) {
+        json_separate(out);
+        buffer_add_integer(out, side->layers.items[i].id);
+    }
+    buffer_add_byte(out, ']');
+}
+
+/* In the order of `units`, NAN for each that the layer lacks. */
+static bool read_lengths(Session *session, int64_t layer_id, double lengths[UNIT_COUNT], Error *error) {
+    Query query =
+        query_start(session, "SELECT steps, seconds, frames, command_buffers FROM layer_lengths WHERE layer_id = ?1",
+                    CELLS(cell_integer(layer_id)));
+    query_next(&query);
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        lengths[unit] = query_real(&query, unit);
+    return query_finish(&query, error);
+}
+
+static bool read_divisors(Session *session, const char *per, Side *side, Error *error) {
+    for (Index i = 0; i < side->layers.count; i++) {
+        double lengths[UNIT_COUNT];
+        if (!read_lengths(session, side->layers.items[i].id, lengths, error))
+            return false;
+        for (int unit = 0; unit < UNIT_COUNT; unit++)
+            if (strcmp(per, units[unit].per) == 0)
+                side->layers.items[i].divisor = lengths[unit];
+    }
+    return true;
+}
+
+static bool check_parts(Session *session, const Side *side, Text ids, Error *error) {
+    Query parts = query_start(
+        session,
+        "SELECT min(repeat), parts FROM (SELECT repeat, group_concat(part, ', ') AS parts FROM ("
+        "  SELECT repeat, format || coalesce(' ' || table_names, '') || coalesce(' rank ' || rank, '') AS part"
+        "  FROM " OWN_LAYERS " ORDER BY repeat, part) GROUP BY repeat) GROUP BY parts ORDER BY 1",
+        CELLS(cell_text(ids)));
+    Buffer found = {0};
+    int kinds = 0;
+    for (; kinds < 2 && query_next(&parts); kinds++)
+        buffer_printf(&found, "%srepeat %" PRId64 " has %.400s", kinds ? ", but " : "", query_integer(&parts, 0),
+                      query_text(&parts, 1).bytes);
+    bool ok =
+        query_finish(&parts, error) &&
+        (kinds < 2 ||
+         fail(error,
+              "the repeats of %s are made of different parts: %s; import what is missing, or remove what is extra",
+              side->name, buffer_string(&found)));
+    buffer_free(&found);
+    return ok;
+}
+
+static bool find_repeats(Session *session, Side *side, Text ids, Error *error) {
+    Query layers = query_start(
+        session,
+        "SELECT id, dense_rank() OVER (ORDER BY repeat), count(*) OVER (PARTITION BY repeat, format, table_names)"
+        " FROM " OWN_LAYERS " ORDER BY repeat, id",
+        CELLS(cell_text(ids)));
+    for (side->layers.count = 0; query_next(&layers);) {
+        side->repeats = (Index)query_integer(&layers, 1);
+        PUSH(side->layers, (SideLayer){query_integer(&layers, 0), side->repeats - 1, 1 / query_real(&layers, 2), 1});
+    }
+    return query_finish(&layers, error);
+}
+
+bool side_load(Session *session, const char *name, const char *per, Side *side, Error *error) {
+    LayerIds found = {0};
+    Buffer ids = {0};
+    *side = (Side){.name = name};
+    bool ok = catalog_find_layers(session, name, &found, error);
+    for (Index i = 0; i < found.count; i++)
+        PUSH(side->layers, (SideLayer){.id = found.items[i]});
+    add_layer_ids(&ids, side);
+    ok = ok && check_parts(session, side, buffer_text(&ids), error) &&
+         find_repeats(session, side, buffer_text(&ids), error) && (!per || read_divisors(session, per, side, error));
+    free(found.items);
+    buffer_free(&ids);
+    return ok;
+}
+
+static bool mean_lengths(Session *session, const Side *side, double means[UNIT_COUNT], Error *error) {
+    double counts[UNIT_COUNT] = {0};
+    for (Index i = 0; i < side->layers.count; i++) {
+        double lengths[UNIT_COUNT];
+        if (!read_lengths(session, side->layers.items[i].id, lengths, error))
+            return false;
+        for (int unit = 0; unit < UNIT_COUNT; unit++)
+            if (!isnan(lengths[unit]))
+                means[unit] += (lengths[unit] - means[unit]) / ++counts[unit];
+    }
+    return true;
+}
+
+static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Remarks *remarks, Error *error) {
+    double base[UNIT_COUNT] = {0}, other[UNIT_COUNT] = {0};
+    if (!mean_lengths(session, &sides[BASE], base, error) || !mean_lengths(session, &sides[NEW], other, error))
+        return false;
+    /* The same number of steps in more seconds is a finding, not an unlikeness. */
+    bool counts_work = false;
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        counts_work |= unit != UNIT_SECOND && base[unit] > 0 && other[unit] > 0;
+    Buffer remark = {0};
+    for (int unit = 0; unit < UNIT_COUNT; unit++, remark.length = 0) {
+        double tolerance = unit == UNIT_SECOND ? LENGTH_TOLERANCE : unit ? LENGTH_TOLERANCE / 10 : 1e-9;
+        if (base[unit] <= 0 || other[unit] <= 0 || fabs(other[unit] / base[unit] - 1) <= tolerance ||
+            (unit == UNIT_SECOND && counts_work))
+            continue;
+        buffer_printf(
+            &remark,
+            "Warning: the captures differ in length: %.4g %s against %.4g. If they do not hold the same work, --per %s divides by that.",
+            base[unit], units[unit].plural, other[unit], units[unit].per);
+        PUSH(*remarks, copy_text(buffer_text(&remark)));
+    }
+    buffer_free(&remark);
+    return true;
+}
+
+#define LISTED(sql) "SELECT group_concat(item, ', ') FROM (SELECT DISTINCT " sql " ORDER BY item)"
+
+/* Each is asked of both sides. Either a difference between the answers or any answer at all deserves a warning. */
+static const struct {
+    const char *sql, *warning;
+    bool when_different;
+} traits[] = {
+    {LISTED("format AS item FROM " OWN_LAYERS), "the sides have different formats", true},
+    {"SELECT count(*) / count(DISTINCT coalesce(repeat, 0)) FROM " OWN_LAYERS,
+     "the sides have different numbers of layers in a repeat", true},
+    {LISTED("json_extract(device.value, '$.name') AS item FROM " OWN_LAYERS
+            ", json_each(metadata, '$.deviceProperties') device WHERE device.type = 'object'"),
+     "the sides ran on different devices", true},
+    {"SELECT min(l.name) FROM " OWN_LAYERS
+     " l WHERE EXISTS (SELECT 1 FROM stacks s JOIN frames f ON f.id = s.leaf_frame_id"
+     " WHERE s.layer_id = l.id AND f.symbol IS NULL AND f.module IS NULL)",
+     "some functions are unresolved addresses, which mean nothing across different builds; import with symbols", false},
+    {"SELECT min(l.name) FROM " OWN_LAYERS " l JOIN import_notes ON layer_id = l.id WHERE code GLOB 'rate_limit*'",
+     "the rate limit kept stalls out of a log, so its totals are lower bounds", false},
+    {"SELECT min(l.name) FROM " OWN_LAYERS
+     " l JOIN import_notes ON layer_id = l.id WHERE code IN ('damage_skipped', 'input_lost')",
+     "a damaged capture was salvaged, so its totals are lower bounds", false},
+    {"SELECT min(name) FROM " OWN_LAYERS " GROUP BY content_hash HAVING count(DISTINCT repeat) > 1",
+     "one capture stands for several repeats, which hides the noise between runs", false},
+};
+
+static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], size_t trait, Remarks *remarks,
+                          Error *error) {
+    Buffer base = {0}, other = {0}, remark = {0};
+    bool ok = session_text(session, traits[trait].sql, CELLS(cell_text(buffer_text(&ids[BASE]))), &base, error) &&
+              session_text(session, traits[trait].sql, CELLS(cell_text(buffer_text(&ids[NEW]))), &other, error);
+    if (!traits[trait].when_different && (base.length || other.length))
+        buffer_printf(&remark, "Warning: %s (see %.200s).", traits[trait].warning,
+                      buffer_string(base.length ? &base : &other));
+    else if (base.length && other.length && !text_equals(buffer_text(&base), buffer_text(&other)))
+        buffer_printf(&remark, "Warning: %s: %.200s against %.200s.", traits[trait].warning, buffer_string(&base),
+                      buffer_string(&other));
+    if (remark.length)
+        PUSH(*remarks, copy_text(buffer_text(&remark)));
+    buffer_free(&base);
+    buffer_free(&other);
+    buffer_free(&remark);
+    return ok;
+}
+
+bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, Remarks *remarks, Error *error) {
+    Buffer ids[SIDE_COUNT] = {{0}};
+    add_layer_ids(&ids[BASE], &sides[BASE]);
+    add_layer_ids(&ids[NEW], &sides[NEW]);
+    bool ok = per || compare_lengths(session, sides, remarks, error);
+    for (size_t trait = 0; ok && trait < COUNT_OF(traits); trait++)
+        ok = compare_trait(session, ids, trait, remarks, error);
+    buffer_free(&ids[BASE]);
+    buffer_free(&ids[NEW]);
+    return ok;
+}

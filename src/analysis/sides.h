@@ -1,0 +1,36 @@
+/* The two sides of a comparison: their layers, how those make up repeats, and whether they are alike. */
+#ifndef TSDB_ANALYSIS_SIDES_H
+#define TSDB_ANALYSIS_SIDES_H
+
+#include "base/buffer.h"
+#include "base/memory.h"
+#include "session/session.h"
+
+enum { BASE, NEW, SIDE_COUNT };
+
+typedef struct {
+    int64_t id;
+    Index repeat;   /* From 0. */
+    double share;   /* Of its repeat's value: one over the number of ranks. */
+    double divisor; /* Its length in the unit of --per, 1 without that, and NAN if it has none. */
+} SideLayer;
+
+typedef struct {
+    const char *name;
+    VECTOR(SideLayer) layers;
+    Index repeats;
+} Side;
+
+typedef VECTOR(char *) Remarks;
+
+/* `per` is as given to --per, or NULL. Fails if the repeats are made of different parts. The caller frees side->layers.
+ */
+bool side_load(Session *session, const char *name, const char *per, Side *side, Error *error);
+
+/* Adds a remark for each way in which the sides differ that could pass for a change in speed. */
+bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, Remarks *remarks, Error *error);
+
+/* Adds the ids of the side's layers as a JSON array, for SQL's json_each. */
+void add_layer_ids(Buffer *out, const Side *side);
+
+#endif

@@ -1,0 +1,79 @@
+/* tsdb report */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/printing.h"
+#include "output/html/pages.h"
+#include "output/report_text.h"
+#include "session/query.h"
+
+static void drop_repeated(LayerIds *layers) {
+    Interner seen = {0};
+    for (Index i = 0; i < layers->count; i++)
+        if (interner_find(&seen, KEY(layers->items[i])) == NO_INDEX)
+            layers->items[intern(&seen, KEY(layers->items[i]))] = layers->items[i];
+    layers->count = interner_count(&seen);
+    interner_free(&seen);
+}
+
+static bool find_layers(Printing *printing, LayerIds *layers, Error *error) {
+    const Call *call = printing->call;
+    for (Index i = 0; i < call->operands.count; i++)
+        if (!catalog_find_layers(&printing->session, call->operands.items[i], layers, error))
+            return false;
+    drop_repeated(layers);
+    if (call->operands.count)
+        return true;
+    Query all = query_start(&printing->session, "SELECT id FROM layers ORDER BY id", NO_CELLS);
+    while (query_next(&all))
+        PUSH(*layers, query_integer(&all, 0));
+    return query_finish(&all, error) &&
+           (layers->count || fail(error, "%s has no layers; `tsdb import CAPTURE` adds one", call->db));
+}
+
+static bool check_pid(Printing *printing, const LayerIds *layers, Error *error) {
+    int64_t pid = printing->call->pid, found = pid == NO_NUMBER;
+    for (Index i = 0; !found && i < layers->count; i++)
+        if (!session_integer(&printing->session, "SELECT count(*) FROM tracks WHERE layer_id = ?1 AND pid = ?2",
+                             CELLS(cell_integer(layers->items[i]), cell_integer(pid)), &found, error))
+            return false;
+    return found ||
+           fail(error, "there is no process %" PRId64 " to report on; the report without --pid lists the busiest", pid);
+}
+
+static bool print_layers(Printing *printing, Error *error) {
+    LayerIds layers = {0};
+    Report report = {0};
+    ReportOptions options = {.top = printing->call->top, .pid = printing->call->pid};
+    bool ok = find_layers(printing, &layers, error) && check_pid(printing, &layers, error);
+    if (ok && printing->style == STYLE_HTML)
+        ok = print_report_page(&printing->sink, &printing->session, &layers, options, error);
+    else if (ok && (ok = report_build(&printing->session, &layers, &options, &report, error)))
+        print_report(&printing->sink, printing->style, &report);
+    report_free(&report);
+    free(layers.items);
+    return ok;
+}
+
+static bool run_report(Call *call, Error *error) {
+    return print_from_session(call, print_layers, error);
+}
+
+const Command report_command = {
+    .name = "report",
+    .operands = "[LAYER|RUN...]",
+    .summary = "show where the time goes",
+    .description = "Sums up each of the named layers and runs, or else every layer. As HTML it is one page, with a\n"
+                   "timeline and flame graphs, that opens from disk.",
+    .examples = "tsdb report\ntsdb report main --top 25\ntsdb report bert --format html -o bert.html",
+    .max_operands = NO_INDEX,
+    .operand_kind = OPERANDS_LAYERS_OR_RUNS,
+    .run = run_report,
+    .options =
+        {
+            {"top", 0, VALUE_COUNT, "N", FIELD(top), "how many rows in each ranked section"},
+            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "only this process, in the sections that list processes"},
+            FORMAT_OPTION(TEXT_FORMATS "|html"),
+            OUTPUT_OPTION,
+        },
+};

@@ -1,0 +1,17 @@
+/* A comparison as a table, Markdown, CSV or JSON. */
+#ifndef TSDB_OUTPUT_COMPARISON_TEXT_H
+#define TSDB_OUTPUT_COMPARISON_TEXT_H
+
+#include "analysis/compare.h"
+#include "output/print.h"
+
+/* `top` is how many rows of each kind, or NO_NUMBER for a few for people and all for programs. */
+void print_comparison(Sink *sink, Style style, const Comparison *comparison, int64_t top);
+
+/* Fills the empty `rows` as JSON has them. */
+void comparison_rows(const Comparison *comparison, int64_t top, Table *rows);
+
+/* Such as "main (5 repeats) against branch (5 repeats), per step". */
+void add_comparison_title(Buffer *out, const Comparison *comparison);
+
+#endif

@@ -1,0 +1,182 @@
+#include "output/html/data.h"
+
+#include <stdlib.h>
+
+#include "base/embedded.h"
+#include "base/json.h"
+#include "base/sort.h"
+#include "base/utf8.h"
+
+enum {
+    LONGEST_NAME = 400,
+    SHORTEST_NAME = 40,
+    MOST_ROWS = 4000,
+    MOST_FLAME_NODES = 5000,
+    DEEPEST_FLAME = 150,
+    ATTEMPTS = 12
+};
+
+/* "<" could end the script element, and occurs in JSON only inside strings. */
+static void add_escaped(Buffer *out, Text json) {
+    for (size_t at; (at = text_find_byte(json, '<')) != NOT_FOUND; json = text_from(json, at + 1)) {
+        buffer_add(out, text_before(json, at));
+        buffer_add_string(out, "\\u003c");
+    }
+    buffer_add(out, json);
+}
+
+void add_fitted(Buffer *out, size_t budget, void (*write)(PageData *data, const void *subject), const void *subject) {
+    PageData data = {.detail = 1};
+    size_t start = out->length;
+    for (int attempt = 0; attempt < ATTEMPTS && (!attempt || out->length - start > budget); attempt++) {
+        out->length = start;
+        data.json.length = 0;
+        write(&data, subject);
+        add_escaped(out, buffer_text(&data.json));
+        data.detail /= 2;
+    }
+    buffer_free(&data.json);
+}
+
+Index scaled(const PageData *data, Index most) {
+    return (Index)fmax(1, most * data->detail);
+}
+
+void data_add_name(PageData *data, Text name) {
+    Text kept = utf8_cut(name, SHORTEST_NAME + scaled(data, LONGEST_NAME));
+    json_separate(&data->json);
+    json_add_string(&data->json, kept);
+    if (kept.length < name.length) {
+        data->json.length--;
+        buffer_add_string(&data->json, "\\u2026\"");
+    }
+}
+
+static void add_cell(PageData *data, Cell cell) {
+    if (cell.type == CELL_TEXT) {
+        data_add_name(data, cell.text);
+        return;
+    }
+    /* JavaScript would round a larger one, such as a clock reading. */
+    const char *quote = cell.type == CELL_INTEGER && fabs(cell_number(cell)) > 0x1p53 ? "\"" : "";
+    json_separate(&data->json);
+    buffer_add_string(&data->json, quote);
+    json_add_cell(&data->json, cell);
+    buffer_add_string(&data->json, quote);
+}
+
+void data_add_rows(PageData *data, const Table *rows, bool has_more) {
+    Buffer *out = &data->json;
+    Index count = (Index)smaller(table_row_count(rows), scaled(data, MOST_ROWS));
+    json_add_member(out, "more", cell_integer(has_more || count < table_row_count(rows)));
+    buffer_add_string(out, ",\"columns\":[");
+    for (Index column = 0; column < rows->columns.count; column++)
+        data_add_name(data, table_column(rows, column));
+    buffer_add_string(out, "],\"rows\":[");
+    for (Index row = 0; row < count; row++) {
+        buffer_add_string(out, row ? ",[" : "[");
+        for (Index column = 0; column < rows->columns.count; column++)
+            add_cell(data, table_cell(rows, row, column));
+        buffer_add_byte(out, ']');
+    }
+    buffer_add_byte(out, ']');
+}
+
+typedef struct {
+    double sides[SIDE_COUNT];
+    Index depth, place; /* Its place among the nodes written. */
+} Total;
+
+static int heaviest_first(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    const Total *a = first, *b = second;
+    return ORDER(b->sides[BASE] + b->sides[NEW], a->sides[BASE] + a->sides[NEW]);
+}
+
+static Total *sum_up(const CallTree *tree) {
+    Total *totals = allocate(tree->nodes.count, sizeof *totals);
+    for (Index i = tree->nodes.count; i-- > 0;) {
+        const CallNode *node = &tree->nodes.items[i];
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            totals[i].sides[side] += node->self[side];
+            if (node->parent != NO_INDEX)
+                totals[node->parent].sides[side] += totals[i].sides[side];
+        }
+    }
+    for (Index i = 0; i < tree->nodes.count; i++)
+        totals[i].depth = tree->nodes.items[i].parent == NO_INDEX ? 0 : totals[tree->nodes.items[i].parent].depth + 1;
+    return totals;
+}
+
+/* A node is [name, parent's place, base total, new total]. A parent weighs no less than its child and the sort
+ * is stable, so parents come first. What is left out still counts in its parent's total. */
+static void add_nodes(PageData *data, const CallTree *tree) {
+    Buffer *out = &data->json;
+    Total *totals = sum_up(tree);
+    Index *order = sorted_order(totals, tree->nodes.count, sizeof *totals, heaviest_first, NULL), written = 0,
+          omitted = 0;
+    double whole[SIDE_COUNT] = {0};
+    buffer_add_string(out, ",\"nodes\":[");
+    for (Index i = 0; i < tree->nodes.count; i++) {
+        const CallNode *node = &tree->nodes.items[order[i]];
+        Total *total = &totals[order[i]];
+        whole[BASE] += node->self[BASE];
+        whole[NEW] += node->self[NEW];
+        if (total->sides[BASE] + total->sides[NEW] <= 0)
+            continue;
+        if (written == scaled(data, MOST_FLAME_NODES) || total->depth >= DEEPEST_FLAME) {
+            omitted++;
+            continue;
+        }
+        buffer_add_string(out, written ? ",[" : "[");
+        total->place = written++;
+        data_add_name(data, interner_key(&tree->names, node->name));
+        buffer_printf(out, ",%d,%.9g,%.9g]", node->parent == NO_INDEX ? -1 : (int)totals[node->parent].place,
+                      total->sides[BASE], total->sides[NEW]);
+    }
+    buffer_printf(out, "],\"omitted\":%u,\"totals\":[%.9g,%.9g]", omitted, whole[BASE], whole[NEW]);
+    free(order);
+    free(totals);
+}
+
+void data_add_flames(PageData *data, const Flames *flames) {
+    static const char *const titles[] = {"Samples", "GPU time", "CPU self time", "Time by name"};
+    Buffer *out = &data->json;
+    buffer_add_string(out, ",\"flames\":[");
+    for (TreeKind kind = 0; kind < TREE_KIND_COUNT; kind++) {
+        bool of_stalls = kind == TREE_STACKS && flames->stacks_are_stalls;
+        if (!flames->trees[kind].nodes.count)
+            continue;
+        json_separate(out);
+        buffer_add_byte(out, '{');
+        json_add_member(out, "title", cell_string(of_stalls ? "Stalled time" : titles[kind]));
+        json_add_member(out, "unit", cell_string(of_stalls ? "ms" : kind == TREE_STACKS ? "samples" : "ns"));
+        add_nodes(data, &flames->trees[kind]);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+void flames_free(Flames *flames) {
+    for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
+        call_tree_free(&flames->trees[kind]);
+}
+
+static void add_files(Buffer *out, const char *extension) {
+    for (const EmbeddedFile *file = NULL; (file = embedded_next("src/output/page/", file));)
+        if (text_ends(text_of(file->path), extension))
+            buffer_add_string(out, file->text);
+}
+
+void print_page(Sink *sink, Text json) {
+    for (Text rest = text_of(embedded_text("src/output/page/page.html")); rest.length;) {
+        Text line = text_take_until(&rest, '\n');
+        if (text_is(line, "/* styles */"))
+            add_files(&sink->text, ".css");
+        else if (text_is(line, "/* scripts */"))
+            add_files(&sink->text, ".js");
+        else
+            buffer_add(&sink->text, text_is(line, "/* data */") ? json : line);
+        buffer_add_byte(&sink->text, '\n');
+    }
+}

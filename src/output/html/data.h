@@ -1,0 +1,41 @@
+/* Writes a page's JSON. `detail`, from 1 down, scales how much is kept, so that a page can be made to fit its budget.
+ */
+#ifndef TSDB_OUTPUT_HTML_DATA_H
+#define TSDB_OUTPUT_HTML_DATA_H
+
+#include "analysis/call_tree.h"
+#include "base/table.h"
+#include "output/sink.h"
+
+/* Leaves room for the page's own files under 5 MB. */
+enum { PAGE_DATA_BYTES = 4500000 };
+
+typedef struct {
+    Buffer json;
+    double detail;
+} PageData;
+
+/* Calls `write` with less and less detail until its JSON is within `budget`, and adds that to `out`. */
+void add_fitted(Buffer *out, size_t budget, void (*write)(PageData *data, const void *subject), const void *subject);
+
+/* At least 1. */
+Index scaled(const PageData *data, Index most);
+
+/* A JSON string, shortened if it is long. */
+void data_add_name(PageData *data, Text name);
+
+/* The members columns, rows and more. */
+void data_add_rows(PageData *data, const Table *rows, bool has_more);
+
+typedef struct {
+    CallTree trees[TREE_KIND_COUNT];
+    bool stacks_are_stalls;
+} Flames;
+
+/* The member flames, with the heaviest nodes of each tree that has any weight. */
+void data_add_flames(PageData *data, const Flames *flames);
+void flames_free(Flames *flames);
+
+void print_page(Sink *sink, Text json);
+
+#endif
