@@ -1,10 +1,12 @@
 #include <locale.h>
+#include <sqlite3.h>
 
 #include "base/process.h"
 #include "cli/cli.h"
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, ""); /* For character widths alone: numbers never follow the locale. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* Its statistics put every allocation of every thread under one lock. */
     catch_signals();
     return cli_main(argc, argv);
 }

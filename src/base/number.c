@@ -19,7 +19,32 @@ static bool take_exponent(Text *text, int64_t *exponent) {
     return digits.length > 0;
 }
 
+/* Nearly every number is plain digits, perhaps with a point, that need no rounding and cannot overflow. */
+static bool parse_plain(Text text, int decimals, int64_t *value) {
+    enum { SAFE_DIGITS = 19 };
+    uint64_t result = 0;
+    size_t point = text.length;
+    for (size_t i = 0; i < text.length; i++) {
+        if (is_digit(text.bytes[i]))
+            result = result * 10 + (uint64_t)(text.bytes[i] - '0');
+        else if (text.bytes[i] == '.' && point == text.length)
+            point = i;
+        else
+            return false;
+    }
+    size_t fraction = text_from(text, point + 1).length;
+    if (!point || fraction > (size_t)decimals || point + (size_t)decimals > SAFE_DIGITS)
+        return false;
+    for (; fraction < (size_t)decimals; fraction++)
+        result *= 10;
+    if (result <= INT64_MAX)
+        *value = (int64_t)result;
+    return result <= INT64_MAX;
+}
+
 NumberStatus parse_scaled(Text text, int decimals, int64_t *value) {
+    if (parse_plain(text, decimals, value))
+        return NUMBER_OK;
     bool negative = take_sign(&text);
     Text whole = text_take_digits(&text), fraction = text_take(&text, ".") ? text_take_digits(&text) : NO_TEXT;
     int64_t exponent, digits = (int64_t)(whole.length + fraction.length);
@@ -83,6 +108,9 @@ bool parse_real(Text text, double *value) {
 }
 
 int64_t scale_time(int64_t value, int64_t numerator, int64_t denominator) {
+    int64_t product; /* Wide division is slow, and the usual clocks tick in whole nanoseconds. */
+    if (numerator % denominator == 0 && !__builtin_mul_overflow(value, numerator / denominator, &product))
+        return product > TIME_LIMIT_NS ? NO_NUMBER : product;
     __extension__ __int128 scaled = ((__int128)value * numerator + denominator / 2) / denominator;
     return scaled > TIME_LIMIT_NS ? NO_NUMBER : (int64_t)scaled;
 }

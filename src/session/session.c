@@ -12,7 +12,7 @@
 
 enum { DEFAULT_WAIT_SECONDS = 20, RETRY_MS = 20, STEPS_BETWEEN_CHECKS = 20000 };
 
-#define HOLD_SNAPSHOT "PRAGMA query_only = ON; BEGIN; SELECT max(id) FROM layers"
+#define HOLD_SNAPSHOT "PRAGMA query_only = ON; PRAGMA cache_size = -32768; BEGIN; SELECT max(id) FROM layers"
 
 typedef enum { HEADER_UNKNOWN, HEADER_SESSION, HEADER_OTHER_DATABASE } Header;
 

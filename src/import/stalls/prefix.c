@@ -5,7 +5,7 @@
 enum { DAY_MS = 86400000, LONGEST_PREFIX = 512 };
 
 /* In `pattern`, 9 stands for any digit. */
-static bool fits(Text text, const char *pattern) {
+static inline bool fits(Text text, const char *pattern) {
     for (size_t i = 0; pattern[i]; i++)
         if (i >= text.length || (pattern[i] == '9' ? !is_digit(text.bytes[i]) : text.bytes[i] != pattern[i]))
             return false;
