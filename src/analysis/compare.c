@@ -37,7 +37,7 @@ const char *change_cause(const Change *change) {
         return whole > 0 ? "slower calls" : "faster calls";
     if (calls / whole > 1 - CAUSE_SHARE)
         return whole > 0 ? "more calls" : "fewer calls";
-    return whole > 0 ? "more and slower calls" : "fewer and faster calls";
+    return whole > 0 ? "more, slower calls" : "fewer, faster calls";
 }
 
 /* A total that a repeat lacks is 0 there, whereas a mean that it lacks was not observed. */

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "output/readable.h"
 
-enum { GAP = 2, USUAL_WIDTH = 120, NARROWEST = 16, MARKDOWN_CELL_WIDTH = 80, WIDEST_PADDING = 200 };
+enum { GAP = 2, USUAL_WIDTH = 120, NARROWEST = 16, LONGEST_NUMBER = 24, MARKDOWN_CELL_WIDTH = 80, WIDEST_PADDING = 200 };
 
 typedef enum { UNIT_RAW, UNIT_QUANTITY, UNIT_DURATION, UNIT_BYTES, UNIT_PERCENT } Unit;
 
@@ -48,7 +48,7 @@ static bool is_identifier(Text name) {
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_is(name, names[i]))
             return true;
-    return text_ends(name, "_id") || text_ends(name, "_qpc");
+    return text_ends(name, "_id") || text_ends(name, "_pid") || text_ends(name, "_qpc");
 }
 
 static void choose_unit(Column *column) {
@@ -95,9 +95,10 @@ static Text cell_as_text(Buffer *scratch, const Table *rows, Index row, const Co
 
 /* Text such as "+3.2%" lines up like a number. */
 static bool reads_as_number(Cell cell) {
-    Text text = cell.text;
-    return cell.type != CELL_TEXT || ((text_take(&text, "+") || text_take(&text, "-") || text.length) && text.length &&
-                                      is_digit(text.bytes[0]) && text.length < NARROWEST);
+    if (cell.type != CELL_TEXT)
+        return true;
+    Text digits = text_from(cell.text, text_starts(cell.text, "+") || text_starts(cell.text, "-"));
+    return digits.length && digits.length < LONGEST_NUMBER && is_digit(digits.bytes[0]) && !text_starts(digits, "0x");
 }
 
 static Columns measure(const Printer *printer, const Table *rows, Buffer *scratch) {

@@ -73,7 +73,7 @@ static void add_readable_row(Table *table, const Comparison *comparison, const C
     end_cell(table, text);
     buffer_add(text, text_of(change_cause(change)));
     if (text->length && fabs(change->count[NEW] / change->count[BASE] - 1) > 1e-3)
-        buffer_printf(text, " (%+.0f%% calls)", 100 * (change->count[NEW] / change->count[BASE] - 1));
+        buffer_printf(text, " (count x%.3g)", change->count[NEW] / change->count[BASE]);
     end_cell(table, text);
 }
 

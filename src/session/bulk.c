@@ -1,5 +1,7 @@
 #include "session/bulk.h"
 
+#include <inttypes.h>
+
 #include "session/query.h"
 
 /* The table's only cursor. SQLite's parts come first, as it requires. */
@@ -97,14 +99,17 @@ static const sqlite3_module module = {
     .xRowid = read_rowid,
 };
 
-bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context,
-                 Error *error) {
+bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
+    Text columns = bulk->columns;
     Buffer declaration = {0}, insert = {0};
     buffer_printf(&declaration, "CREATE TABLE x (%.*s)", (int)columns.length, columns.bytes);
     /* OR FAIL spares SQLite a statement journal; the caller rolls everything back anyway. */
-    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s) SELECT * FROM _tsdb_rows", table, (int)columns.length,
-                  columns.bytes);
-    Rows rows = {.declaration = buffer_string(&declaration), .make = make, .context = context, .count = count};
+    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s", bulk->table, (int)columns.length, columns.bytes);
+    if (bulk->layer_id == NO_NUMBER)
+        buffer_add_string(&insert, ") SELECT * FROM _tsdb_rows");
+    else
+        buffer_printf(&insert, ", layer_id) SELECT *, %" PRId64 " FROM _tsdb_rows", bulk->layer_id);
+    Rows rows = {.declaration = buffer_string(&declaration), .make = bulk->make, .context = bulk->context, .count = bulk->count};
     bool ok =
         sqlite3_create_module(session->db, "_tsdb_rows", &module, &rows) == SQLITE_OK || session_fail(session, error);
     ok = ok && session_run(session, buffer_string(&insert), error);

@@ -14,14 +14,28 @@ typedef struct {
 } Row;
 
 static inline void put(Row *row, Cell cell) {
-    row->cells[row->count++] = cell;
+    /* Member by member: copying a cell whole just after making it stalls the processor. */
+    Cell *slot = &row->cells[row->count++];
+    slot->type = cell.type;
+    if (cell.type == CELL_TEXT)
+        slot->text = (Text){cell.text.bytes, cell.text.length};
+    else
+        slot->integer = cell.integer;
 }
 
 /* Puts the cells of row `index` in `row`, or none to leave it out. Their text must last until the next call. */
 typedef void (*RowMaker)(void *context, Index index, Row *row);
 
-/* `columns` are separated by commas. Rows take the ids that follow the table's highest. */
-bool bulk_insert(Session *session, const char *table, Text columns, Index count, RowMaker make, void *context,
-                 Error *error);
+typedef struct {
+    const char *table;
+    Text columns; /* Separated by commas. Cells past them are ignored. */
+    int64_t layer_id; /* For the column of that name; NO_NUMBER to leave it out. */
+    Index count;
+    RowMaker make;
+    void *context;
+} Bulk;
+
+/* Rows take the ids that follow the table's highest. */
+bool bulk_insert(Session *session, const Bulk *bulk, Error *error);
 
 #endif

@@ -9,7 +9,7 @@
 
 typedef struct {
     const Layer *layer;
-    Cell layer_id;
+    int64_t layer_id;
     /* The id of the layer's first row in each table that others refer to. */
     int64_t tracks, argument_sets, intervals, ops, frames, stacks, app_events, stalls;
     Buffer scratch;
@@ -88,6 +88,8 @@ static void argument_set_row(Writer *w, Index i, Row *row) {
     put(row, scratch_text(w));
     put(row, string(w, w->layer->argument_sets.items[i].input_shapes));
 }
+
+#define INTERVAL_COLUMNS "track_id, parent_id, depth, category, name, start_ns, duration_ns, self_ns, parent_op_id, argument_set_id, argument_values"
 
 static void interval_row(Writer *w, Index i, Row *row) {
     const Layer *layer = w->layer;
@@ -240,6 +242,8 @@ static void stack_row(Writer *w, Index i, Row *row) {
     put(row, scratch_text(w));
 }
 
+#define SAMPLE_COLUMNS "track_id, stack_id, time_ns, qpc, processor, count"
+
 static void sample_row(Writer *w, Index i, Row *row) {
     const Sample *sample = &w->layer->samples.items[i];
     put(row, reference(w->tracks, sample->track));
@@ -332,17 +336,16 @@ typedef struct {
     Index count;
     int64_t *first_id; /* Filled in before the insert, if any rows refer to this table. */
     void (*make)(Writer *w, Index i, Row *row);
-    const char *columns;
+    const char *columns; /* Each costs time, so last ones that would be NULL throughout are left out. */
     Writer *writer;
 } TableRows;
 
-/* Every row gets the layer's id last. op_kernel_map has no such column, and never reads it. */
+
 static void make_row(void *context, Index i, Row *row) {
     const TableRows *table = context;
     table->writer->scratch.length = 0;
     table->make(table->writer, i, row);
-    if (row->count)
-        put(row, table->writer->layer_id);
+    
 }
 
 static bool insert_table(Session *session, TableRows *table, Error *error) {
@@ -350,58 +353,58 @@ static bool insert_table(Session *session, TableRows *table, Error *error) {
     buffer_printf(&sql, "SELECT coalesce(max(id), 0) + 1 FROM %s", table->name);
     bool ok = !table->first_id || session_integer(session, buffer_string(&sql), NO_CELLS, table->first_id, error);
     buffer_free(&sql);
-    return ok && bulk_insert(session, table->name, text_of(table->columns), table->count, make_row, table, error);
+    int64_t layer_id = table->make == op_kernel_row ? NO_NUMBER : table->writer->layer_id;
+    return ok && bulk_insert(session, &(Bulk){table->name, text_of(table->columns), layer_id, table->count, make_row, table}, error);
 }
 
 bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *error) {
-    Writer w = {.layer = layer, .layer_id = cell_integer(layer_id)};
+    Writer w = {.layer = layer, .layer_id = layer_id};
     TableRows tables[] = {
-        {"import_notes", NOTE_KIND_COUNT, NULL, note_row, "code, count, message, layer_id", &w},
+        {"import_notes", NOTE_KIND_COUNT, NULL, note_row, "code, count, message", &w},
         {"tracks", layer->tracks.count, &w.tracks, track_row,
-         "kind, pid, tid, process_name, name, gpu_channel, gpu_state, table_name, layer_id", &w},
+         "kind, pid, tid, process_name, name, gpu_channel, gpu_state, table_name", &w},
         {"argument_sets", layer->argument_sets.count, &w.argument_sets, argument_set_row,
-         "template, input_shapes, layer_id", &w},
+         "template, input_shapes", &w},
         {"intervals", layer->intervals.count, &w.intervals, interval_row,
-         "track_id, parent_id, depth, category, name, start_ns, duration_ns, self_ns, parent_op_id, argument_set_id, "
-         "argument_values, command_buffer, layer_id",
+         layer->interval_command_buffers.count ? INTERVAL_COLUMNS ", command_buffer" : INTERVAL_COLUMNS,
          &w},
-        {"steps", layer->intervals.count, NULL, step_row, "interval_id, layer_id", &w},
+        {"steps", layer->intervals.count, NULL, step_row, "interval_id", &w},
         {"launches", layer->launches.count, NULL, launch_row,
          "track_id, kind, activity, device, stream_id, correlation_id, start_ns, duration_ns, attribution, "
          "call_interval_id, op_interval_id, step_interval_id, forward_interval_id, grid_x, grid_y, grid_z, "
-         "block_x, block_y, block_z, bytes, event_category, kernel_name, argument_set_id, argument_values, layer_id",
+         "block_x, block_y, block_z, bytes, event_category, kernel_name, argument_set_id, argument_values",
          &w},
         {"name_totals", layer->labels.count, NULL, name_total_row,
-         "activity, category, name, count, total_ns, self_ns, layer_id", &w},
-        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes, layer_id",
+         "activity, category, name, count, total_ns, self_ns", &w},
+        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes",
          &w},
         {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row, "op_id, kernel_name, launches, gpu_time_ns",
          &w},
-        {"modules", layer->modules.count, NULL, module_row, SCOPE_COLUMNS ", layer_id", &w},
-        {"instants", layer->instants.count, NULL, instant_row, POINT_COLUMNS ", scope, layer_id", &w},
-        {"counters", layer->counters.count, NULL, counter_row, POINT_COLUMNS ", counter_id, layer_id", &w},
-        {"flows", layer->flows.count, NULL, flow_row, POINT_COLUMNS ", flow_id, phase, binding, layer_id", &w},
-        {"frames", layer->frames.count, &w.frames, frame_row, "module, address, symbol, file, line, layer_id", &w},
+        {"modules", layer->modules.count, NULL, module_row, SCOPE_COLUMNS, &w},
+        {"instants", layer->instants.count, NULL, instant_row, POINT_COLUMNS ", scope", &w},
+        {"counters", layer->counters.count, NULL, counter_row, POINT_COLUMNS ", counter_id", &w},
+        {"flows", layer->flows.count, NULL, flow_row, POINT_COLUMNS ", flow_id, phase, binding", &w},
+        {"frames", layer->frames.count, &w.frames, frame_row, "module, address, symbol, file, line", &w},
         {"inlined_callers", layer->inlined_callers.count, NULL, inlined_caller_row,
-         "frame_id, depth, symbol, file, line, layer_id", &w},
-        {"stacks", layer->stack_openings.count, &w.stacks, stack_row, "leaf_frame_id, opening, frame_ids, layer_id",
+         "frame_id, depth, symbol, file, line", &w},
+        {"stacks", layer->stack_openings.count, &w.stacks, stack_row, "leaf_frame_id, opening, frame_ids",
          &w},
         {"samples", layer->samples.count, NULL, sample_row,
-         "track_id, stack_id, time_ns, qpc, processor, count, weight, weight_unit, layer_id", &w},
+         layer->times_are_ticks ? SAMPLE_COLUMNS : SAMPLE_COLUMNS ", weight, weight_unit", &w},
         {"sample_totals", layer->sample_totals.count, NULL, sample_total_row,
-         "track_id, stack_id, processor, samples, first_time, last_time, layer_id", &w},
+         "track_id, stack_id, processor, samples, first_time, last_time", &w},
         {"app_events", layer->app_events.count, &w.app_events, app_event_row,
-         "pid, event, name, qpc, time_ns, frequency, core, layer_id", &w},
+         "pid, event, name, qpc, time_ns, frequency, core", &w},
         {"snapshot_values", layer->snapshot_values.count, NULL, snapshot_value_row,
-         "app_event_id, counter, value, layer_id", &w},
+         "app_event_id, counter, value", &w},
         {"command_buffers", layer->command_buffers.count, NULL, command_buffer_row,
-         "command_buffer, batch_rows, encoder_spans, gpu_ms, layer_id", &w},
+         "command_buffer, batch_rows, encoder_spans, gpu_ms", &w},
         {"stages", layer->stages.count, NULL, stage_row,
-         "command_buffer, stage, start_ns, duration_ns, dispatches, first_kernel, last_kernel, layer_id", &w},
+         "command_buffer, stage, start_ns, duration_ns, dispatches, first_kernel, last_kernel", &w},
         {"stalls", layer->stalls.count, &w.stalls, stall_row,
-         "track_id, host, pid, shard, duration_ms, reports, scheduling_group, logged_at, start_ns, layer_id", &w},
+         "track_id, host, pid, shard, duration_ms, reports, scheduling_group, logged_at, start_ns", &w},
         {"stall_reports", layer->stall_reports.count, NULL, stall_report_row,
-         "stall_id, line, reported_ms, weight_ms, reported_at, stack_id, kernel_stack_id, layer_id", &w},
+         "stall_id, line, reported_ms, weight_ms, reported_at, stack_id, kernel_stack_id", &w},
     };
     bool ok = true;
     for (size_t i = 0; ok && i < COUNT_OF(tables); i++)

@@ -2,13 +2,14 @@
 #include <inttypes.h>
 
 #include "import/etw/etw.h"
-#include "import/etw/record.h"
+#include "import/etw/record_batches.h"
 #include "layer/stacks.h"
 
 typedef struct {
     Reading *reading;
     Layer *layer;
-    Record record;
+    Fields fields;
+    int64_t line;
     EtwThreads threads;
     VECTOR(Index) stack_of_symbol; /* By StringId. */
     Buffer digits;
@@ -54,8 +55,8 @@ typedef struct {
 
 /* Leaves *value alone if a field that is not required is missing. */
 static bool read_number(Reader *reader, NumberField field, int64_t *value) {
-    Text text = record_field(&reader->record, field.in_data, field.key);
-    int64_t line = reader->reading->input->line;
+    Text text = record_field(reader->fields, field.in_data, field.key);
+    int64_t line = reader->line;
     if (!text.length)
         return !field.required || fail_damaged(reader->reading->error, line, "the event has no %s", field.key);
     if (!parse_whole(without_grouping(reader, text), value))
@@ -83,14 +84,14 @@ static bool add_sample(Reader *reader) {
         !read_number(reader, (NumberField){"Count", true, false, 0, UINT32_MAX}, &count))
         return false;
     Index track = etw_track(reader->layer, &reader->threads, reader->pid, tid, NO_TEXT);
-    Index stack = stack_of(reader, record_field(&reader->record, true, "Symbol"));
+    Index stack = stack_of(reader, record_field(reader->fields, true, "Symbol"));
     PUSH(reader->layer->samples, (Sample){reader->qpc, count, track, stack, 0, (int32_t)processor});
     return true;
 }
 
 static AppEvent app_event(Reader *reader, AppEventKind kind, const char *name_key) {
     AppEvent event = {reader->qpc, NO_NUMBER, NO_NUMBER, kind, layer_number(reader->layer, reader->pid), 0};
-    event.name = name_key ? layer_string(reader->layer, record_field(&reader->record, true, name_key)) : 0;
+    event.name = name_key ? layer_string(reader->layer, record_field(reader->fields, true, name_key)) : 0;
     return event;
 }
 
@@ -100,7 +101,7 @@ static bool add_frame(Reader *reader) {
     if (!read_number(reader, (NumberField){"QPCFrequency", true, false, 1, INT64_MAX}, &frame.frequency))
         return false;
     if (known != NO_NUMBER && frame.frequency != NO_NUMBER && frame.frequency != known)
-        return fail_damaged(reader->reading->error, reader->reading->input->line,
+        return fail_damaged(reader->reading->error, reader->line,
                             "process %" PRId64 " changes its clock frequency (QPCFrequency) from %" PRId64
                             " to %" PRId64,
                             reader->pid, known, frame.frequency);
@@ -116,12 +117,12 @@ static bool add_marker(Reader *reader) {
 
 static bool add_snapshot(Reader *reader) {
     Layer *layer = reader->layer;
-    const Record *record = &reader->record;
+    const Record *record = reader->fields.record;
     AppEvent snapshot = app_event(reader, APP_SNAPSHOT, NULL);
     if (!read_number(reader, (NumberField){"CoreId", true, true, -1, INT64_MAX}, &snapshot.core))
         return false;
-    for (const Member *member = record->members.items; member < record->members.items + record->members.count;
-         member++) {
+    for (Index i = reader->fields.first; i < reader->fields.end; i++) {
+        const Member *member = &record->members.items[i];
         Text key = member_key(record, member);
         if (!member->in_data || text_is(key, "CoreId"))
             continue;
@@ -149,9 +150,9 @@ static const struct {
               {"Snapshot", "false", add_snapshot}};
 
 static bool read_event(Reader *reader) {
-    Text name = record_field(&reader->record, false, "event"), native = record_field(&reader->record, false, "native");
+    Text name = record_field(reader->fields, false, "event"), native = record_field(reader->fields, false, "native");
     if (!name.bytes)
-        return fail_damaged(reader->reading->error, reader->reading->input->line, "the line has no \"event\"");
+        return fail_damaged(reader->reading->error, reader->line, "the line has no \"event\"");
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         if (!text_is(name, events[i].name) || text_is_ignoring_case(native, events[i].not_native))
             continue;
@@ -163,17 +164,18 @@ static bool read_event(Reader *reader) {
     return true;
 }
 
+static bool take_line(void *context, int64_t line, Fields fields) {
+    Reader *reader = context;
+    reader->layer->place = AT_LINE(line);
+    reader->line = line;
+    reader->fields = fields;
+    return read_event(reader);
+}
+
 bool read_etw_json_lines(Reading *reading) {
     Reader reader = {.reading = reading, .layer = reading->layer};
     reader.layer->times_are_ticks = true;
-    bool ok = true;
-    for (Text line; ok && input_line(reading->input, &line);) {
-        reader.layer->place = AT_LINE(reading->input->line);
-        if (text_trim_start(line).length)
-            ok = (record_parse(&reader.record, line, reading->input->line, reading->error) && read_event(&reader)) ||
-                 salvage_damage(reading);
-    }
-    record_free(&reader.record);
+    bool ok = read_records(reading, take_line, &reader);
     interner_free(&reader.threads.keys);
     free(reader.stack_of_symbol.items);
     buffer_free(&reader.digits);

@@ -9,9 +9,10 @@ Text member_value(const Record *record, const Member *member) {
                            : (Text){member_key(record, member).bytes + member->key_length, member->value_length};
 }
 
-Text record_field(const Record *record, bool in_data, const char *key) {
+Text record_field(Fields fields, bool in_data, const char *key) {
+    const Record *record = fields.record;
     Text wanted = text_of(key);
-    for (Index i = 0; i < record->members.count; i++) {
+    for (Index i = fields.first; i < fields.end; i++) {
         const Member *member = &record->members.items[i];
         if (member->in_data == in_data && text_equals(member_key(record, member), wanted))
             return member_value(record, member);
@@ -92,13 +93,16 @@ static const yajl_callbacks callbacks = {
     .yajl_end_array = on_close,
 };
 
+void record_clear(Record *record) {
+    record->members.count = 0;
+    record->text.length = 0;
+}
+
 bool record_parse(Record *record, Text line, int64_t line_number, Error *error) {
     if (!record->parser) {
         record->parser = json_parser(&callbacks, record);
         yajl_config(record->parser, yajl_allow_multiple_values, 1);
     }
-    record->members.count = 0;
-    record->text.length = 0;
     record->depth = record->objects = 0;
     yajl_status status = yajl_parse(record->parser, (const unsigned char *)line.bytes, line.length);
     if (status == yajl_status_ok) /* Ends any token that the line left open. */

@@ -13,7 +13,7 @@ typedef struct {
 
 /* Zero-initialise it. */
 typedef struct {
-    VECTOR(Member) members;
+    VECTOR(Member) members; /* Of every line since record_clear. */
     Buffer text;
 
     yajl_handle parser;
@@ -22,7 +22,15 @@ typedef struct {
     bool in_data, too_deep;
 } Record;
 
-/* Fails with ERROR_DAMAGED unless the line is one whole JSON object. */
+/* One line's members. */
+typedef struct {
+    const Record *record;
+    Index first, end;
+} Fields;
+
+void record_clear(Record *record);
+
+/* Adds the line's members. Fails with ERROR_DAMAGED unless it is one whole JSON object. */
 bool record_parse(Record *record, Text line, int64_t line_number, Error *error);
 void record_free(Record *record);
 
@@ -32,6 +40,6 @@ Text member_key(const Record *record, const Member *member);
 Text member_value(const Record *record, const Member *member);
 
 /* NO_TEXT for a member that is missing or null. */
-Text record_field(const Record *record, bool in_data, const char *key);
+Text record_field(Fields fields, bool in_data, const char *key);
 
 #endif

@@ -1,0 +1,182 @@
+"""Measure tsdb beside yajl alone, expat alone and DuckDB, on simulated captures that are made here and kept.
+
+The commands of a table take turns, round after round, and each time is the median of its rounds.
+"""
+
+import argparse
+import gzip
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from shapes import SHAPES
+
+Command = list[str | Path]
+MB = 1e6
+
+
+@dataclass
+class Cost:
+    seconds: float
+    peak_bytes: int
+
+
+def run(command: Command) -> Cost:
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        messages = process.stderr.read()
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if status:
+        sys.exit(f"{command[0]} failed: {messages.decode(errors='replace')}")
+    return Cost(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+
+
+def row(what: str, figure: float, target: float | None, detail: str) -> None:
+    verdict = "" if target is None else f"{target:g}" + ("" if figure <= target else " MISSED")
+    print(f"| {what} | {figure:.2f} | {verdict} | {detail} |", flush=True)
+
+
+def time_row(what: str, cost: Cost, yardstick: Cost, target: float | None) -> None:
+    row(what, cost.seconds / yardstick.seconds, target, f"{cost.seconds:.3g} s, {yardstick.seconds:.3g} s")
+
+
+def memory_row(what: str, cost: Cost, capture: Path, share: float = 0.25) -> None:
+    size = capture.stat().st_size
+    detail = f"{cost.peak_bytes / MB:.0f} MB for {size / MB:.0f} MB"
+    row(f"{what} memory / ({share:.0%} of input + 32 MB)", cost.peak_bytes / (share * size + 32 * MB), 1, detail)
+
+
+class Bench:
+    def __init__(self, build: Path, rounds: int, scale: float) -> None:
+        self.build, self.rounds, self.scale = build, rounds, scale
+        self.folder = build / "bench-inputs"
+        self.folder.mkdir(exist_ok=True)
+        self.scratch = self.folder / "scratch.db"
+
+    def capture(self, kind: str, size: int) -> Path:
+        size = max(1, round(size * self.scale))
+        path = self.folder / f"{kind}-{size}"
+        if not Path(f"{path}.expected").exists():
+            run([sys.executable, Path(__file__).with_name("make-capture"), kind, path, "--size", str(size)])
+        return path
+
+    def tsdb(self, *words: str | Path, db: Path | None = None) -> Command:
+        return [self.build / "tsdb", "--db", db or self.scratch, *words]
+
+    def measure(self, *commands: Command, rounds: int | None = None) -> list[Cost]:
+        """Each command finds no scratch file."""
+        costs: list[list[Cost]] = [[] for _ in commands]
+        for _ in range(rounds or self.rounds):
+            for command, its_costs in zip(commands, costs, strict=True):
+                self.scratch.unlink(missing_ok=True)
+                its_costs.append(run(command))
+        return [Cost(statistics.median(c.seconds for c in its), max(c.peak_bytes for c in its)) for its in costs]
+
+    def chrome(self) -> None:
+        trace = self.capture("chrome", 500)
+        packed, pair = Path(f"{trace}.gz"), self.folder / "pair.db"
+        with trace.open("rb") as plain, gzip.open(packed, "wb", compresslevel=6) as out:
+            shutil.copyfileobj(plain, out)
+        pair.unlink(missing_ok=True)
+        run(self.tsdb("import", trace, "--name", "a", db=pair))
+        share = pair.stat().st_size / trace.stat().st_size
+        run(self.tsdb("import", trace, "--name", "b", db=pair))
+        yajl, plain_import, packed_import, report, compare = self.measure(
+            [self.build / "yajl-floor", trace],
+            self.tsdb("import", trace),
+            self.tsdb("import", packed),
+            self.tsdb("report", "a", db=pair),
+            self.tsdb("compare", "a", "b", db=pair),
+        )
+        time_row("Chrome import / yajl", plain_import, yajl, 2)
+        time_row("gzipped import / plain import", packed_import, plain_import, 1.3)
+        memory_row("Chrome", plain_import, trace)
+        row("session size / JSON size", share, 0.35, f"{share * trace.stat().st_size / MB:.0f} MB")
+        time_row("report / import", report, plain_import, 1)
+        time_row("compare / import", compare, plain_import, 1)
+        if shutil.which("duckdb"):
+            sql = (
+                "CREATE TABLE events AS SELECT unnest(traceEvents, recursive := true)"
+                f" FROM read_json('{trace}', maximum_object_size = 2000000000)"
+            )
+            (duckdb,) = self.measure(["duckdb", self.scratch, sql], rounds=1)
+            time_row("DuckDB storing the events / import", duckdb, plain_import, None)
+            row("DuckDB memory / import memory", duckdb.peak_bytes / plain_import.peak_bytes, None, "")
+
+    def other_formats(self) -> None:
+        xml, lines = self.capture("xctrace", 300_000), self.capture("etw", 1_000_000)
+        logs = {"Metal": self.capture("metal", 60_000), "stall": self.capture("stalls", 200_000)}
+        trace = self.capture("chrome", 500)
+        expat, xctrace, lines_yajl, etw, yajl, *log_costs = self.measure(
+            [self.build / "expat-floor", xml],
+            self.tsdb("import", xml),
+            [self.build / "yajl-floor", lines],
+            self.tsdb("import", lines),
+            [self.build / "yajl-floor", trace],
+            *(self.tsdb("import", log) for log in logs.values()),
+        )
+        time_row("xctrace import / expat", xctrace, expat, 2.5)
+        memory_row("xctrace", xctrace, xml, 0.5)
+        time_row("ETW import / yajl", etw, lines_yajl, 3)
+        memory_row("ETW", etw, lines)
+        for (name, log), cost in zip(logs.items(), log_costs, strict=True):
+            speed, yajl_speed = log.stat().st_size / cost.seconds / MB, trace.stat().st_size / yajl.seconds / MB
+            row(f"yajl's bytes a second / {name} log's", yajl_speed / speed, 4, f"{yajl_speed:.0f}, {speed:.0f} MB/s")
+            memory_row(f"{name} log", cost, log)
+
+    def shapes(self) -> None:
+        for name, events, full_size in SHAPES:
+            sizes = [max(1, round(full_size * self.scale / tenths)) for tenths in (10, 1)]
+            paths = [self.folder / f"shape-{size}" for size in sizes]
+            for path, size in zip(paths, sizes, strict=True):
+                with path.open("w") as out:
+                    out.write("[")
+                    out.writelines(f"{event},\n" for event in events(size))
+            small, large = self.measure(*(self.tsdb("import", path) for path in paths), rounds=1)
+            time_row(f"{sizes[1]:,} {name} / a tenth as many", large, small, None)
+            for path in paths:
+                path.unlink(missing_ok=True)
+
+    def tenfold(self) -> None:
+        traces = [self.capture("chrome", size) for size in (500, 5000)]
+        small, large = self.measure(*(self.tsdb("import", trace) for trace in traces), rounds=min(3, self.rounds))
+        time_row("ten times the input / the import", large, small, 12)
+        memory_row("ten times the input:", large, traces[1])
+
+    def real(self, trace: Path) -> None:
+        plain = self.folder / "real.json"
+        with (gzip.open if trace.suffix == ".gz" else open)(trace, "rb") as source, plain.open("wb") as out:
+            shutil.copyfileobj(source, out)
+        os.sync()
+        commands: list[Command] = [[self.build / "yajl-floor", plain], self.tsdb("import", plain)]
+        yajl, cost = self.measure(*commands, rounds=3 * self.rounds)
+        time_row(f"{trace.name} ({plain.stat().st_size / MB:.0f} MB) import / yajl", cost, yajl, 3)
+
+
+def main() -> None:
+    parts = ["chrome", "other_formats", "shapes", "tenfold"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path, help="the folder with tsdb and the floor programs")
+    parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="tenfold needs 4 GB of disk")
+    parser.add_argument("--real", nargs="*", type=Path, default=[], help="Chrome traces of your own to time as well")
+    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--scale", type=float, default=1, help="of every input's size")
+    args = parser.parse_args()
+    bench = Bench(args.build.resolve(), args.rounds, args.scale)
+    print("| ratio | measured | at most | from |\n|---|---:|---:|---|")
+    for part in args.only:
+        getattr(bench, part)()
+    for trace in args.real:
+        bench.real(trace)
+    bench.scratch.unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,19 @@
+#!/bin/sh
+# run.sh FUZZER SECONDS TARGET...: fuzzes each target, starting from the project's own samples.
+# Move what it finds into tests/fuzz/findings/, named TARGET-WHAT, for the tests to replay.
+set -eu
+fuzzer=$1 seconds=$2
+shift 2
+for target; do
+    corpus=$(dirname "$fuzzer")/corpus-$target
+    mkdir -p "$corpus"
+    case $target in
+    repair) for case in tests/cases/chrome/*.json; do grep -a '^ *{"ph"' "$case" | head -n 3 >"$corpus/${case##*/}"; done ;;
+    toc) cp tests/cases/xctrace/*toc.xml "$corpus" ;;
+    detect) cp tests/cases/*/* "$corpus" 2>/dev/null || true ;;
+    *) cp tests/cases/"$target"/* "$corpus" ;;
+    esac
+    rm -f "$corpus/expected.json"
+    FUZZ_TARGET=$target "$fuzzer" -max_total_time="$seconds" -max_len=6000 -timeout=10 -dict=tests/fuzz/words.dict \
+        -artifact_prefix="$(dirname "$fuzzer")/$target-" -print_final_stats=1 "$corpus"
+done
