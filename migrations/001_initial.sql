@@ -96,8 +96,8 @@ CREATE TABLE launches (
     correlation_id INTEGER, -- The correlation, or else the external id.
     start_ns INTEGER, -- Start, in ns; NULL if the profiler lost it.
     duration_ns INTEGER NOT NULL, -- Length, in ns.
-    start_us REAL AS (start_ns / 1e3), -- Start, in us.
-    duration_us REAL AS (duration_ns / 1e3), -- Length, in us.
+    start_us REAL, -- Start, in us.
+    duration_us REAL NOT NULL, -- Length, in us.
     attribution TEXT NOT NULL, -- The rule that found its op; see kernel_ops.method.
     call_interval_id INTEGER REFERENCES intervals, -- The API call that queued it.
     op_interval_id INTEGER REFERENCES intervals, -- The op that launched it.
@@ -140,9 +140,9 @@ CREATE TABLE ops (
     module_path TEXT, -- The module of the earliest call that names one.
     input_shapes TEXT, -- JSON: the shapes of the earliest call that has them.
     calls INTEGER NOT NULL, -- How many calls.
-    cpu_time_us REAL AS (cpu_time_ns / 1e3), -- All calls summed, in us. An op that calls itself counts twice.
-    self_cpu_time_us REAL AS (self_cpu_time_ns / 1e3), -- The same less nested ops and launch calls, in us.
-    gpu_time_us REAL AS (gpu_time_ns / 1e3), -- The launches attributed to it, in us.
+    cpu_time_us REAL NOT NULL, -- All calls summed, in us. An op that calls itself counts twice.
+    self_cpu_time_us REAL NOT NULL, -- The same less nested ops and launch calls, in us.
+    gpu_time_us REAL NOT NULL, -- The launches attributed to it, in us.
     cpu_time_ns INTEGER NOT NULL, -- cpu_time_us, in ns.
     self_cpu_time_ns INTEGER NOT NULL, -- self_cpu_time_us, in ns.
     gpu_time_ns INTEGER NOT NULL, -- gpu_time_us, in ns.
@@ -155,7 +155,7 @@ CREATE TABLE op_kernel_map (
     op_id INTEGER NOT NULL REFERENCES ops, -- The op.
     kernel_name TEXT NOT NULL, -- The kernel, copy or memset.
     launches INTEGER NOT NULL, -- How many launches.
-    gpu_time_us REAL AS (gpu_time_ns / 1e3), -- Their lengths summed, in us.
+    gpu_time_us REAL NOT NULL, -- Their lengths summed, in us.
     gpu_time_ns INTEGER NOT NULL -- The same, in ns.
 );
 CREATE INDEX op_kernel_map_by_op ON op_kernel_map (op_id);

@@ -9,26 +9,23 @@ CREATE VIEW costs (
     total, -- Their cost, in that unit.
     idle_total -- The part of it that is samples of Windows' idle thread.
 ) AS
-SELECT
-    layer, layer_id, kind,
-    {stable_name} AS stable_name,
-    iif(kind = 'symbol', 'samples', 'ns'), sum(count), sum(total), sum(idle_total)
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, iif(n.activity IS NULL, 'interval', 'kernel') AS kind, n.name, n.count,
-        n.self_ns AS total, 0 AS idle_total
-    FROM layers l CROSS JOIN name_totals n ON n.layer_id = l.id
-    UNION ALL
-    SELECT layer, layer_id, 'op_gpu', op_name, calls, gpu_ns, 0 FROM op_summary WHERE gpu_ns > 0
-    UNION ALL
-    SELECT layer, layer_id, 'op_cpu', op_name, calls, self_cpu_ns, 0 FROM op_summary
-    UNION ALL
-    SELECT l.name, l.id, 'stage', s.first_kernel || '..' || s.last_kernel || '/' || s.dispatches, 1, s.duration_ns, 0
-    FROM layers l CROSS JOIN stages s ON s.layer_id = l.id
-    UNION ALL
-    SELECT w.layer, w.layer_id, iif(l.format = 'stalls', 'stall', 'symbol'), w.leaf, w.count,
-        w.weight * iif(l.format = 'stalls', 1000000, 1), w.idle_weight
-    FROM _stack_weights w CROSS JOIN layers l ON l.id = w.layer_id)
-GROUP BY layer_id, layer, kind, stable_name;
+SELECT l.name, l.id, {0}, {1}, iif({0} = 'symbol', 'samples', 'ns'), {2}, {3}, {4}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(json_array(kind, stable_name, count, total, idle_total)) FROM (
+    SELECT kind, {stable_name} AS stable_name, sum(count) AS count, sum(total) AS total, sum(idle_total) AS idle_total
+    FROM (
+        SELECT iif(activity IS NULL, 'interval', 'kernel') AS kind, name, count, self_ns AS total, 0 AS idle_total
+        FROM name_totals WHERE layer_id = l.id
+        UNION ALL
+        SELECT 'op_gpu', op_name, calls, gpu_ns, 0 FROM op_summary WHERE layer_id = l.id AND gpu_ns > 0
+        UNION ALL
+        SELECT 'op_cpu', op_name, calls, self_cpu_ns, 0 FROM op_summary WHERE layer_id = l.id
+        UNION ALL
+        SELECT 'stage', first_kernel || '..' || last_kernel || '/' || dispatches, 1, duration_ns, 0
+        FROM stages WHERE layer_id = l.id
+        UNION ALL
+        SELECT iif(l.format = 'stalls', 'stall', 'symbol'), leaf, count, weight * iif(l.format = 'stalls', 1000000, 1), idle_weight
+        FROM _stack_weights WHERE layer_id = l.id)
+    GROUP BY kind, stable_name))) packed;
 
 CREATE VIEW layer_diff (
     -- One kind and name, for an ordered pair of different layers. Filter on both layers.
@@ -45,18 +42,13 @@ CREATE VIEW layer_diff (
     ratio, -- new_total over base_total; NULL if that is 0.
     presence -- both, added or removed.
 ) AS
-SELECT
-    base_layer, new_layer, kind, name, unit, sum(base_count), sum(new_count), sum(base_total), sum(new_total),
-    sum(new_total) - sum(base_total), 1.0 * sum(new_total) / sum(base_total),
-    CASE WHEN min(is_new) THEN 'added' WHEN max(is_new) THEN 'both' ELSE 'removed' END
-FROM (
-    SELECT c.layer AS base_layer, other.name AS new_layer, c.kind, c.name, c.unit, 0 AS is_new,
-        c.count AS base_count, 0 AS new_count, c.total AS base_total, 0 AS new_total
-    FROM costs c JOIN layers other ON other.id <> c.layer_id
-    UNION ALL
-    SELECT other.name, c.layer, c.kind, c.name, c.unit, 1, 0, c.count, 0, c.total
-    FROM costs c JOIN layers other ON other.id <> c.layer_id)
-GROUP BY base_layer, new_layer, kind, name;
+SELECT base.name, new.name, {0}, {1}, {2}, {3}, {4}, {5}, {6}, {6} - {5}, 1.0 * {6} / {5}, {7}
+FROM layers base CROSS JOIN layers new ON new.id <> base.id CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(
+        kind, name, unit, sum(count * NOT is_new), sum(count * is_new), sum(total * NOT is_new), sum(total * is_new),
+        CASE WHEN min(is_new) THEN 'added' WHEN max(is_new) THEN 'both' ELSE 'removed' END) AS fields
+    FROM (SELECT kind, name, unit, count, total, layer_id = new.id AS is_new FROM costs WHERE layer_id IN (base.id, new.id))
+    GROUP BY kind, name))) packed;
 
 CREATE VIEW headlines (
     -- One of the few figures that sum up a layer. Comparisons lead with them.
@@ -78,15 +70,17 @@ FROM layers l
 WHERE format = 'chrome' AND NOT EXISTS (SELECT 1 FROM steps WHERE layer_id = l.id)
     AND NOT EXISTS (SELECT 1 FROM launches WHERE layer_id = l.id)
 UNION ALL
-SELECT layer, layer_id, iif(category = 'metal-gpu-intervals', 'GPU', category) || ' covered time', 'ns', count(*),
-    sum(max(0, end_ns - max(start_ns, coalesce(reach, start_ns)))), 1
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, i.category, i.start_ns, i.start_ns + i.duration_ns AS end_ns,
-        max(i.start_ns + i.duration_ns) OVER (PARTITION BY l.id, l.name, i.category ORDER BY i.start_ns
-            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
-    FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id CROSS JOIN intervals i ON i.layer_id = l.id AND i.track_id = t.id
-    WHERE l.format = 'xctrace' AND coalesce(t.gpu_state, 'Active') = 'Active')
-GROUP BY layer_id, layer, category
+SELECT l.name, l.id, iif({0} = 'metal-gpu-intervals', 'GPU', {0}) || ' covered time', 'ns', {1}, {2}, 1
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(category, count(*), sum(max(0, end_ns - max(start_ns, coalesce(reach, start_ns))))) AS fields
+    FROM (
+        SELECT category, start_ns, start_ns + duration_ns AS end_ns,
+            max(start_ns + duration_ns) OVER (PARTITION BY category ORDER BY start_ns
+                ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
+        FROM tracks t CROSS JOIN intervals i ON i.layer_id = l.id AND i.track_id = t.id
+        WHERE t.layer_id = l.id AND coalesce(t.gpu_state, 'Active') = 'Active')
+    GROUP BY category))) packed
+WHERE l.format = 'xctrace'
 UNION ALL
 SELECT layer, layer_id, column1, 'ns', command_buffers, round(1e6 * iif(column1 = 'stage covered time', covered_ms, gpu_ms)), 1
 FROM stage_summary CROSS JOIN (VALUES ('stage covered time'), ('command buffer GPU time'))
@@ -116,24 +110,17 @@ CREATE VIEW layer_lengths (
 SELECT
     l.name, l.id,
     (SELECT nullif(count(*), 0) FROM steps WHERE layer_id = l.id),
-    nullif(CASE l.format WHEN 'xctrace' THEN coalesce(json_extract(l.metadata, '$.duration_seconds'), (l.end_ns - l.start_ns) / 1e9)
-        ELSE (l.end_ns - l.start_ns) / 1e9 END, 0),
-    NULL,
+    nullif(CASE l.format
+        WHEN 'etw' THEN (SELECT max(seconds) FROM sample_windows WHERE layer_id = l.id)
+        WHEN 'xctrace' THEN coalesce(json_extract(l.metadata, '$.duration_seconds'), (l.end_ns - l.start_ns) / 1e9)
+        ELSE (l.end_ns - l.start_ns) / 1e9
+    END, 0),
+    (SELECT intervals FROM frame_summary WHERE layer_id = l.id ORDER BY kind IS 'Present' DESC, intervals DESC),
     nullif(CASE l.format
         WHEN 'metal' THEN (SELECT count(*) FROM command_buffers WHERE layer_id = l.id)
         WHEN 'xctrace' THEN (SELECT count(DISTINCT command_buffer) FROM intervals WHERE layer_id = l.id)
     END, 0)
-FROM layers l
-WHERE l.format <> 'etw'
-UNION ALL
-SELECT layer, layer_id, NULL, nullif(max(seconds), 0), coalesce(max(presents), max(frames)), NULL
-FROM (
-    SELECT name AS layer, id AS layer_id, NULL AS seconds, NULL AS frames, NULL AS presents FROM layers WHERE format = 'etw'
-    UNION ALL
-    SELECT layer, layer_id, seconds, NULL, NULL FROM sample_windows
-    UNION ALL
-    SELECT layer, layer_id, NULL, intervals, iif(kind = 'Present', intervals, NULL) FROM frame_summary)
-GROUP BY layer_id, layer;
+FROM layers l;
 
 CREATE VIEW _stable_names (
     -- One name of intervals or launches, and what costs calls it.

@@ -7,19 +7,17 @@ CREATE VIEW sample_windows (
     seconds, -- The window's length; NULL if no frame in it gives the frequency.
     samples -- How many samples.
 ) AS
-SELECT
-    layer, layer_id, pid, iif(in_ticks, first_time, NULL), iif(in_ticks, last_time, NULL),
-    1.0 * (last_time - first_time) / iif(in_ticks, (
-        SELECT frequency FROM app_events e
-        WHERE e.layer_id = w.layer_id AND e.pid = w.pid AND e.qpc BETWEEN first_time AND last_time AND frequency > 0), 1e9),
-    samples
-FROM (
-    SELECT
-        l.name AS layer, l.id AS layer_id, t.pid, min(n.first_time) AS first_time, max(n.last_time) AS last_time,
-        sum(n.samples) AS samples, (SELECT qpc IS NOT NULL FROM samples WHERE layer_id = l.id) AS in_ticks
-    FROM layers l CROSS JOIN sample_totals n ON n.layer_id = l.id CROSS JOIN tracks t ON t.id = n.track_id
-    WHERE l.format = 'etw'
-    GROUP BY l.id, l.name, t.pid) w;
+SELECT l.name, l.id, {0}, iif({4}, {1}, NULL), iif({4}, {2}, NULL),
+    1.0 * ({2} - {1}) / iif({4}, (
+        SELECT frequency FROM app_events WHERE layer_id = l.id AND pid = {0} AND qpc BETWEEN {1} AND {2} AND frequency > 0), 1e9),
+    {3}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(t.pid, min(first_time), max(last_time), sum(samples),
+        (SELECT qpc IS NOT NULL FROM samples WHERE layer_id = l.id)) AS fields
+    FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
+    WHERE n.layer_id = l.id
+    GROUP BY t.pid))) packed
+WHERE l.format = 'etw';
 
 CREATE VIEW frame_intervals (
     -- The time between two frames of one kind in a row, inside the window and with no reset between them.
@@ -30,19 +28,16 @@ CREATE VIEW frame_intervals (
     time_ns, -- The later frame, in ns; NULL with no frequency.
     duration_ms -- The time since the earlier one, in ms; NULL with no frequency.
 ) AS
-SELECT layer, layer_id, pid, kind, qpc, time_ns, 1e3 * (qpc - previous_qpc) / frequency
-FROM (
-    SELECT *, lag(qpc) OVER (PARTITION BY layer_id, layer, pid, kind, resets ORDER BY qpc, id) AS previous_qpc
+SELECT w.layer, w.layer_id, w.pid, e.name, e.qpc, e.time_ns, 1e3 * {1} / {2}
+FROM sample_windows w CROSS JOIN json_each((SELECT json_group_array(json_array(id, ticks, frequency)) FROM (
+    SELECT id, frequency, qpc - lag(qpc) OVER (PARTITION BY name, resets ORDER BY qpc, id) AS ticks
     FROM (
-        SELECT
-            w.layer, w.layer_id, w.pid, e.id, e.event, e.name AS kind, e.qpc, e.time_ns,
-            max(e.frequency) OVER (PARTITION BY w.layer_id, w.layer, w.pid) AS frequency,
-            sum(e.event = 'Marker') OVER (PARTITION BY w.layer_id, w.layer, w.pid ORDER BY e.qpc, e.id) AS resets
-        FROM sample_windows w
-        CROSS JOIN app_events e ON e.layer_id = w.layer_id AND e.pid = w.pid AND e.qpc BETWEEN w.begin_qpc AND w.end_qpc
-        WHERE e.event = 'Frame' OR (e.event = 'Marker' AND e.name = 'PerformanceMetricsReset'))
+        SELECT id, event, name, qpc, max(frequency) OVER () AS frequency, sum(event = 'Marker') OVER (ORDER BY qpc, id) AS resets
+        FROM app_events
+        WHERE layer_id = w.layer_id AND pid = w.pid AND qpc BETWEEN w.begin_qpc AND w.end_qpc
+            AND (event = 'Frame' OR (event = 'Marker' AND name = 'PerformanceMetricsReset')))
     WHERE event = 'Frame')
-WHERE previous_qpc IS NOT NULL;
+WHERE ticks IS NOT NULL)) packed CROSS JOIN app_events e ON e.id = {0};
 
 CREATE VIEW frame_summary (
     -- One process and kind of frame. Percentiles are nearest-rank.
@@ -54,17 +49,17 @@ CREATE VIEW frame_summary (
     p95_ms, -- The 95th percentile, in ms.
     p99_ms -- The 99th percentile, in ms.
 ) AS
-SELECT
-    layer, layer_id, pid, kind, count(*),
-    min(duration_ms) FILTER (WHERE 100 * position >= 50 * size),
-    min(duration_ms) FILTER (WHERE 100 * position >= 95 * size),
-    min(duration_ms) FILTER (WHERE 100 * position >= 99 * size)
-FROM (
-    SELECT layer, layer_id, pid, kind, duration_ms, row_number() OVER same_kind AS position, count(*) OVER same_kind AS size
-    FROM frame_intervals
-    WINDOW same_kind AS (PARTITION BY layer_id, layer, pid, kind ORDER BY duration_ms
-        ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING))
-GROUP BY layer_id, layer, pid, kind;
+SELECT l.name, l.id, {0}, {1}, {2}, {3}, {4}, {5}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(pid, kind, count(*),
+        min(duration_ms) FILTER (WHERE 100 * position >= 50 * size),
+        min(duration_ms) FILTER (WHERE 100 * position >= 95 * size),
+        min(duration_ms) FILTER (WHERE 100 * position >= 99 * size)) AS fields
+    FROM (
+        SELECT pid, kind, duration_ms, row_number() OVER same_kind AS position, count(*) OVER same_kind AS size
+        FROM frame_intervals WHERE layer_id = l.id
+        WINDOW same_kind AS (PARTITION BY pid, kind ORDER BY duration_ms ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING))
+    GROUP BY pid, kind))) packed;
 
 CREATE VIEW snapshot_deltas (
     -- One process, core and counter.

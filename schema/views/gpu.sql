@@ -11,28 +11,24 @@ CREATE VIEW gpu_summary (
     memory_ns, -- Time with a copy or memset running, in ns.
     overlap_ns -- Time with both compute and communication running, in ns.
 ) AS
-SELECT
-    layer, layer_id, device, launches, span_ns, busy_ns, span_ns - busy_ns,
-    compute_ns, communication_ns, memory_ns, compute_ns + communication_ns - kernel_ns
-FROM (
+SELECT l.name, l.id, {0}, {1}, {2}, {3}, {2} - {3}, {4}, {5}, {6}, {4} + {5} - {7}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
     -- In start order, a launch adds to a union only the part past the reach of that union's earlier launches.
-    SELECT
-        layer, layer_id, device, count(*) AS launches, coalesce(max(end_ns) - min(start_ns), 0) AS span_ns,
-        coalesce(sum(max(0, end_ns - max(start_ns, compute, communication, memory))), 0) AS busy_ns,
-        coalesce(sum(max(0, end_ns - max(start_ns, compute, communication))) FILTER (WHERE activity <> 'memory'), 0) AS kernel_ns,
-        coalesce(sum(max(0, end_ns - max(start_ns, compute))) FILTER (WHERE activity = 'compute'), 0) AS compute_ns,
-        coalesce(sum(max(0, end_ns - max(start_ns, communication))) FILTER (WHERE activity = 'communication'), 0) AS communication_ns,
-        coalesce(sum(max(0, end_ns - max(start_ns, memory))) FILTER (WHERE activity = 'memory'), 0) AS memory_ns
+    SELECT json_array(
+        device, count(*), coalesce(max(end_ns) - min(start_ns), 0),
+        coalesce(sum(max(0, end_ns - max(start_ns, compute, communication, memory))), 0),
+        coalesce(sum(max(0, end_ns - max(start_ns, compute))) FILTER (WHERE activity = 'compute'), 0),
+        coalesce(sum(max(0, end_ns - max(start_ns, communication))) FILTER (WHERE activity = 'communication'), 0),
+        coalesce(sum(max(0, end_ns - max(start_ns, memory))) FILTER (WHERE activity = 'memory'), 0),
+        coalesce(sum(max(0, end_ns - max(start_ns, compute, communication))) FILTER (WHERE activity <> 'memory'), 0)) AS fields
     FROM (
-        SELECT
-            l.name AS layer, l.id AS layer_id, k.device, k.activity, k.start_ns, k.start_ns + k.duration_ns AS end_ns,
-            coalesce(max(k.start_ns + k.duration_ns) FILTER (WHERE k.activity = 'compute') OVER earlier, k.start_ns) AS compute,
-            coalesce(max(k.start_ns + k.duration_ns) FILTER (WHERE k.activity = 'communication') OVER earlier, k.start_ns) AS communication,
-            coalesce(max(k.start_ns + k.duration_ns) FILTER (WHERE k.activity = 'memory') OVER earlier, k.start_ns) AS memory
-        FROM layers l CROSS JOIN launches k ON k.layer_id = l.id
-        WINDOW earlier AS (PARTITION BY l.id, l.name, k.device ORDER BY k.start_ns
-            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
-    GROUP BY layer_id, layer, device);
+        SELECT device, activity, start_ns, end_ns,
+            coalesce(max(end_ns) FILTER (WHERE activity = 'compute') OVER earlier, start_ns) AS compute,
+            coalesce(max(end_ns) FILTER (WHERE activity = 'communication') OVER earlier, start_ns) AS communication,
+            coalesce(max(end_ns) FILTER (WHERE activity = 'memory') OVER earlier, start_ns) AS memory
+        FROM (SELECT device, activity, start_ns, start_ns + duration_ns AS end_ns FROM launches WHERE layer_id = l.id)
+        WINDOW earlier AS (PARTITION BY device ORDER BY start_ns ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
+    GROUP BY device))) packed;
 
 CREATE VIEW stream_idle (
     -- One stream, and why it stood idle between launches.
@@ -43,18 +39,20 @@ CREATE VIEW stream_idle (
     kernel_wait_ns, -- Other gaps under 30 us, the cost of starting a kernel, in ns.
     other_ns -- The remaining gaps, such as waits for another stream, in ns.
 ) AS
-SELECT
-    layer, layer_id, device, stream_id,
-    coalesce(sum(start_ns - reach) FILTER (WHERE start_ns > reach AND called_ns > reach), 0),
-    coalesce(sum(start_ns - reach) FILTER (WHERE start_ns - reach BETWEEN 1 AND 29999 AND called_ns > reach IS NOT TRUE), 0),
-    coalesce(sum(start_ns - reach) FILTER (WHERE start_ns - reach >= 30000 AND called_ns > reach IS NOT TRUE), 0)
-FROM (
-    SELECT
-        l.name AS layer, l.id AS layer_id, k.device, k.stream_id, k.start_ns, call.start_ns AS called_ns,
-        max(k.start_ns + k.duration_ns) OVER (PARTITION BY l.id, l.name, k.device, k.stream_id ORDER BY k.start_ns, k.id
-            ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
-    FROM layers l CROSS JOIN launches k ON k.layer_id = l.id LEFT JOIN intervals call ON call.id = k.call_interval_id)
-GROUP BY layer_id, layer, device, stream_id;
+SELECT l.name, l.id, {0}, {1}, {2}, {3}, {4}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(
+        device, stream_id,
+        coalesce(sum(start_ns - reach) FILTER (WHERE start_ns > reach AND called_ns > reach), 0),
+        coalesce(sum(start_ns - reach) FILTER (WHERE start_ns - reach BETWEEN 1 AND 29999 AND called_ns > reach IS NOT TRUE), 0),
+        coalesce(sum(start_ns - reach) FILTER (WHERE start_ns - reach >= 30000 AND called_ns > reach IS NOT TRUE), 0)) AS fields
+    FROM (
+        SELECT k.device, k.stream_id, k.start_ns, call.start_ns AS called_ns,
+            max(k.start_ns + k.duration_ns) OVER (PARTITION BY k.device, k.stream_id ORDER BY k.start_ns, k.id
+                ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
+        FROM launches k LEFT JOIN intervals call ON call.id = k.call_interval_id
+        WHERE k.layer_id = l.id)
+    GROUP BY device, stream_id))) packed;
 
 CREATE VIEW step_summary (
     -- One profiler step. A launch belongs to the step in which it was called, on whichever thread.

@@ -28,19 +28,17 @@ CREATE VIEW kernel_summary (
     max_us, -- The longest, in us.
     percent -- total_us as a share of all the layer's launches.
 ) AS
-SELECT
-    layer, layer_id, kind, kernel_name, count(*), total(duration_ns) / 1e3, avg(duration_ns) / 1e3,
-    avg(duration_ns) FILTER (WHERE 2 * position BETWEEN size AND size + 2) / 1e3,
-    max(duration_ns) / 1e3,
-    100.0 * total(duration_ns) / (
-        SELECT total(total_ns) FROM name_totals n WHERE n.layer_id = ranked.layer_id AND n.activity > '')
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, k.kind, k.kernel_name, k.duration_ns,
-        row_number() OVER same_name AS position, count(*) OVER same_name AS size
-    FROM layers l CROSS JOIN launches k ON k.layer_id = l.id
-    WINDOW same_name AS (PARTITION BY l.id, l.name, k.kind, k.kernel_name ORDER BY k.duration_ns
-        ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)) ranked
-GROUP BY layer_id, layer, kind, kernel_name;
+SELECT l.name, l.id, {0}, {1}, {2}, {3} / 1e3, {3} / 1e3 / {2}, {4} / 1e3, {5} / 1e3,
+    100.0 * {3} / (SELECT total(total_ns) FROM name_totals WHERE layer_id = l.id AND activity > '')
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(kind, kernel_name, count(*), sum(duration_ns),
+        avg(duration_ns) FILTER (WHERE 2 * position BETWEEN size AND size + 2), max(duration_ns)) AS fields
+    FROM (
+        SELECT kind, kernel_name, duration_ns, row_number() OVER same_name AS position, count(*) OVER same_name AS size
+        FROM launches WHERE layer_id = l.id
+        WINDOW same_name AS (PARTITION BY kind, kernel_name ORDER BY duration_ns
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING))
+    GROUP BY kind, kernel_name))) packed;
 
 CREATE VIEW attribution_summary (
     -- One method of finding a launch's op. The rows add up to all GPU time.
@@ -126,6 +124,8 @@ SELECT
         ELSE json_extract(args, '$."Device Type"') END AS device_type,
     json_extract(args, '$."Device Id"') AS device,
     count(*), max(json_extract(args, '$."Total Allocated"')), max(json_extract(args, '$."Total Reserved"'))
-FROM point_details
-WHERE phase = 'i' AND name = '[memory]'
+FROM (
+    SELECT l.name AS layer, l.id AS layer_id, {arguments} AS args
+    FROM layers l CROSS JOIN instants e ON e.layer_id = l.id
+    WHERE e.name = '[memory]')
 GROUP BY layer_id, layer, device_type, device;

@@ -46,13 +46,14 @@ CREATE VIEW stage_groups (
     median_ms, -- Their median, in ms.
     max_ms -- The longest, in ms.
 ) AS
-SELECT
-    layer, layer_id, first_kernel, last_kernel, dispatches, count(*), total(duration_ns) / 1e6,
-    avg(duration_ns) FILTER (WHERE 2 * position BETWEEN size AND size + 2) / 1e6, max(duration_ns) / 1e6
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, s.first_kernel, s.last_kernel, s.dispatches, s.duration_ns,
-        row_number() OVER same_kind AS position, count(*) OVER same_kind AS size
-    FROM layers l CROSS JOIN stages s ON s.layer_id = l.id
-    WINDOW same_kind AS (PARTITION BY l.id, l.name, s.first_kernel, s.last_kernel, s.dispatches ORDER BY s.duration_ns
-        ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING))
-GROUP BY layer_id, layer, first_kernel, last_kernel, dispatches;
+SELECT l.name, l.id, {0}, {1}, {2}, {3}, {4} / 1e6, {5} / 1e6, {6} / 1e6
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(first_kernel, last_kernel, dispatches, count(*), sum(duration_ns),
+        avg(duration_ns) FILTER (WHERE 2 * position BETWEEN size AND size + 2), max(duration_ns)) AS fields
+    FROM (
+        SELECT first_kernel, last_kernel, dispatches, duration_ns,
+            row_number() OVER same_kind AS position, count(*) OVER same_kind AS size
+        FROM stages WHERE layer_id = l.id
+        WINDOW same_kind AS (PARTITION BY first_kernel, last_kernel, dispatches ORDER BY duration_ns
+            ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING))
+    GROUP BY first_kernel, last_kernel, dispatches))) packed;

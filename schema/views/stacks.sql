@@ -19,17 +19,14 @@ CREATE VIEW _stack_weights (
     -- One stored stack that was sampled or stalled in, its leaf, and what it weighs in samples or ms.
     layer, layer_id, stack_id, leaf, count, weight, idle_weight
 ) AS
-SELECT
-    layer, layer_id, stack_id,
-    coalesce((SELECT f.name FROM stacks s JOIN frames f ON f.id = s.leaf_frame_id WHERE s.id = stack_id), '<no stack>'),
-    sum(count), sum(weight), sum(idle * weight)
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, s.stack_id, s.samples AS count, s.samples AS weight,
-        l.format = 'etw' AND t.tid IS 0 AS idle
-    FROM layers l CROSS JOIN sample_totals s ON s.layer_id = l.id CROSS JOIN tracks t ON t.id = s.track_id
+SELECT l.name, l.id, {0},
+    coalesce((SELECT f.name FROM stacks s JOIN frames f ON f.id = s.leaf_frame_id WHERE s.id = {0}), '<no stack>'),
+    {1}, {2}, {3}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(stack_id, sum(samples), sum(samples), sum(iif(t.tid IS 0, samples, 0)) * (l.format = 'etw')) AS fields
+    FROM sample_totals s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = l.id GROUP BY stack_id
     UNION ALL
-    SELECT l.name, l.id, r.stack_id, 1, r.weight_ms, 0 FROM layers l CROSS JOIN stall_reports r ON r.layer_id = l.id)
-GROUP BY layer_id, layer, stack_id;
+    SELECT json_array(stack_id, count(*), sum(weight_ms), 0) FROM stall_reports WHERE layer_id = l.id GROUP BY stack_id))) packed;
 
 CREATE VIEW folded_stacks (
     -- One distinct stack of samples or stall reports, as flame-graph tools read it.

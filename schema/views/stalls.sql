@@ -14,24 +14,22 @@ CREATE VIEW stall_summary (
     max_ms, -- The longest, in ms.
     is_lower_bound -- 1 if the log has any rate-limit line, so that stalls are missing.
 ) AS
-SELECT
-    layer, layer_id, count(duration_ms), coalesce(sum(reports), 0),
-    (SELECT coalesce(sum(count), 0) FROM import_notes n WHERE n.layer_id = ranked.layer_id AND code = 'rate_limited'),
-    coalesce(sum(duration_ms), 0), min(duration_ms), avg(duration_ms),
-    min(duration_ms) FILTER (WHERE 100 * position >= 50 * size),
-    min(duration_ms) FILTER (WHERE 100 * position >= 95 * size),
-    min(duration_ms) FILTER (WHERE 100 * position >= 99 * size),
-    min(duration_ms) FILTER (WHERE 1000 * position >= 999 * size),
-    max(duration_ms),
-    EXISTS (SELECT 1 FROM import_notes n WHERE n.layer_id = ranked.layer_id AND code GLOB 'rate_limit*')
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, s.duration_ms, s.reports,
-        row_number() OVER by_length AS position, count(*) OVER by_length AS size
-    FROM layers l LEFT JOIN stalls s ON s.layer_id = l.id
-    WHERE l.format = 'stalls'
-    WINDOW by_length AS (PARTITION BY l.id, l.name ORDER BY s.duration_ms
-        ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)) ranked
-GROUP BY layer_id, layer;
+SELECT l.name, l.id, {0}, {1},
+    (SELECT coalesce(sum(count), 0) FROM import_notes WHERE layer_id = l.id AND code = 'rate_limited'),
+    {2}, {3}, 1.0 * {2} / {0}, {4}, {5}, {6}, {7}, {8},
+    EXISTS (SELECT 1 FROM import_notes WHERE layer_id = l.id AND code GLOB 'rate_limit*')
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(count(*), coalesce(sum(reports), 0), coalesce(sum(duration_ms), 0), min(duration_ms),
+        min(duration_ms) FILTER (WHERE 100 * position >= 50 * size),
+        min(duration_ms) FILTER (WHERE 100 * position >= 95 * size),
+        min(duration_ms) FILTER (WHERE 100 * position >= 99 * size),
+        min(duration_ms) FILTER (WHERE 1000 * position >= 999 * size),
+        max(duration_ms)) AS fields
+    FROM (
+        SELECT duration_ms, reports, row_number() OVER by_length AS position, count(*) OVER by_length AS size
+        FROM stalls WHERE layer_id = l.id
+        WINDOW by_length AS (ORDER BY duration_ms ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING))))) packed
+WHERE l.format = 'stalls';
 
 CREATE VIEW stall_edges (
     -- One link from a caller to a callee. A stack counts once per link, even if it recurses.
@@ -44,19 +42,18 @@ CREATE VIEW stall_edges (
     caller_frame_id, -- The calling frame.
     callee_frame_id -- The called frame. Both ids are NULL for reports with no frames.
 ) AS
-SELECT
-    layer, layer_id,
-    (SELECT name FROM frames WHERE id = caller_id),
-    iif(caller_id IS NULL AND callee_id IS NULL, '<no stack>', (SELECT name FROM frames WHERE id = callee_id)),
-    sum(weight), sum(count), caller_id, callee_id
-FROM (
-    SELECT layer, layer_id, caller_id, callee_id, weight, count
+SELECT l.name, l.id,
+    (SELECT name FROM frames WHERE id = {0}),
+    iif({0} IS NULL AND {1} IS NULL, '<no stack>', (SELECT name FROM frames WHERE id = {1})),
+    {2}, {3}, {0}, {1}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(caller_id, callee_id, sum(weight), sum(count)) AS fields
     FROM (
         -- A null after the outermost frame stands for the caller that it lacks.
-        SELECT w.layer, w.layer_id, w.stack_id, w.weight, w.count, item.value AS caller_id,
-            lag(item.value) OVER (PARTITION BY w.layer_id, w.layer, w.stack_id ORDER BY item.key) AS callee_id
-        FROM _stack_weights w CROSS JOIN layers l ON l.id = w.layer_id CROSS JOIN stacks s ON s.id = w.stack_id
+        SELECT DISTINCT w.stack_id, w.weight, w.count, item.value AS caller_id,
+            lag(item.value) OVER (PARTITION BY w.stack_id ORDER BY item.key) AS callee_id
+        FROM _stack_weights w CROSS JOIN stacks s ON s.id = w.stack_id
         CROSS JOIN json_each(json_insert(s.frame_ids, '$[#]', NULL)) item
-        WHERE l.format = 'stalls' AND item.key >= s.opening)
-    GROUP BY layer_id, layer, stack_id, caller_id, callee_id)
-GROUP BY layer_id, layer, caller_id, callee_id;
+        WHERE w.layer_id = l.id AND item.key >= s.opening)
+    GROUP BY caller_id, callee_id))) packed
+WHERE l.format = 'stalls';

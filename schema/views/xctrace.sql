@@ -31,21 +31,19 @@ CREATE VIEW command_buffer_summary (
     covered_ms, -- Their union, in ms.
     covered_all_depths_ms -- The union of its Active intervals of every depth, in ms.
 ) AS
-SELECT
-    layer, layer_id, pid, channel, command_buffer,
-    min(start_ns) FILTER (WHERE on_top) / 1e6, max(end_ns) FILTER (WHERE on_top) / 1e6, count(*) FILTER (WHERE on_top),
-    total(end_ns - start_ns) FILTER (WHERE on_top) / 1e6, max(end_ns - start_ns) FILTER (WHERE on_top) / 1e6,
-    total(max(0, end_ns - max(start_ns, top_reach))) FILTER (WHERE on_top) / 1e6,
-    total(max(0, end_ns - max(start_ns, reach))) / 1e6
-FROM (
-    SELECT
-        l.name AS layer, l.id AS layer_id, i.track_id, t.pid, t.gpu_channel AS channel, i.command_buffer,
-        i.depth = 0 AS on_top, i.start_ns, i.start_ns + i.duration_ns AS end_ns,
-        coalesce(max(i.start_ns + i.duration_ns) FILTER (WHERE i.depth = 0) OVER earlier, i.start_ns) AS top_reach,
-        coalesce(max(i.start_ns + i.duration_ns) OVER earlier, i.start_ns) AS reach
-    FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id CROSS JOIN intervals i ON i.layer_id = l.id AND i.track_id = t.id
-    WHERE t.gpu_state = 'Active' AND i.command_buffer IS NOT NULL
-    WINDOW earlier AS (PARTITION BY l.id, l.name, i.track_id, i.command_buffer ORDER BY i.start_ns
-        ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
-GROUP BY layer_id, layer, track_id, command_buffer
-HAVING max(on_top);
+SELECT l.name, l.id, t.pid, t.gpu_channel, {0}, {1} / 1e6, {2} / 1e6, {3}, {4} / 1e6, {5} / 1e6, {6} / 1e6, {7} / 1e6
+FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(
+        command_buffer, min(start_ns) FILTER (WHERE on_top), max(end_ns) FILTER (WHERE on_top), count(*) FILTER (WHERE on_top),
+        sum(end_ns - start_ns) FILTER (WHERE on_top), max(end_ns - start_ns) FILTER (WHERE on_top),
+        sum(max(0, end_ns - max(start_ns, top_reach))) FILTER (WHERE on_top),
+        sum(max(0, end_ns - max(start_ns, reach)))) AS fields
+    FROM (
+        SELECT command_buffer, depth = 0 AS on_top, start_ns, start_ns + duration_ns AS end_ns,
+            coalesce(max(start_ns + duration_ns) FILTER (WHERE depth = 0) OVER earlier, start_ns) AS top_reach,
+            coalesce(max(start_ns + duration_ns) OVER earlier, start_ns) AS reach
+        FROM intervals WHERE layer_id = l.id AND track_id = t.id AND command_buffer IS NOT NULL
+        WINDOW earlier AS (PARTITION BY command_buffer ORDER BY start_ns ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
+    GROUP BY command_buffer
+    HAVING max(on_top)))) packed
+WHERE t.gpu_state = 'Active';

@@ -89,6 +89,21 @@ static bool take_operand(const char *word, const Command **command, Call *call, 
     return *command || call->help || fail_usage(error, "there is no command named %s", word);
 }
 
+/* Takes the option at words[*at], and its value. In "-fe FILE", the letters after a flag are more options. */
+static bool take_option(int count, char **words, int *at, const Command *command, Call *call, Error *error) {
+    const char *word = words[*at], *value = attached_value(word);
+    const Option *option = find_option(command, word);
+    for (; option && option->type == VALUE_NONE && value && word[1] != '-'; value = value[1] ? value + 1 : NULL) {
+        store(option, NULL, call, error);
+        option = find_option(command, (const char[]){'-', value[0], '\0'});
+    }
+    if (!option)
+        return fail_usage(error, command ? "there is no option %s" : "%s must come after a command that takes it", word);
+    if (value || option->type == VALUE_NONE)
+        return store(option, value, call, error);
+    return ++*at < count ? store(option, words[*at], call, error) : fail_usage(error, "--%s needs a value: %s", option->name, option->value);
+}
+
 bool parse_words(int count, char **words, const Command **command, Call *call, Error *error) {
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
@@ -98,16 +113,8 @@ bool parse_words(int count, char **words, const Command **command, Call *call, E
         } else if (options_ended || !looks_like_option(word)) {
             if (!take_operand(word, command, call, error))
                 return false;
-        } else {
-            const Option *option = find_option(*command, word);
-            if (!option)
-                return fail_usage(
-                    error, *command ? "there is no option %s" : "%s must come after a command that takes it", word);
-            const char *value = attached_value(word);
-            if (!value && option->type != VALUE_NONE && ++i == count)
-                return fail_usage(error, "--%s needs a value: %s", option->name, option->value);
-            if (!store(option, value || option->type == VALUE_NONE ? value : words[i], call, error))
-                return false;
+        } else if (!take_option(count, words, &i, *command, call, error)) {
+            return false;
         }
     }
     return true;

@@ -11,18 +11,29 @@
 #include "output/sink.h"
 #include "session/writer.h"
 
-void say_notes(const char *subject, const Layer *layer) {
+void add_notes(Buffer *lines, Text subject, const Layer *layer) {
     Buffer message = {0};
     for (NoteKind kind = 0; kind < NOTE_KIND_COUNT; kind++) {
         if (!layer->notes.kinds[kind].count)
             continue;
         note_message(&layer->notes, kind, &message);
-        say("%s: %s (%" PRId64 "): %s", subject, note_code(kind), layer->notes.kinds[kind].count,
-            buffer_string(&message));
+        add_printable(lines, subject);
+        buffer_printf(lines, ": %s (%" PRId64 "): ", note_code(kind), layer->notes.kinds[kind].count);
+        add_printable(lines, buffer_text(&message));
+        buffer_add_byte(lines, '\n');
     }
-    if (layer->remark)
-        say("%s: %s", subject, layer->remark);
+    if (layer->remark) {
+        add_printable(lines, subject);
+        buffer_printf(lines, ": %s\n", layer->remark);
+    }
     buffer_free(&message);
+}
+
+void say_lines(Text lines) {
+    while (lines.length) {
+        Text line = text_take_until(&lines, '\n');
+        say("%.*s", (int)line.length, line.bytes);
+    }
 }
 
 typedef struct {
@@ -83,7 +94,7 @@ static void add_contents(Buffer *out, const Layer *layer) {
     buffer_add_string(out, out->length > start ? "" : "an empty layer");
 }
 
-static bool print_result(const Placement *placement, const Placed *placed, const Layer *layer, Error *error) {
+static void add_result(Buffer *out, const Placement *placement, const Placed *placed, const Layer *layer) {
     Buffer line = {0};
     buffer_add_string(&line, placed->already_there ? "Already imported as "
                              : placed->replaced    ? "Replaced "
@@ -99,11 +110,28 @@ static bool print_result(const Placement *placement, const Placed *placed, const
         buffer_add_string(&line, "nothing changed");
     else
         add_contents(&line, layer);
-    Sink sink = sink_for_standard_output();
-    add_printable(&sink.text, buffer_text(&line));
-    buffer_add_byte(&sink.text, '\n');
+    add_printable(out, buffer_text(&line));
+    buffer_add_byte(out, '\n');
     buffer_free(&line);
-    return sink_close(&sink, true, error);
+}
+
+/* All that will be said is written before the commit, so that nothing can fail between landing and saying so. */
+static bool store_and_tell(Storing *storing, const Layer *layer, const Placement *placement, Error *error) {
+    Placed placed = {0};
+    Buffer notes = {0};
+    Sink sink = sink_for_standard_output();
+    bool ok = session_begin(&storing->session, error) && session_store_layer(&storing->session, layer, placement, &placed, error);
+    if (ok && !placed.already_there)
+        add_notes(&notes, buffer_text(&placed.name), layer);
+    if (storing->call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
+        buffer_printf(&notes, "--pid does not apply to the %s format, so every process was kept\n", layer->format);
+    add_result(&sink.text, placement, &placed, layer);
+    ok = session_finish(&storing->session, ok, error);
+    if (ok)
+        say_lines(buffer_text(&notes));
+    buffer_free(&placed.name);
+    buffer_free(&notes);
+    return sink_close(&sink, ok, error);
 }
 
 /* With --replace, files of one name in several folders become x, x-2 and so on, instead of replacing each other. */
@@ -142,18 +170,10 @@ bool store_capture(Storing *storing, const char *path, const ReadOptions *option
         .recording = layer->recording ? text_of(recording.digits) : NO_TEXT,
         .table_names = layer_text(layer, layer->tables),
     };
-    Placed placed = {0};
     bool is_open = storing->session.db || session_open(&storing->session, call->db, SESSION_CREATE, error);
-    bool ok = is_open && session_store_layer(&storing->session, layer, &placement, &placed, error);
+    bool ok = is_open && store_and_tell(storing, layer, &placement, error);
     if (!is_open)
         session_close(&storing->session);
-    if (ok && !placed.already_there)
-        say_notes(buffer_string(&placed.name), layer);
-    if (ok && call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
-        say("%s: --pid does not apply to the %s format, so every process was kept", buffer_string(&placed.name),
-            layer->format);
-    ok = ok && print_result(&placement, &placed, layer, error);
-    buffer_free(&placed.name);
     buffer_free(&name);
     buffer_free(&source);
     buffer_free(&described);

@@ -15,7 +15,8 @@ typedef struct {
 bool store_capture(Storing *storing, const char *path, const ReadOptions *options, const Layer *layer, Error *error);
 void storing_finish(Storing *storing);
 
-/* Prints a layer's import notes on standard error. */
-void say_notes(const char *subject, const Layer *layer);
+/* Adds a line for each of a layer's import notes, for say_lines to print on standard error. */
+void add_notes(Buffer *lines, Text subject, const Layer *layer);
+void say_lines(Text lines);
 
 #endif

@@ -71,9 +71,12 @@ static void add_readable_row(Table *table, const Comparison *comparison, const C
     end_cell(table, text);
     buffer_printf(text, "%s%s", verdict_name(change->verdict), change->fails ? ", FAILS" : "");
     end_cell(table, text);
-    buffer_add(text, text_of(change_cause(change)));
-    if (text->length && fabs(change->count[NEW] / change->count[BASE] - 1) > 1e-3)
-        buffer_printf(text, " (count x%.3g)", change->count[NEW] / change->count[BASE]);
+    table_add(table, cell_string(change_cause(change)));
+    if (change_cause(change) && fabs(change->count[NEW] / change->count[BASE] - 1) > 1e-9) {
+        add_quantity(text, change->count[BASE]);
+        buffer_add_string(text, " to ");
+        add_quantity(text, change->count[NEW]);
+    }
     end_cell(table, text);
 }
 
@@ -93,7 +96,7 @@ static void print_kind(Sink *sink, Style style, const Comparison *comparison, Ki
     Table table = {0};
     Buffer text = {0};
     Index names = 0, changed = 0;
-    add_columns(&table, TEXT("name base new delta change 95%_interval verdict cause"));
+    add_columns(&table, TEXT("name base new delta change 95%_interval verdict cause calls"));
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *change = &comparison->changes.items[i];
         if (change->kind != kind || repeats_an_op(comparison, change, &text))

@@ -58,17 +58,18 @@ bool sink_open(Sink *sink, const char *path, Error *error) {
 void sink_write_out(Sink *sink) {
     for (Text rest = buffer_text(&sink->text); rest.length && !sink->failure;) {
         ssize_t written = write(sink->file, rest.bytes, rest.length);
-        if (interrupted())
+        rest = text_from(rest, written < 0 ? 0 : (size_t)written);
+        if (rest.length && interrupted())
             sink->failure = EINTR;
-        else if (written >= 0)
-            rest = text_from(rest, (size_t)written);
-        else if (errno != EINTR)
+        else if (written < 0 && errno != EINTR)
             sink->failure = errno;
     }
     sink->text.length = 0;
 }
 
 bool sink_flush(Sink *sink) {
+    if (interrupted())
+        sink->failure = EINTR;
     if (sink->text.length >= FLUSH_BYTES)
         sink_write_out(sink);
     return !sink->failure;

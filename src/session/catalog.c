@@ -104,7 +104,7 @@ static bool fail_unknown(Session *session, const char *wanted, const char *name,
     Buffer known = {0};
     if (session_text(
             session,
-            "SELECT coalesce((SELECT 'runs: ' || group_concat(DISTINCT ' ' || run) || '; ' FROM layers), '')"
+            "SELECT coalesce((SELECT 'runs:' || group_concat(DISTINCT ' ' || run) || '; ' FROM layers), '')"
             " || coalesce((SELECT 'layers: ' || group_concat(name, ', ') FROM (SELECT name FROM layers ORDER BY id)), 'the session has no layers')",
             NO_CELLS, &known, error))
         error_set(error, ERROR_FAILED, 0, "there is no %s named %s (%s)", wanted, name, buffer_string(&known));

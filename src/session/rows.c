@@ -32,6 +32,10 @@ static Cell if_positive(int64_t number) {
     return number > 0 ? cell_integer(number) : NULL_CELL;
 }
 
+static Cell microseconds(int64_t ns) {
+    return ns == NO_NUMBER ? NULL_CELL : cell_real((double)ns / 1e3);
+}
+
 static Cell letter(const char *character) {
     return *character ? cell_text((Text){character, 1}) : NULL_CELL;
 }
@@ -127,6 +131,8 @@ static void launch_row(Writer *w, Index i, Row *row) {
     put(row, cell_integer(launch->correlation != NO_NUMBER ? launch->correlation : launch->external_id));
     put(row, cell_integer(launch->span.start_ns));
     put(row, cell_integer(launch->span.duration_ns));
+    put(row, microseconds(launch->span.start_ns));
+    put(row, microseconds(launch->span.duration_ns));
     put(row, cell_string(methods[launch->method]));
     put(row, reference(w->intervals, launch->call));
     put(row, reference(w->intervals, launch->op));
@@ -169,6 +175,9 @@ static void op_row(Writer *w, Index i, Row *row) {
     put(row, string(w, op->category));
     put(row, string(w, op->module_path));
     put(row, string(w, op->input_shapes));
+    put(row, microseconds(op->cpu_ns));
+    put(row, microseconds(op->self_cpu_ns));
+    put(row, microseconds(op->gpu_ns));
 }
 
 static void module_row(Writer *w, Index i, Row *row) {
@@ -181,6 +190,7 @@ static void op_kernel_row(Writer *w, Index i, Row *row) {
     put(row, string(w, pair->kernel_name));
     put(row, cell_integer(pair->launches));
     put(row, cell_integer(pair->gpu_ns));
+    put(row, microseconds(pair->gpu_ns));
 }
 
 #define POINT_COLUMNS "track_id, category, name, time_ns, argument_set_id, argument_values"
@@ -370,15 +380,15 @@ bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *
          &w},
         {"steps", layer->intervals.count, NULL, step_row, "interval_id", &w},
         {"launches", layer->launches.count, NULL, launch_row,
-         "track_id, kind, activity, device, stream_id, correlation_id, start_ns, duration_ns, attribution, "
+         "track_id, kind, activity, device, stream_id, correlation_id, start_ns, duration_ns, start_us, duration_us, attribution, "
          "call_interval_id, op_interval_id, step_interval_id, forward_interval_id, grid_x, grid_y, grid_z, "
          "block_x, block_y, block_z, bytes, event_category, kernel_name, argument_set_id, argument_values",
          &w},
         {"name_totals", layer->labels.count, NULL, name_total_row,
          "activity, category, name, count, total_ns, self_ns", &w},
-        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes",
+        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes, cpu_time_us, self_cpu_time_us, gpu_time_us",
          &w},
-        {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row, "op_id, kernel_name, launches, gpu_time_ns",
+        {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row, "op_id, kernel_name, launches, gpu_time_ns, gpu_time_us",
          &w},
         {"modules", layer->modules.count, NULL, module_row, SCOPE_COLUMNS, &w},
         {"instants", layer->instants.count, NULL, instant_row, POINT_COLUMNS ", scope", &w},

@@ -10,11 +10,16 @@ int schema_version(void) {
     return count;
 }
 
-/* {name} in a view stands for schema/fragments/name.sql, less the comment that is its first line. */
+/* In a view, {name} stands for schema/fragments/name.sql, less the comment that is its first line,
+ * and {2} for the third field of a packed row. docs/architecture.md says why rows are packed. */
 static void add_with_fragments(Buffer *sql, Text rest) {
     Buffer path = {0};
     for (buffer_add(sql, text_take_until(&rest, '{')); rest.length; buffer_add(sql, text_take_until(&rest, '{'))) {
         Text name = text_take_until(&rest, '}');
+        if (is_digit(name.bytes[0])) {
+            buffer_printf(sql, "json_extract(packed.value, '$[%.*s]')", (int)name.length, name.bytes);
+            continue;
+        }
         path.length = 0;
         buffer_printf(&path, "schema/fragments/%.*s.sql", (int)name.length, name.bytes);
         Text fragment = text_trim(text_of(embedded_text(buffer_string(&path))));

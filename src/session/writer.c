@@ -29,8 +29,6 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
 
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error) {
-    bool ok = session_begin(session, error) && catalog_place(session, placement, placed, error);
-    if (ok && !placed->already_there)
-        ok = insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error);
-    return session_finish(session, ok, error);
+    return catalog_place(session, placement, placed, error) &&
+           (placed->already_there || (insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error)));
 }

@@ -5,7 +5,7 @@
 #include "layer/layer.h"
 #include "session/catalog.h"
 
-/* Stores a derived layer in one transaction, unless the session already has it. Fills in `placed` on success. */
+/* Inside a transaction: stores a derived layer, unless the session already has it. Fills in `placed` on success. */
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error);
 

@@ -47,7 +47,7 @@ static void store_and_check(const Layer *layer) {
     Placed placed = {0};
     int64_t invalid = 0;
     Placement placement = {.name = TEXT("x"), .format = text_of(layer->format), .source = TEXT(""), .content_hash = TEXT(""), .options = TEXT("{}")};
-    bool ok = session_open_temporary(&session, &error) && session_store_layer(&session, layer, &placement, &placed, &error) &&
+    bool ok = session_open_temporary(&session, &error) && session_finish(&session, session_begin(&session, &error) && session_store_layer(&session, layer, &placement, &placed, &error), &error) &&
               session_check(&session, &problems, &error) &&
               session_integer(&session,
                               "SELECT count(*) FROM (SELECT args FROM interval_details UNION ALL SELECT args FROM launch_details UNION ALL"

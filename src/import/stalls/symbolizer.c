@@ -16,6 +16,15 @@ static void read_location(Layer *layer, Text text, StringId *file, uint32_t *lin
     *file = text_starts(text, "??") || colon == 0 ? 0 : layer_string(layer, text_before(text, colon));
 }
 
+/* The linker's marks, to which llvm-addr2line puts down any address past the program's code. */
+static bool is_section_end(Text symbol) {
+    static const char *const marks[] = {"_end", "_edata", "_etext", "_fini", "__bss_start", "__TMC_END__"};
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        if (text_is(symbol, marks[i]))
+            return true;
+    return false;
+}
+
 static bool is_address(Text line, uint64_t *address) {
     return text_starts(line, "0x") && parse_unsigned(line, address);
 }
@@ -35,6 +44,8 @@ static bool read_answer(Layer *layer, Index index, Text *output) {
             .frame = index, .depth = depth, .symbol = text_is(function, "??") ? 0 : layer_string(layer, function)};
         read_location(layer, text_take_until(&rest, '\n'), &found.file, &found.line);
         *output = rest;
+        if (!found.line && is_section_end(function))
+            found.symbol = 0;
         Frame *frame = &layer->frames.items[index];
         if (depth == 0) {
             frame->symbol = found.symbol;

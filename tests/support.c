@@ -1,0 +1,114 @@
+#include "support.h"
+
+#include <sqlite3.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/wait.h>
+
+#include "base/memory.h"
+
+static VECTOR(char *) kept;
+
+const char *keep(Buffer *buffer) {
+    PUSH(kept, copy_text(buffer_text(buffer)));
+    buffer_free(buffer);
+    return LAST(kept);
+}
+
+const char *format(const char *pattern, ...) {
+    va_list arguments;
+    va_start(arguments, pattern);
+    char *text = sqlite3_vmprintf(pattern, arguments);
+    va_end(arguments);
+    PUSH(kept, text);
+    return text;
+}
+
+const char *read_file(const char *path) {
+    enum { BLOCK = 4096 };
+    FILE *file = fopen(path, "rb");
+    ck_assert_msg(file, "cannot read %s", path);
+    Buffer text = {0};
+    for (size_t length = BLOCK; length == BLOCK; text.length += length)
+        length = fread(buffer_reserve(&text, BLOCK), 1, BLOCK, file);
+    fclose(file);
+    return keep(&text);
+}
+
+void write_bytes(const char *path, Text bytes) {
+    FILE *file = fopen(path, "wb");
+    ck_assert_msg(file && fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length && fclose(file) == 0, "cannot write %s", path);
+}
+
+void write_file(const char *path, const char *text) {
+    write_bytes(path, text_of(text));
+}
+
+void write_json(const char *path, const char *text) {
+    Buffer json = {0};
+    for (; *text; text++)
+        buffer_add_byte(&json, (char)(*text == '\'' ? '"' : *text));
+    write_file(path, keep(&json));
+}
+
+Outcome shell(const char *command) {
+    int status = system(format("exec </dev/null >.out 2>.err; %s", command));
+    Outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(".out"), read_file(".err")};
+    ck_assert_msg(!strstr(outcome.err, "Sanitizer") && !strstr(outcome.err, "runtime error"), "%.300s: %.3000s", command, outcome.err);
+    return outcome;
+}
+
+const char *run(const char *command) {
+    Outcome outcome = shell(command);
+    ck_assert_msg(outcome.status == 0, "%.500s: exit %d: %.1000s %.1000s", command, outcome.status, outcome.err, outcome.out);
+    return outcome.out;
+}
+
+void assert_fails(const char *command, int status, const char *in_message) {
+    Outcome outcome = shell(command);
+    ck_assert_msg(outcome.status == status && strstr(outcome.err, in_message), "%.500s: want exit %d and \"%s\", got %d: %.1000s",
+                  command, status, in_message, outcome.status, outcome.err);
+}
+
+static int add_row(void *out, int count, char **values, char **names) {
+    (void)names;
+    for (int i = 0; i < count; i++)
+        buffer_printf(out, "%s%s", values[i] ? values[i] : "", i + 1 < count ? "|" : "\n");
+    return 0;
+}
+
+const char *rows_of(const char *path, const char *sql) {
+    sqlite3 *db;
+    Buffer out = {0};
+    bool ok = sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK && sqlite3_exec(db, sql, add_row, &out, NULL) == SQLITE_OK;
+    ck_assert_msg(ok, "%.1000s: %s", sql, sqlite3_errmsg(db));
+    sqlite3_close(db);
+    out.length -= out.length > 0;
+    return keep(&out);
+}
+
+const char *rows(const char *sql) {
+    return rows_of("session.db", sql);
+}
+
+void assert_has(const char *text, const char *part) {
+    ck_assert_msg(strstr(text, part), "no \"%s\" in: %.3000s", part, text);
+}
+
+void assert_lacks(const char *text, const char *part) {
+    ck_assert_msg(!strstr(text, part), "\"%s\" in: %.3000s", part, text);
+}
+
+const char *import_events(const char *events) {
+    write_json("t.json", format("[%s", events));
+    return run("tsdb import --replace t.json 2>&1");
+}
+
+void import_samples(void) {
+    run("tsdb import \"$SAMPLES\"/simulated-* \"$SAMPLES/xctrace\"");
+}
+
+int random_below(uint64_t *state, int bound) {
+    *state = *state * 6364136223846793005U + 1442695040888963407U;
+    return (int)((*state >> 33) % (uint64_t)bound);
+}

@@ -1,0 +1,67 @@
+/* Most tests are a tiny capture, a command line and the rows that must come of it.
+ * Each runs in a process and an empty folder of its own, with the built tsdb on its PATH,
+ * $SOURCE naming the checkout, $SAMPLES its sample traces and $CASES its tests/cases. */
+#ifndef TSDB_TESTS_SUPPORT_H
+#define TSDB_TESTS_SUPPORT_H
+
+#include <check.h>
+#include <stdlib.h>
+
+#include "base/buffer.h"
+
+void register_test(const char *file, const TTest *test, int loops);
+
+/* A test that runs `loops` times, with `i` counting from 0. */
+#define LOOP_TEST(name, loops) \
+    static void name##_body(int i); \
+    START_TEST(name) { name##_body(_i); } \
+    END_TEST \
+    __attribute__((constructor)) static void name##_register(void) { register_test(__FILE__, name, (int)(loops)); } \
+    static void name##_body(__attribute__((unused)) int i)
+#define TEST(name) LOOP_TEST(name, 1)
+
+/* Every string that these return lasts until the test ends. */
+/* As SQLite's printf, which adds %q and %Q for SQL. */
+const char *format(const char *pattern, ...);
+const char *keep(Buffer *buffer);
+const char *read_file(const char *path);
+void write_bytes(const char *path, Text bytes);
+void write_file(const char *path, const char *text);
+/* Turns each ' into ", which spares tests their backslashes. */
+void write_json(const char *path, const char *text);
+
+typedef struct {
+    int status;
+    const char *out, *err;
+} Outcome;
+
+/* Runs a shell command. A sanitizer's report fails the test. */
+Outcome shell(const char *command);
+/* The command must succeed. Returns its standard output. */
+const char *run(const char *command);
+void assert_fails(const char *command, int status, const char *in_message);
+
+/* Asks session.db through plain SQLite, and answers as the sqlite3 shell would: "a|b\nc|d". */
+const char *rows(const char *sql);
+const char *rows_of(const char *path, const char *sql);
+
+#define assert_rows(sql, expected) ck_assert_str_eq(rows(sql), expected)
+void assert_has(const char *text, const char *part);
+void assert_lacks(const char *text, const char *part);
+
+/* Imports a bare array of Chrome events, written with ', as the layer "t". Returns what the import said. */
+const char *import_events(const char *events);
+/* Imports one layer of each format. */
+void import_samples(void);
+
+/* Seeded, so that a failure can be repeated. From 0 up to, but not including, `bound`. */
+int random_below(uint64_t *state, int bound);
+
+/* An event, and the three that make up a launch with its op. */
+#define SPAN(category, name, tid, ts, dur, args) \
+    "{'ph':'X','cat':'" category "','name':'" name "','pid':1,'tid':" #tid ",'ts':" #ts ",'dur':" #dur ",'args':{" args "}},"
+#define OP(name, ts, dur) SPAN("cpu_op", name, 1, ts, dur, "")
+#define CALL(ts, id) SPAN("cuda_runtime", "cudaLaunchKernel", 1, ts, 1, "'correlation':" #id)
+#define KERNEL(name, ts, dur, id) SPAN("kernel", name, 7, ts, dur, "'device':0,'stream':7,'correlation':" #id)
+
+#endif
