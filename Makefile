@@ -9,7 +9,8 @@ LIBRARIES := sqlite3 yajl expat zlib libzstd libxxhash
 ifeq ($(shell uname -s),Darwin)
 # Homebrew keeps these out of the default path, since macOS has its own.
 BREW = $(shell brew --prefix 2>/dev/null)
-PKG_CONFIG := PKG_CONFIG_PATH="$(BREW)/opt/sqlite/lib/pkgconfig:$(BREW)/opt/expat/lib/pkgconfig:$(BREW)/opt/zlib/lib/pkgconfig:$$PKG_CONFIG_PATH" $(PKG_CONFIG)
+PKG_CONFIG_ENV := PKG_CONFIG_PATH="$(BREW)/opt/sqlite/lib/pkgconfig:$(BREW)/opt/expat/lib/pkgconfig:$(BREW)/opt/zlib/lib/pkgconfig:$$PKG_CONFIG_PATH"
+PKG_CONFIG := $(PKG_CONFIG_ENV) $(PKG_CONFIG)
 SYSTEM_LIBS := -liconv
 endif
 
@@ -48,7 +49,7 @@ $(BUILD)/embedded_files.o: scripts/embed.sh $(EMBEDDED) $(sort $(dir $(EMBEDDED)
 	@$(CC) -Isrc $(CFLAGS) -c -o $@ $(@:.o=.c)
 
 deps:
-	@scripts/install-deps.sh
+	@$(PKG_CONFIG_ENV) scripts/install-deps.sh
 
 demo: $(BUILD)/tsdb
 	@sample-traces/demo.sh $(BUILD)/tsdb $(BUILD)/demo.db
@@ -58,7 +59,7 @@ clean:
 
 # For linters.
 source-flags:
-	@echo $(SOURCE_FLAGS)
+	@echo $(SOURCE_FLAGS) $(shell $(PKG_CONFIG) --cflags check)
 
 -include tests/tests.mk bench/bench.mk packaging/packaging.mk
 -include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)

@@ -6,7 +6,8 @@
 
 int main(int argc, char **argv) {
     setlocale(LC_CTYPE, ""); /* For character widths alone: numbers never follow the locale. */
-    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); /* Its statistics put every allocation of every thread under one lock. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS,
+                   0); /* Its statistics put every allocation of every thread under one lock. */
     catch_signals();
     return cli_main(argc, argv);
 }

@@ -37,7 +37,8 @@ const char *read_file(const char *path) {
 
 void write_bytes(const char *path, Text bytes) {
     FILE *file = fopen(path, "wb");
-    ck_assert_msg(file && fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length && fclose(file) == 0, "cannot write %s", path);
+    ck_assert_msg(file && fwrite(bytes.bytes, 1, bytes.length, file) == bytes.length && fclose(file) == 0,
+                  "cannot write %s", path);
 }
 
 void write_file(const char *path, const char *text) {
@@ -54,20 +55,23 @@ void write_json(const char *path, const char *text) {
 Outcome shell(const char *command) {
     int status = system(format("exec </dev/null >.out 2>.err; %s", command));
     Outcome outcome = {WIFEXITED(status) ? WEXITSTATUS(status) : -1, read_file(".out"), read_file(".err")};
-    ck_assert_msg(!strstr(outcome.err, "Sanitizer") && !strstr(outcome.err, "runtime error"), "%.300s: %.3000s", command, outcome.err);
+    ck_assert_msg(!strstr(outcome.err, "Sanitizer") && !strstr(outcome.err, "runtime error"), "%.300s: %.3000s",
+                  command, outcome.err);
     return outcome;
 }
 
 const char *run(const char *command) {
     Outcome outcome = shell(command);
-    ck_assert_msg(outcome.status == 0, "%.500s: exit %d: %.1000s %.1000s", command, outcome.status, outcome.err, outcome.out);
+    ck_assert_msg(outcome.status == 0, "%.500s: exit %d: %.1000s %.1000s", command, outcome.status, outcome.err,
+                  outcome.out);
     return outcome.out;
 }
 
 void assert_fails(const char *command, int status, const char *in_message) {
     Outcome outcome = shell(command);
-    ck_assert_msg(outcome.status == status && strstr(outcome.err, in_message), "%.500s: want exit %d and \"%s\", got %d: %.1000s",
-                  command, status, in_message, outcome.status, outcome.err);
+    ck_assert_msg(outcome.status == status && strstr(outcome.err, in_message),
+                  "%.500s: want exit %d and \"%s\", got %d: %.1000s", command, status, in_message, outcome.status,
+                  outcome.err);
 }
 
 static int add_row(void *out, int count, char **values, char **names) {
@@ -80,7 +84,8 @@ static int add_row(void *out, int count, char **values, char **names) {
 const char *rows_of(const char *path, const char *sql) {
     sqlite3 *db;
     Buffer out = {0};
-    bool ok = sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK && sqlite3_exec(db, sql, add_row, &out, NULL) == SQLITE_OK;
+    bool ok = sqlite3_open_v2(path, &db, SQLITE_OPEN_READWRITE, NULL) == SQLITE_OK &&
+              sqlite3_exec(db, sql, add_row, &out, NULL) == SQLITE_OK;
     ck_assert_msg(ok, "%.1000s: %s", sql, sqlite3_errmsg(db));
     sqlite3_close(db);
     out.length -= out.length > 0;

@@ -12,11 +12,15 @@
 void register_test(const char *file, const TTest *test, int loops);
 
 /* A test that runs `loops` times, with `i` counting from 0. */
-#define LOOP_TEST(name, loops) \
-    static void name##_body(int i); \
-    START_TEST(name) { name##_body(_i); } \
-    END_TEST \
-    __attribute__((constructor)) static void name##_register(void) { register_test(__FILE__, name, (int)(loops)); } \
+#define LOOP_TEST(name, loops)                                                                                         \
+    static void name##_body(int i);                                                                                    \
+    START_TEST(name) {                                                                                                 \
+        name##_body(_i);                                                                                               \
+    }                                                                                                                  \
+    END_TEST                                                                                                           \
+    __attribute__((constructor)) static void name##_register(void) {                                                   \
+        register_test(__FILE__, name, (int)(loops));                                                                   \
+    }                                                                                                                  \
     static void name##_body(__attribute__((unused)) int i)
 #define TEST(name) LOOP_TEST(name, 1)
 
@@ -58,8 +62,9 @@ void import_samples(void);
 int random_below(uint64_t *state, int bound);
 
 /* An event, and the three that make up a launch with its op. */
-#define SPAN(category, name, tid, ts, dur, args) \
-    "{'ph':'X','cat':'" category "','name':'" name "','pid':1,'tid':" #tid ",'ts':" #ts ",'dur':" #dur ",'args':{" args "}},"
+#define SPAN(category, name, tid, ts, dur, args)                                                                       \
+    "{'ph':'X','cat':'" category "','name':'" name "','pid':1,'tid':" #tid ",'ts':" #ts ",'dur':" #dur                 \
+    ",'args':{" args "}},"
 #define OP(name, ts, dur) SPAN("cpu_op", name, 1, ts, dur, "")
 #define CALL(ts, id) SPAN("cuda_runtime", "cudaLaunchKernel", 1, ts, 1, "'correlation':" #id)
 #define KERNEL(name, ts, dur, id) SPAN("kernel", name, 7, ts, dur, "'device':0,'stream':7,'correlation':" #id)

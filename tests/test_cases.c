@@ -5,8 +5,10 @@ static const char *const formats[] = {"chrome", "xctrace", "metal", "etw", "stal
 
 /* Rows as sorted text, with numbers other than integers rounded. */
 static const char *canonical(const char *json_rows) {
-    return format("SELECT (SELECT group_concat(iif(type = 'real', iif(atom = round(atom), CAST(atom AS INTEGER), printf('%%.6g', atom)), quote(atom)))"
-                  " FROM json_each(row.value)) FROM json_each(%Q) row ORDER BY 1", json_rows);
+    return format(
+        "SELECT (SELECT group_concat(iif(type = 'real', iif(atom = round(atom), CAST(atom AS INTEGER), printf('%%.6g', atom)), quote(atom)))"
+        " FROM json_each(row.value)) FROM json_each(%Q) row ORDER BY 1",
+        json_rows);
 }
 
 static const char *ask(const char *json, const char *select) {
@@ -17,16 +19,22 @@ static void check_rows(const char *capture, const char *check) {
     write_file("check.sql", ask(check, "json_extract(doc, '$.sql')"));
     const char *got = rows_of(":memory:", canonical(run("tsdb query --format json < check.sql")));
     const char *want = rows_of(":memory:", canonical(ask(check, "json_extract(doc, '$.rows')")));
-    ck_assert_msg(strcmp(got, want) == 0, "%s: %s gave\n%.1000s\nnot\n%.1000s", capture, read_file("check.sql"), got, want);
+    ck_assert_msg(strcmp(got, want) == 0, "%s: %s gave\n%.1000s\nnot\n%.1000s", capture, read_file("check.sql"), got,
+                  want);
 }
 
 static void check_case(const char *folder, const char *test) {
-    const char *capture = ask(test, "json_extract(doc, '$.capture')"), *refusal = ask(test, "json_extract(doc, '$.refused')");
+    const char *capture = ask(test, "json_extract(doc, '$.capture')"),
+               *refusal = ask(test, "json_extract(doc, '$.refused')");
     const char *flags = ask(test, "(SELECT group_concat(value, ' ') FROM json_each(doc, '$.import_args'))");
-    Outcome import = shell(format("rm -f session.db; here=$PWD; cd \"$CASES/%s\" && tsdb import --db \"$here/session.db\" %s %s", folder, flags, capture));
+    Outcome import =
+        shell(format("rm -f session.db; here=$PWD; cd \"$CASES/%s\" && tsdb import --db \"$here/session.db\" %s %s",
+                     folder, flags, capture));
     ck_assert_msg(import.status == (*refusal != 0), "%s: exit %d: %s", capture, import.status, import.err);
     if (*refusal) {
-        ck_assert_msg(text_contains_ignoring_case(text_from(text_of(import.err), strlen("tsdb: ") + strlen(capture)), refusal), "no \"%s\" in: %s", refusal, import.err);
+        ck_assert_msg(
+            text_contains_ignoring_case(text_from(text_of(import.err), strlen("tsdb: ") + strlen(capture)), refusal),
+            "no \"%s\" in: %s", refusal, import.err);
         run("test ! -e session.db");
         return;
     }

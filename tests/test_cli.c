@@ -8,10 +8,32 @@ static void write_traces(void) {
 }
 
 static const char *const wrong_usage[] = {
-    "", "frobnicate", "import", "import --nope a.json", "import --name", "import --name x a.json b.json", "import --format svg a.json",
-    "import --repeat x a.json", "import - -", "import --jobs 0 a.json", "import --replace=yes a.json", "import --run layer:x a.json",
-    "report --top -1", "compare a", "compare a b c", "compare a b --fail-above much", "compare a b --per week", "layers --format html",
-    "export a", "export a --format folded --from 1s", "stalls -b 3 x", "stalls --layer a x", "rename a", "remove", "merge", "--top 3 report",
+    "",
+    "frobnicate",
+    "import",
+    "import --nope a.json",
+    "import --name",
+    "import --name x a.json b.json",
+    "import --format svg a.json",
+    "import --repeat x a.json",
+    "import - -",
+    "import --jobs 0 a.json",
+    "import --replace=yes a.json",
+    "import --run layer:x a.json",
+    "report --top -1",
+    "compare a",
+    "compare a b c",
+    "compare a b --fail-above much",
+    "compare a b --per week",
+    "layers --format html",
+    "export a",
+    "export a --format folded --from 1s",
+    "stalls -b 3 x",
+    "stalls --layer a x",
+    "rename a",
+    "remove",
+    "merge",
+    "--top 3 report",
 };
 
 LOOP_TEST(wrong_usage_exits_with_2, COUNT_OF(wrong_usage)) {
@@ -104,7 +126,9 @@ TEST(unknown_names_list_the_known_ones) {
 
 TEST(query_cannot_change_anything) {
     import_events(OP("a", 1, 1));
-    const char *changes[] = {"DELETE FROM layers", "COMMIT; PRAGMA query_only = 0; DROP TABLE ops", "ATTACH 'other' AS o", "VACUUM INTO 'other'", "PRAGMA user_version = 9", "CREATE TEMP TABLE x(y)"};
+    const char *changes[] = {"DELETE FROM layers",      "COMMIT; PRAGMA query_only = 0; DROP TABLE ops",
+                             "ATTACH 'other' AS o",     "VACUUM INTO 'other'",
+                             "PRAGMA user_version = 9", "CREATE TEMP TABLE x(y)"};
     run("cp session.db before");
     for (size_t n = 0; n < COUNT_OF(changes); n++)
         assert_fails(format("tsdb query \"%s\"", changes[n]), 1, "read-only");
@@ -115,7 +139,9 @@ TEST(query_cannot_change_anything) {
 
 TEST(query_adds_median_and_percentile) {
     import_events(OP("a", 1, 1));
-    write_file("q.sql", "\xef\xbb\xbf-- a comment\r\nSELECT median(value) m, percentile(value, 50) p, percentile(value, 76) q FROM json_each('[4,1,null,3,2]');\r\n");
+    write_file(
+        "q.sql",
+        "\xef\xbb\xbf-- a comment\r\nSELECT median(value) m, percentile(value, 50) p, percentile(value, 76) q FROM json_each('[4,1,null,3,2]');\r\n");
     ck_assert_str_eq(run("tsdb query --format csv < q.sql"), "m,p,q\n2.5,2,4\n");
     assert_fails("tsdb query 'SELECT percentile(1, 101)'", 1, "100");
 }

@@ -17,7 +17,8 @@ static const char *compared(const char *words, const char *columns, const char *
     Buffer select = {0};
     for (Text rest = text_of(columns); rest.length;) {
         Text key = text_take_word(&rest);
-        buffer_printf(&select, "%sjson_extract(value, '$.%.*s')", select.length ? ", " : "", (int)key.length, key.bytes);
+        buffer_printf(&select, "%sjson_extract(value, '$.%.*s')", select.length ? ", " : "", (int)key.length,
+                      key.bytes);
     }
     return rows(format("SELECT %s FROM json_each('%q') WHERE json_extract(value, '$.name') = '%s'", keep(&select),
                        run(format("tsdb compare --format json %s", words)), name));
@@ -26,20 +27,26 @@ static const char *compared(const char *words, const char *columns, const char *
 /* Five repeats a side, with a little noise that has the same mean on both. */
 static void import_repeats(int slow_length, int gap) {
     for (int n = 0; n < 5; n++) {
-        import_run("base", 0, format("%s%s%s", kernel("slow", 0, 1000 + 5 * n), kernel("tiny", 3000, 10), kernel("steady", 4000, 100000 + 100 * n)));
-        import_run("new", 0, format("%s%s%s", kernel("slow", 0, slow_length + 5 * n), kernel("tiny", 3000, 20), kernel("steady", 4000 + gap, 100400 - 100 * n)));
+        import_run("base", 0,
+                   format("%s%s%s", kernel("slow", 0, 1000 + 5 * n), kernel("tiny", 3000, 10),
+                          kernel("steady", 4000, 100000 + 100 * n)));
+        import_run("new", 0,
+                   format("%s%s%s", kernel("slow", 0, slow_length + 5 * n), kernel("tiny", 3000, 20),
+                          kernel("steady", 4000 + gap, 100400 - 100 * n)));
     }
 }
 
 TEST(repeats_give_verdicts_and_gate) {
     import_repeats(1101, 0);
-    ck_assert_str_eq(compared("base new", "kind unit base new base_count delta percent verdict cause", "slow"), "kernel|ns|1010000|1111000|1|101000|10|slower|slower calls");
+    ck_assert_str_eq(compared("base new", "kind unit base new base_count delta percent verdict cause", "slow"),
+                     "kernel|ns|1010000|1111000|1|101000|10|slower|slower calls");
     ck_assert_str_eq(compared("new base", "verdict", "slow"), "faster");
     ck_assert_str_eq(compared("base new", "verdict p", "steady"), "unclear|1");
     assert_fails("tsdb compare base new --fail-above 5", 3, "the kernel slow");
     run("tsdb compare base new --fail-above 11 && tsdb compare new base --fail-above 0");
     assert_fails("tsdb compare base new --fail-above 11% --min-share 0", 3, "the kernel tiny");
-    assert_has(run("tsdb compare base new --format markdown"), "| slow | 1.010 ms | 1.111 ms | +101.0 us | +10.0% | +8.8..+11.2% | slower | slower calls |");
+    assert_has(run("tsdb compare base new --format markdown"),
+               "| slow | 1.010 ms | 1.111 ms | +101.0 us | +10.0% | +8.8..+11.2% | slower | slower calls |");
 }
 
 TEST(a_gpu_left_idle_for_longer_does_not_pass) {
@@ -56,8 +63,9 @@ TEST(one_layer_a_side_is_untested_and_goes_by_the_difference) {
     ck_assert_str_eq(compared("a b --fail-above 100", "verdict percent fails", "fresh"), "added||0");
     assert_has(run("tsdb compare a b 2>&1"), "--run");
     assert_fails("tsdb compare a b --fail-above 50", 3, "by the difference alone");
-    assert_rows("SELECT name, delta, ratio, presence FROM layer_diff WHERE base_layer = 't' AND new_layer = 't-2' ORDER BY name",
-                "fresh|30000||added\ngone|-100000|0.0|removed\nk|100000|2.0|both");
+    assert_rows(
+        "SELECT name, delta, ratio, presence FROM layer_diff WHERE base_layer = 't' AND new_layer = 't-2' ORDER BY name",
+        "fresh|30000||added\ngone|-100000|0.0|removed\nk|100000|2.0|both");
 }
 
 TEST(an_added_name_counts_against_its_kind) {
@@ -77,7 +85,9 @@ TEST(a_repeat_is_the_mean_of_its_ranks_and_must_be_whole) {
 
 TEST(a_longer_capture_is_not_a_slower_program) {
     import_run("a", 0, format(OP("ProfilerStep#7", 0, 100) "%s", kernel("k", 0, 100)));
-    import_run("b", 0, format(OP("ProfilerStep#8", 0, 100) OP("ProfilerStep#9", 100, 100) "%s%s", kernel("k", 0, 100), kernel("k", 100, 100)));
+    import_run("b", 0,
+               format(OP("ProfilerStep#8", 0, 100) OP("ProfilerStep#9", 100, 100) "%s%s", kernel("k", 0, 100),
+                      kernel("k", 100, 100)));
     assert_fails("tsdb compare a b --fail-above 5", 3, "1 steps against 2");
     ck_assert_str_eq(compared("a b --per step --fail-above 0", "base new new_count", "k"), "100000|100000|1");
     ck_assert_str_eq(compared("a b --per step", "base new", "step time"), "100000|100000");
@@ -85,18 +95,27 @@ TEST(a_longer_capture_is_not_a_slower_program) {
 }
 
 TEST(names_are_the_same_from_run_to_run) {
-    import_events(OP("ProfilerStep#7", 0, 1) OP("ProfilerStep#8", 2, 1) SPAN("python_function", "<built-in method to of Tensor object at 0x7498db9dbbd0>", 1, 4, 1, ""));
-    assert_rows("SELECT name, count FROM costs WHERE kind = 'interval' ORDER BY name", "<built-in method to of Tensor object>|1\nProfilerStep|2");
+    import_events(OP("ProfilerStep#7", 0, 1) OP("ProfilerStep#8", 2, 1)
+                      SPAN("python_function", "<built-in method to of Tensor object at 0x7498db9dbbd0>", 1, 4, 1, ""));
+    assert_rows("SELECT name, count FROM costs WHERE kind = 'interval' ORDER BY name",
+                "<built-in method to of Tensor object>|1\nProfilerStep|2");
 }
 
 TEST(every_format_has_costs_headlines_and_a_divisor) {
     import_samples();
-    assert_rows("SELECT DISTINCT format, kind, unit FROM costs JOIN layers ON id = layer_id WHERE format <> 'chrome' ORDER BY 1",
-                "etw|symbol|samples\nmetal|stage|ns\nstalls|stall|ns\nxctrace|interval|ns");
-    const char *layers[][3] = {{"cuda", "step", "GPU busy time"}, {"etw", "frame", "frame p99 (Present)"}, {"metal", "command-buffer", "stage covered time"},
-                               {"stalls", "second", "stalled time"}, {"gpu-intervals", "command-buffer", "GPU covered time"}};
+    assert_rows(
+        "SELECT DISTINCT format, kind, unit FROM costs JOIN layers ON id = layer_id WHERE format <> 'chrome' ORDER BY 1",
+        "etw|symbol|samples\nmetal|stage|ns\nstalls|stall|ns\nxctrace|interval|ns");
+    const char *layers[][3] = {{"cuda", "step", "GPU busy time"},
+                               {"etw", "frame", "frame p99 (Present)"},
+                               {"metal", "command-buffer", "stage covered time"},
+                               {"stalls", "second", "stalled time"},
+                               {"gpu-intervals", "command-buffer", "GPU covered time"}};
     for (size_t n = 0; n < COUNT_OF(layers); n++)
-        ck_assert_str_eq(compared(format("simulated-%s simulated-%s --per %s --fail-above 0", layers[n][0], layers[n][0], layers[n][1]), "kind delta", layers[n][2]), "headline|0");
+        ck_assert_str_eq(compared(format("simulated-%s simulated-%s --per %s --fail-above 0", layers[n][0],
+                                         layers[n][0], layers[n][1]),
+                                  "kind delta", layers[n][2]),
+                         "headline|0");
     assert_has(run("tsdb compare simulated-stalls simulated-stalls 2>&1"), "unresolved addresses");
     assert_has(run("tsdb compare simulated-stalls simulated-etw 2>&1"), "different formats");
 }
@@ -108,8 +127,10 @@ TEST(stalls_where_there_were_none_fail) {
 }
 
 TEST(the_demo_finds_its_planted_difference) {
-    assert_has(run("\"$SOURCE/sample-traces/demo.sh\" tsdb session.db"), "fused (5 repeats) against by-hand (5 repeats)");
-    ck_assert_str_eq(compared("fused by-hand --kind op_cpu", "verdict cause", "aten::mul"), "slower|more, slower calls");
+    assert_has(run("\"$SOURCE/sample-traces/demo.sh\" tsdb session.db"),
+               "fused (5 repeats) against by-hand (5 repeats)");
+    ck_assert_str_eq(compared("fused by-hand --kind op_cpu", "verdict cause", "aten::mul"),
+                     "slower|more, slower calls");
 }
 
 /* The answers are SciPy's: ttest_ind with equal_var=False, and t.ppf. */
@@ -117,7 +138,8 @@ TEST(welchs_test_agrees_with_scipy) {
     Welch few = welch_test((Observations){(double[]){1, 2}, 2}, (Observations){(double[]){10, 14, 30}, 3});
     ck_assert_double_eq_tol(few.p, 0.11317265352153345, 1e-12);
     ck_assert_double_eq_tol(few.high, 42.547371477058086, 1e-7);
-    Welch far = welch_test((Observations){(double[]){1.0, 1.1, 0.9, 1.05}, 4}, (Observations){(double[]){9.0, 9.1, 8.8, 9.3, 9.0}, 5});
+    Welch far = welch_test((Observations){(double[]){1.0, 1.1, 0.9, 1.05}, 4},
+                           (Observations){(double[]){9.0, 9.1, 8.8, 9.3, 9.0}, 5});
     ck_assert_double_eq_tol(far.p / 1.977946038442022e-10, 1, 1e-9);
     Welch near = welch_test((Observations){(double[]){1, 2, 3, 4}, 4}, (Observations){(double[]){1, 2, 3, 5}, 4});
     ck_assert_double_eq_tol(near.p, 0.8236578021069852, 1e-12);

@@ -5,12 +5,14 @@
 TEST(every_query_in_the_docs_answers_on_the_demo_session) {
     run("\"$SOURCE/sample-traces/demo.sh\" tsdb session.db");
     int count = 0;
-    for (Text rest = text_of(run("cat \"$SOURCE\"/*.md \"$SOURCE\"/docs/*.md")); text_contains(rest, "```sql\n"); count++) {
+    for (Text rest = text_of(run("cat \"$SOURCE\"/*.md \"$SOURCE\"/docs/*.md")); text_contains(rest, "```sql\n");
+         count++) {
         rest = text_from(rest, text_find(rest, "```sql\n") + strlen("```sql\n"));
         const char *sql = format("%.*s", (int)text_find(rest, "```"), rest.bytes);
         write_file("q.sql", sql);
         bool needs_tsdb = strstr(sql, "percentile(") || strstr(sql, "median(");
-        ck_assert_msg(*(needs_tsdb ? run("tsdb query --format csv < q.sql | sed 1d") : rows(sql)), "no rows from: %s", sql);
+        ck_assert_msg(*(needs_tsdb ? run("tsdb query --format csv < q.sql | sed 1d") : rows(sql)), "no rows from: %s",
+                      sql);
     }
     ck_assert_int_gt(count, 20);
 }

@@ -2,7 +2,8 @@
 
 TEST(xperf_stacks_find_their_samples) {
     run("tsdb import \"$CASES/etw/xperf.csv\"");
-    assert_rows("SELECT stack, weight FROM folded_stacks ORDER BY weight", "emu.exe!main;emu.exe!Base<Vector,0>::f|1\nntoskrnl.exe!PoIdle|3");
+    assert_rows("SELECT stack, weight FROM folded_stacks ORDER BY weight",
+                "emu.exe!main;emu.exe!Base<Vector,0>::f|1\nntoskrnl.exe!PoIdle|3");
     assert_rows("SELECT pid, tid, processor FROM thread_processors ORDER BY pid", "0|0|0\n42|7|2");
     assert_rows("SELECT code, count FROM import_notes", "unmatched_stack|1");
 }
@@ -28,6 +29,7 @@ TEST(one_session_holds_the_threads_of_all_formats) {
     import_samples();
     run("tsdb import \"$CASES/xctrace/flat-backtrace.xml\"");
     assert_rows("SELECT count(DISTINCT format) FROM layers", "5");
-    assert_rows("SELECT format, max(intervals) > 0, max(samples) > 0, max(stalls) > 0 FROM thread_summary JOIN layers ON id = layer_id GROUP BY 1",
-                "chrome|1|0|0\netw|0|1|0\nstalls|0|0|1\nxctrace|0|1|0");
+    assert_rows(
+        "SELECT format, max(intervals) > 0, max(samples) > 0, max(stalls) > 0 FROM thread_summary JOIN layers ON id = layer_id GROUP BY 1",
+        "chrome|1|0|0\netw|0|1|0\nstalls|0|0|1\nxctrace|0|1|0");
 }

@@ -3,55 +3,70 @@
 
 TEST(gpu_time_is_split_without_counting_overlap_twice) {
     import_events(KERNEL("gemm", 0, 10, 1) SPAN("kernel", "NcclAllReduce", 8, 6, 10, "'device':0,'stream':8")
-                  SPAN("gpu_memcpy", "Memcpy HtoD (Pinned)", 9, 30, 4, "'device':0,'stream':9,'bytes':8000"));
-    assert_rows("SELECT span_ns, busy_ns, idle_ns, compute_ns, communication_ns, memory_ns, overlap_ns FROM gpu_summary", "34000|20000|14000|10000|10000|4000|4000");
+                      SPAN("gpu_memcpy", "Memcpy HtoD (Pinned)", 9, 30, 4, "'device':0,'stream':9,'bytes':8000"));
+    assert_rows(
+        "SELECT span_ns, busy_ns, idle_ns, compute_ns, communication_ns, memory_ns, overlap_ns FROM gpu_summary",
+        "34000|20000|14000|10000|10000|4000|4000");
     assert_rows("SELECT direction, bytes, gb_per_s FROM copy_summary", "HtoD|8000|2.0");
 }
 
 TEST(idle_gaps_are_blamed_on_the_host_or_the_gpu) {
-    import_events(CALL(0, 1) CALL(1, 2) CALL(2, 3) CALL(200, 4) KERNEL("k", 10, 10, 1) KERNEL("k", 25, 10, 2) KERNEL("k", 100, 10, 3) KERNEL("k", 210, 40, 4));
+    import_events(CALL(0, 1) CALL(1, 2) CALL(2, 3) CALL(200, 4) KERNEL("k", 10, 10, 1) KERNEL("k", 25, 10, 2)
+                      KERNEL("k", 100, 10, 3) KERNEL("k", 210, 40, 4));
     assert_rows("SELECT host_wait_ns, kernel_wait_ns, other_ns FROM stream_idle", "100000|5000|65000");
     assert_rows("SELECT launches, median_us, max_us, percent FROM kernel_summary", "4|10.0|40.0|100.0");
 }
 
 TEST(a_launch_belongs_to_the_step_of_its_call_on_any_thread) {
-    import_events(OP("ProfilerStep#1", 0, 100) OP("ProfilerStep#2", 100, 50) CALL(10, 1) SPAN("cuda_runtime", "launch", 2, 90, 1, "'correlation':2")
-                  KERNEL("k", 20, 5, 1) KERNEL("k", 120, 7, 2) SPAN("gpu_user_annotation", "ProfilerStep#1", 7, 20, 107, ""));
+    import_events(OP("ProfilerStep#1", 0, 100) OP("ProfilerStep#2", 100, 50) CALL(10, 1)
+                      SPAN("cuda_runtime", "launch", 2, 90, 1, "'correlation':2") KERNEL("k", 20, 5, 1)
+                          KERNEL("k", 120, 7, 2) SPAN("gpu_user_annotation", "ProfilerStep#1", 7, 20, 107, ""));
     assert_rows("SELECT step, wall_ns, gpu_busy_ns, launches FROM step_summary", "1|100000|12000|2\n2|50000|0|0");
 }
 
 TEST(gpu_time_rolls_up_to_ops_annotations_modules_and_shapes) {
-    import_events(SPAN("user_annotation", "block", 1, 0, 100, "") SPAN("python_function", "nn.Module: Net_0", 1, 1, 90, "")
-                  SPAN("python_function", "nn.Module: Linear_0", 1, 2, 40, "") OP("linear", 3, 30) OP("linear", 4, 20)
-                  SPAN("cpu_op", "addmm", 1, 5, 10, "'Input Dims':[[2,3]]") CALL(6, 1) SPAN("cpu_op", "addmm", 1, 50, 10, "'Input Dims':[[4,3]]") CALL(51, 2)
-                  KERNEL("k", 200, 5, 1) KERNEL("k", 210, 8, 2));
-    assert_rows("SELECT op_name, gpu_ns, total_gpu_ns FROM op_summary ORDER BY 1", "addmm|13000|13000\nblock|0|13000\nlinear|0|5000");
+    import_events(SPAN("user_annotation", "block", 1, 0, 100, "")
+                      SPAN("python_function", "nn.Module: Net_0", 1, 1, 90, "")
+                          SPAN("python_function", "nn.Module: Linear_0", 1, 2, 40, "") OP("linear", 3, 30)
+                              OP("linear", 4, 20) SPAN("cpu_op", "addmm", 1, 5, 10, "'Input Dims':[[2,3]]") CALL(6, 1)
+                                  SPAN("cpu_op", "addmm", 1, 50, 10, "'Input Dims':[[4,3]]") CALL(51, 2)
+                                      KERNEL("k", 200, 5, 1) KERNEL("k", 210, 8, 2));
+    assert_rows("SELECT op_name, gpu_ns, total_gpu_ns FROM op_summary ORDER BY 1",
+                "addmm|13000|13000\nblock|0|13000\nlinear|0|5000");
     assert_rows("SELECT annotation, total_gpu_ns FROM annotation_summary", "block|13000");
-    assert_rows("SELECT module, gpu_ns, total_gpu_ns FROM module_summary ORDER BY 1", "Linear_0|5000|5000\nNet_0|8000|13000");
+    assert_rows("SELECT module, gpu_ns, total_gpu_ns FROM module_summary ORDER BY 1",
+                "Linear_0|5000|5000\nNet_0|8000|13000");
     assert_rows("SELECT input_shapes, gpu_ns FROM op_shapes ORDER BY 1", "[[2,3]]|5000\n[[4,3]]|8000");
 }
 
 TEST(backward_time_is_charged_to_the_forward_op) {
-    import_events(OP("aten::relu", 0, 10) SPAN("cpu_op", "ReluBackward0", 2, 50, 20, "") SPAN("cpu_op", "aten::threshold_backward", 2, 52, 10, "")
-                  SPAN("cuda_runtime", "launch", 2, 53, 1, "'correlation':1") KERNEL("k", 60, 9, 1)
-                  "{'ph':'s','cat':'fwdbwd','name':'fwdbwd','id':1,'pid':1,'tid':1,'ts':0},{'ph':'f','cat':'fwdbwd','name':'fwdbwd','id':1,'pid':1,'tid':2,'ts':50},");
+    import_events(
+        OP("aten::relu", 0, 10) SPAN("cpu_op", "ReluBackward0", 2, 50, 20,
+                                     "") SPAN("cpu_op", "aten::threshold_backward", 2, 52, 10, "")
+            SPAN("cuda_runtime", "launch", 2, 53, 1, "'correlation':1") KERNEL(
+                "k", 60, 9,
+                1) "{'ph':'s','cat':'fwdbwd','name':'fwdbwd','id':1,'pid':1,'tid':1,'ts':0},{'ph':'f','cat':'fwdbwd','name':'fwdbwd','id':1,'pid':1,'tid':2,'ts':50},");
     assert_rows("SELECT op_name, backward_launches, backward_gpu_ns FROM backward_summary", "aten::relu|1|9000");
 }
 
-#define MEMORY(ts, allocated) \
-    "{'ph':'i','name':'[memory]','pid':1,'tid':1,'ts':" #ts ",'args':{'Device Type':1,'Device Id':0,'Total Allocated':" #allocated ",'Total Reserved':900}},"
+#define MEMORY(ts, allocated)                                                                                          \
+    "{'ph':'i','name':'[memory]','pid':1,'tid':1,'ts':" #ts                                                            \
+    ",'args':{'Device Type':1,'Device Id':0,'Total Allocated':" #allocated ",'Total Reserved':900}},"
 
 TEST(collectives_and_memory_are_summed) {
-    import_events(SPAN("kernel", "ncclDevKernel", 8, 0, 10, "'Collective name':'allreduce','In msg nelems':1000,'dtype':'BFloat16','Group size':8")
-                  MEMORY(1, 100) MEMORY(2, 700) MEMORY(3, 50));
+    import_events(SPAN("kernel", "ncclDevKernel", 8, 0, 10,
+                       "'Collective name':'allreduce','In msg nelems':1000,'dtype':'BFloat16','Group size':8")
+                      MEMORY(1, 100) MEMORY(2, 700) MEMORY(3, 50));
     assert_rows("SELECT collective, group_size, bytes, gpu_ns FROM collective_summary", "allreduce|8|2000|10000");
-    assert_rows("SELECT device_type, device, peak_allocated_bytes, peak_reserved_bytes FROM memory_summary", "cuda|0|700|900");
+    assert_rows("SELECT device_type, device, peak_allocated_bytes, peak_reserved_bytes FROM memory_summary",
+                "cuda|0|700|900");
 }
 
 TEST(ranks_show_which_one_the_others_wait_for) {
     write_json("0.json", "[" KERNEL("gemm", 0, 10, 1) KERNEL("nccl", 10, 35, 2));
     write_json("1.json", "[" KERNEL("gemm", 0, 40, 1) KERNEL("nccl", 40, 5, 2));
     run("tsdb import --run r --rank 0 0.json && tsdb import --run r --rank 1 1.json");
-    assert_rows("SELECT rank, compute_ns, wait_ns, others_wait_for_it FROM rank_summary", "0|10000|30000|0\n1|40000|0|1");
+    assert_rows("SELECT rank, compute_ns, wait_ns, others_wait_for_it FROM rank_summary",
+                "0|10000|30000|0\n1|40000|0|1");
     assert_has(run("tsdb report r"), "Ranks side by side");
 }

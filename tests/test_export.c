@@ -9,17 +9,20 @@ static const char *const contents[] = {
 };
 
 static const char *const traces[] = {
-    "$SAMPLES/simulated-cuda.json.gz", "$SAMPLES/node-timers.json.gz", "$SAMPLES/fused/fused-1.json.gz", "$CASES/chrome/lost-time.json",
-    "$CASES/chrome/no-ids.json", "$CASES/chrome/begin-end.json", "$CASES/chrome/windows-path.json", "$CASES/chrome/text-numbers.json",
+    "$SAMPLES/simulated-cuda.json.gz", "$SAMPLES/node-timers.json.gz",    "$SAMPLES/fused/fused-1.json.gz",
+    "$CASES/chrome/lost-time.json",    "$CASES/chrome/no-ids.json",       "$CASES/chrome/begin-end.json",
+    "$CASES/chrome/windows-path.json", "$CASES/chrome/text-numbers.json",
 };
 
 LOOP_TEST(a_chrome_layer_survives_the_round_trip, COUNT_OF(traces)) {
-    run(format("tsdb import \"%s\" --name t && tsdb export t --format chrome | tsdb import --db again.db --name t -", traces[i]));
+    run(format("tsdb import \"%s\" --name t && tsdb export t --format chrome | tsdb import --db again.db --name t -",
+               traces[i]));
     for (size_t n = 0; n < COUNT_OF(contents); n++) {
         write_file("q.sql", format("SELECT %s", contents[n]));
         run("tsdb query --format csv < q.sql | sort > first; tsdb query --db again.db --format csv < q.sql | sort > second; test -s first && diff first second");
     }
-    ck_assert_str_eq(rows_of("again.db", "SELECT rank, metadata FROM layers"), rows("SELECT rank, metadata FROM layers"));
+    ck_assert_str_eq(rows_of("again.db", "SELECT rank, metadata FROM layers"),
+                     rows("SELECT rank, metadata FROM layers"));
 }
 
 TEST(a_window_keeps_the_spans_that_reach_into_it) {
@@ -36,18 +39,24 @@ TEST(overlapping_spans_of_other_formats_get_lanes) {
     for (size_t n = 0; n < COUNT_OF(layers); n++)
         run(format("tsdb export %s --format chrome | tsdb import --db out.db --name %s -", layers[n], layers[n]));
     ck_assert_str_eq(rows_of("out.db", "SELECT count(*) FROM covered_time WHERE sum_ns <> covered_ns"), "0");
-    ck_assert_str_eq(rows_of("out.db", "SELECT sum(spans), sum(sum_ns) FROM covered_time WHERE layer IN ('simulated-metal', 'simulated-gpu-intervals')"),
-                     rows("SELECT sum(spans), sum(sum_ns) FROM covered_time WHERE layer IN ('simulated-metal', 'simulated-gpu-intervals')"));
-    ck_assert_str_eq(rows_of("out.db", "SELECT category, count(*) FROM intervals WHERE category IN ('frame', 'stall') GROUP BY 1"),
-                     rows("SELECT 'frame', count(*) FROM frame_intervals UNION ALL SELECT 'stall', count(*) FROM stalls"));
+    ck_assert_str_eq(
+        rows_of(
+            "out.db",
+            "SELECT sum(spans), sum(sum_ns) FROM covered_time WHERE layer IN ('simulated-metal', 'simulated-gpu-intervals')"),
+        rows(
+            "SELECT sum(spans), sum(sum_ns) FROM covered_time WHERE layer IN ('simulated-metal', 'simulated-gpu-intervals')"));
+    ck_assert_str_eq(
+        rows_of("out.db", "SELECT category, count(*) FROM intervals WHERE category IN ('frame', 'stall') GROUP BY 1"),
+        rows("SELECT 'frame', count(*) FROM frame_intervals UNION ALL SELECT 'stall', count(*) FROM stalls"));
 }
 
 TEST(folded_stacks_weigh_gpu_or_cpu_time) {
-    import_events(OP("ProfilerStep#1", 0, 50) SPAN("python_function", "train.py", 1, 1, 40, "") OP("a;b", 2, 10) CALL(3, 1)
-                  KERNEL("batch 3", 60, 7, 1) KERNEL("lost", 70, 2, 9));
+    import_events(OP("ProfilerStep#1", 0, 50) SPAN("python_function", "train.py", 1, 1, 40, "") OP("a;b", 2, 10)
+                      CALL(3, 1) KERNEL("batch 3", 60, 7, 1) KERNEL("lost", 70, 2, 9));
     ck_assert_str_eq(run("tsdb export t --format folded"), "ProfilerStep;a:b;batch_3 7000\n<no op>;lost 2000\n");
-    ck_assert_str_eq(run("tsdb export t --format folded --weight cpu"),
-                     "ProfilerStep 10000\nProfilerStep;train.py 30000\nProfilerStep;train.py;a:b 9000\nProfilerStep;train.py;a:b;cudaLaunchKernel 1000\n");
+    ck_assert_str_eq(
+        run("tsdb export t --format folded --weight cpu"),
+        "ProfilerStep 10000\nProfilerStep;train.py 30000\nProfilerStep;train.py;a:b 9000\nProfilerStep;train.py;a:b;cudaLaunchKernel 1000\n");
 }
 
 TEST(a_senseless_export_names_those_that_work) {

@@ -5,16 +5,23 @@
 #include "support.h"
 
 static const char *const changes[] = {
-    "import -j1 \"$CASES/chrome/other-spellings.json\"", "import -j1 \"$CASES/xctrace/sentinels.xml\"", "import -j1 \"$CASES/metal/overlap.log\"",
-    "import -j1 \"$CASES/etw/window.jsonl\"", "import -j1 \"$CASES/stalls/modules.log\"", "remove no-ids", "merge other.db", "migrate",
+    "import -j1 \"$CASES/chrome/other-spellings.json\"",
+    "import -j1 \"$CASES/xctrace/sentinels.xml\"",
+    "import -j1 \"$CASES/metal/overlap.log\"",
+    "import -j1 \"$CASES/etw/window.jsonl\"",
+    "import -j1 \"$CASES/stalls/modules.log\"",
+    "remove no-ids",
+    "merge other.db",
+    "migrate",
 };
 enum { IMPORTS = 5 };
 
 /* Opening the file plays back any journal. */
 static const char *contents(void) {
     ck_assert_str_eq(rows("PRAGMA integrity_check"), "ok");
-    return rows(rows("SELECT 'PRAGMA user_version; SELECT id, name FROM layers; SELECT count(*) FROM sqlite_master;' ||"
-                     " group_concat('SELECT * FROM ' || name, ';') FROM sqlite_master WHERE type = 'table' AND name <> 'layers'"));
+    return rows(rows(
+        "SELECT 'PRAGMA user_version; SELECT id, name FROM layers; SELECT count(*) FROM sqlite_master;' ||"
+        " group_concat('SELECT * FROM ' || name, ';') FROM sqlite_master WHERE type = 'table' AND name <> 'layers'"));
 }
 
 static void try_each(const char *fault, const char *change, const char *message, int first, int stride) {
@@ -24,18 +31,22 @@ static void try_each(const char *fault, const char *change, const char *message,
     const char *after = contents();
     int failures = 0;
     for (int n = first;; n += stride) {
-        Outcome outcome = shell(format("rm -f fired session.db-journal; cp start session.db; faulty-tsdb %s %d %s", fault, n, change));
+        Outcome outcome = shell(
+            format("rm -f fired session.db-journal; cp start session.db; faulty-tsdb %s %d %s", fault, n, change));
         if (access("fired", F_OK) != 0)
             break;
         const char *now = contents();
         bool landed = strcmp(now, after) == 0, unchanged = strcmp(now, before) == 0;
         failures += outcome.status != 0;
-        ck_assert_msg(landed || (unchanged && outcome.status), "%s %d: exit %d left neither state: %s", fault, n, outcome.status, outcome.err);
+        ck_assert_msg(landed || (unchanged && outcome.status), "%s %d: exit %d left neither state: %s", fault, n,
+                      outcome.status, outcome.err);
         if (message && outcome.status)
-            ck_assert_msg(outcome.status == 1 && strstr(outcome.err, message), "%s %d: exit %d: %s", fault, n, outcome.status, outcome.err);
+            ck_assert_msg(outcome.status == 1 && strstr(outcome.err, message), "%s %d: exit %d: %s", fault, n,
+                          outcome.status, outcome.err);
         /* Only the last step of a commit, cutting off freed pages, can fail after the change has landed. */
         if (message && outcome.status && !text_starts(text_of(change), "remove"))
-            ck_assert_msg(unchanged, "%s %d: exit %d, yet the change landed: %s", fault, n, outcome.status, outcome.err);
+            ck_assert_msg(unchanged, "%s %d: exit %d, yet the change landed: %s", fault, n, outcome.status,
+                          outcome.err);
     }
     ck_assert_int_gt(failures, 3);
 }
@@ -63,7 +74,8 @@ LOOP_TEST(any_allocation_may_fail, IMPORTS) {
 /* SQLite makes thousands, most of them to read the schema. FAULT_STRIDE=1 tries them all. */
 LOOP_TEST(any_allocation_of_sqlites_may_fail, IMPORTS) {
     const char *stride = getenv("FAULT_STRIDE");
-    try_each("sqlite-allocation", changes[i], "out of memory", stride ? 1 : 1 + 17 * i, stride ? (int)strtol(stride, NULL, 10) : 89);
+    try_each("sqlite-allocation", changes[i], "out of memory", stride ? 1 : 1 + 17 * i,
+             stride ? (int)strtol(stride, NULL, 10) : 89);
 }
 
 static const char *const first_faults[] = {"write", "full", "allocation"};
@@ -71,7 +83,8 @@ static const char *const first_faults[] = {"write", "full", "allocation"};
 LOOP_TEST(a_failed_first_import_leaves_no_file, COUNT_OF(first_faults)) {
     int n = 1;
     for (; shell(format("faulty-tsdb %s %d %s", first_faults[i], n, changes[2])).status; n += 2)
-        ck_assert_msg(access("session.db", F_OK) != 0 && access("session.db-journal", F_OK) != 0, "%s %d left a file", first_faults[i], n);
+        ck_assert_msg(access("session.db", F_OK) != 0 && access("session.db-journal", F_OK) != 0, "%s %d left a file",
+                      first_faults[i], n);
     ck_assert_int_gt(n, 20);
     run("tsdb check");
 }
@@ -79,12 +92,14 @@ LOOP_TEST(a_failed_first_import_leaves_no_file, COUNT_OF(first_faults)) {
 TEST(a_real_limit_on_file_size_is_a_clear_error) {
     import_events(OP("a", 1, 1));
     const char *before = contents();
-    assert_fails("ulimit -f $(($(wc -c < session.db) / 1024)); tsdb import \"$SAMPLES/simulated-cuda.json.gz\"", 1, "session.db: ");
+    assert_fails("ulimit -f $(($(wc -c < session.db) / 1024)); tsdb import \"$SAMPLES/simulated-cuda.json.gz\"", 1,
+                 "session.db: ");
     ck_assert(strcmp(contents(), before) == 0);
 }
 
 TEST(a_signal_ends_an_import_that_waits_for_its_input) {
-    assert_fails("mkfifo pipe; tsdb import pipe & exec 3> pipe; printf '[{' >&3; kill -TERM $!; wait $!", 1, "interrupted");
+    assert_fails("mkfifo pipe; tsdb import pipe & exec 3> pipe; printf '[{' >&3; kill -TERM $!; wait $!", 1,
+                 "interrupted");
     run("test ! -e session.db");
 }
 
@@ -127,6 +142,7 @@ static const struct {
 LOOP_TEST(each_limit_refuses_in_little_memory, COUNT_OF(endless_inputs)) {
     /* Sanitizers reserve far more address space than any cap, and macOS has no such cap. */
     const char *cap = shell("ulimit -v 1000000 && tsdb --version 2>/dev/null").status == 0 ? "ulimit -v 1000000;" : "";
-    assert_fails(format("%s (%s) 2>/dev/null | tsdb import --salvage -", cap, endless_inputs[i].input), 1, endless_inputs[i].limit);
+    assert_fails(format("%s (%s) 2>/dev/null | tsdb import --salvage -", cap, endless_inputs[i].input), 1,
+                 endless_inputs[i].limit);
     run("test ! -e session.db");
 }

@@ -5,12 +5,14 @@
 #define NAMES "tsdb query 'SELECT name FROM intervals ORDER BY start_ns' --format "
 
 static void import_hostile_names(void) {
-    import_events(OP("=1+1", 1, 1) OP("a,\\'b\\'\\nc", 3, 1) OP("\\u001b[2J\\u202e", 5, 1) OP("</script><img src=x>|*b*", 7, 1));
+    import_events(OP("=1+1", 1, 1) OP("a,\\'b\\'\\nc", 3, 1) OP("\\u001b[2J\\u202e", 5, 1)
+                      OP("</script><img src=x>|*b*", 7, 1));
 }
 
 TEST(csv_is_quoted_and_holds_no_formula) {
     import_hostile_names();
-    ck_assert_str_eq(run(NAMES "csv"), "name\n'=1+1\n\"a,\"\"b\"\"\nc\"\n\xef\xbf\xbd[2J\xef\xbf\xbd\n</script><img src=x>|*b*\n");
+    ck_assert_str_eq(run(NAMES "csv"),
+                     "name\n'=1+1\n\"a,\"\"b\"\"\nc\"\n\xef\xbf\xbd[2J\xef\xbf\xbd\n</script><img src=x>|*b*\n");
     ck_assert_str_eq(run("tsdb query --format csv \"SELECT -1 a, NULL b, '' c, 0.1 d\""), "a,b,c,d\n-1,,\"\",0.1\n");
 }
 
@@ -36,14 +38,18 @@ TEST(long_names_are_shortened_only_for_people) {
 
 TEST(a_json_report_is_an_object_of_arrays) {
     import_samples();
-    write_file("report.sql", format("SELECT group_concat(DISTINCT type), count(*) > 20, (SELECT json_extract(j, '$.gpu[0].layer')) FROM (SELECT '%q' j), json_each(j)",
-                                    run("tsdb report --format json")));
+    write_file(
+        "report.sql",
+        format(
+            "SELECT group_concat(DISTINCT type), count(*) > 20, (SELECT json_extract(j, '$.gpu[0].layer')) FROM (SELECT '%q' j), json_each(j)",
+            run("tsdb report --format json")));
     ck_assert_str_eq(rows(read_file("report.sql")), "array|1|simulated-cuda");
 }
 
 TEST(a_long_result_streams_in_batches) {
     import_events(OP("a", 1, 1));
-    const char *count = "tsdb query 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 4000) SELECT i FROM n' --format";
+    const char *count =
+        "tsdb query 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 4000) SELECT i FROM n' --format";
     ck_assert_str_eq(run(format("%s json | grep -c '},$'", count)), "3999\n");
     ck_assert_str_eq(run(format("%s table | grep -c .", count)), "4002\n");
 }
@@ -65,7 +71,8 @@ TEST(a_failed_write_leaves_no_partial_file) {
 
 TEST(a_closed_pipe_ends_quietly) {
     import_events(OP("a", 1, 1));
-    Outcome outcome = shell("tsdb query 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n' | head -n 1");
+    Outcome outcome = shell(
+        "tsdb query 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n' | head -n 1");
     ck_assert_str_eq(outcome.err, "");
     assert_has(outcome.out, "i");
 }
@@ -81,6 +88,7 @@ TEST(durations_and_quantities_are_readable) {
 
 TEST(parameter_lists_go_and_the_rest_of_a_name_stays) {
     Buffer out = {0};
-    add_without_parameters(&out, TEXT("(anonymous namespace)::f<int>(void (*)(int))::{lambda(int)#1}::operator()(int) const"));
+    add_without_parameters(
+        &out, TEXT("(anonymous namespace)::f<int>(void (*)(int))::{lambda(int)#1}::operator()(int) const"));
     ck_assert_str_eq(keep(&out), "(anonymous namespace)::f<int>::{lambda#1}::operator()");
 }

@@ -21,8 +21,9 @@ static void make_trace(Trace *trace, uint64_t seed) {
         int role = n % 3, tid = random_below(&seed, THREADS) + (role == 2 ? THREADS : 0);
         int start = 1 + random_below(&seed, HORIZON), length = random_below(&seed, role == 1 ? 3 : 60);
         const char *id = random_below(&seed, 8) ? format("\"correlation\":%d,", n / 3) : "";
-        trace->events[n] = format("{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"n%d}, {\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"dur\":%d,\"args\":{%s\"x\":[{},{\"ph\":\"i\"}]}}",
-                                  categories[role], length % 5, tid, start, length, id);
+        trace->events[n] = format(
+            "{\"ph\":\"X\",\"cat\":\"%s\",\"name\":\"n%d}, {\",\"pid\":1,\"tid\":%d,\"ts\":%d,\"dur\":%d,\"args\":{%s\"x\":[{},{\"ph\":\"i\"}]}}",
+            categories[role], length % 5, tid, start, length, id);
         memset(&trace->busy[tid][start], true, (size_t)length);
         trace->gpu_us += role == 2 ? length : 0;
     }
@@ -52,15 +53,20 @@ LOOP_TEST(covered_time_is_the_brute_force_union_and_gpu_time_adds_up, SEEDS) {
     write_trace(&trace, "t.json");
     run("tsdb import t.json && tsdb check");
     for (int tid = 0; tid < 2 * THREADS; tid++)
-        assert_rows(format("SELECT covered_ns / 1000 FROM covered_time WHERE tid = %d", tid), format("%d", busy_us(&trace, tid, tid)));
+        assert_rows(format("SELECT covered_ns / 1000 FROM covered_time WHERE tid = %d", tid),
+                    format("%d", busy_us(&trace, tid, tid)));
     assert_rows("SELECT busy_ns / 1000 FROM gpu_summary", format("%d", busy_us(&trace, THREADS, 2 * THREADS - 1)));
-    assert_rows("SELECT ((SELECT sum(gpu_time_ns) FROM ops) + (SELECT sum(duration_ns) FROM kernel_ops WHERE op_name IS NULL)) / 1000", format("%d", trace.gpu_us));
+    assert_rows(
+        "SELECT ((SELECT sum(gpu_time_ns) FROM ops) + (SELECT sum(duration_ns) FROM kernel_ops WHERE op_name IS NULL)) / 1000",
+        format("%d", trace.gpu_us));
 }
 
 static const char *answers(const char *db) {
-    return rows_of(db, "SELECT tid, category, name, start_ns, duration_ns, depth, self_ns FROM interval_details ORDER BY 1, 2, 3, 4, 5, 6;"
-                       "SELECT op_name, method, duration_ns, delay_ns FROM kernel_ops ORDER BY 1, 2, 3, 4;"
-                       "SELECT name, calls, self_cpu_time_ns, gpu_time_ns, total_gpu_time_ns FROM ops ORDER BY 1; SELECT metadata FROM layers");
+    return rows_of(
+        db,
+        "SELECT tid, category, name, start_ns, duration_ns, depth, self_ns FROM interval_details ORDER BY 1, 2, 3, 4, 5, 6;"
+        "SELECT op_name, method, duration_ns, delay_ns FROM kernel_ops ORDER BY 1, 2, 3, 4;"
+        "SELECT name, calls, self_cpu_time_ns, gpu_time_ns, total_gpu_time_ns FROM ops ORDER BY 1; SELECT metadata FROM layers");
 }
 
 LOOP_TEST(event_order_changes_nothing, SEEDS) {
@@ -88,7 +94,8 @@ LOOP_TEST(chunk_boundaries_and_threads_change_nothing, SEEDS) {
     char *words[] = {"tsdb", "import", "--db", "other.db", "--jobs", i % 2 ? "4" : "1", "t.json"};
     ck_assert(freopen("said", "w", stdout) && freopen("said", "a", stderr));
     ck_assert_int_eq(cli_main(COUNT_OF(words), words), 0);
-    const char *everything = "SELECT * FROM interval_details; SELECT * FROM launches; SELECT * FROM import_notes; SELECT metadata FROM layers";
+    const char *everything =
+        "SELECT * FROM interval_details; SELECT * FROM launches; SELECT * FROM import_notes; SELECT metadata FROM layers";
     ck_assert(strcmp(rows(everything), rows_of("other.db", everything)) == 0);
 }
 
@@ -108,12 +115,14 @@ LOOP_TEST(stack_weights_add_up_to_the_stalled_time, SEEDS) {
     }
     write_file("t.log", keep(&log));
     run("tsdb import t.log");
-    assert_rows("SELECT stalls, total_ms, (SELECT sum(weight) FROM folded_stacks), (SELECT sum(total_ms) FROM stall_edges WHERE callee IS NULL) FROM stall_summary",
-                format("30|%d|%d|%d", total, total, total));
+    assert_rows(
+        "SELECT stalls, total_ms, (SELECT sum(weight) FROM folded_stacks), (SELECT sum(total_ms) FROM stall_edges WHERE callee IS NULL) FROM stall_summary",
+        format("30|%d|%d|%d", total, total, total));
 }
 
 TEST(a_folder_gives_the_same_session_on_any_number_of_threads) {
     run("tsdb import --jobs 1 \"$SAMPLES\" \"$SAMPLES/fused\" && tsdb import --jobs 5 --db other.db \"$SAMPLES\" \"$SAMPLES/fused\"");
-    const char *everything = rows("SELECT group_concat('SELECT * FROM ' || name, ';') FROM sqlite_master WHERE type = 'table' AND name <> 'layers'");
+    const char *everything = rows(
+        "SELECT group_concat('SELECT * FROM ' || name, ';') FROM sqlite_master WHERE type = 'table' AND name <> 'layers'");
     ck_assert(strcmp(rows(everything), rows_of("other.db", everything)) == 0);
 }

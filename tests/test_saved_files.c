@@ -1,8 +1,9 @@
 /* A file as people really save it gives the same result as a clean one. */
 #include "support.h"
 
-static const char *const captures[] = {"chrome/other-spellings.json", "xctrace/sentinels.xml", "metal/overlap.log",
-                                       "etw/window.jsonl", "etw/xperf.csv", "stalls/one-long-stall.log"};
+static const char *const captures[] = {
+    "chrome/other-spellings.json", "xctrace/sentinels.xml", "metal/overlap.log", "etw/window.jsonl", "etw/xperf.csv",
+    "stalls/one-long-stall.log"};
 
 /* Each turns standard input into a file that is named by $f. */
 static const char *const ways[] = {
@@ -19,11 +20,13 @@ static const char *const ways[] = {
 };
 
 LOOP_TEST(every_way_of_saving_reads_the_same, COUNT_OF(captures)) {
-    const char *answers = "tsdb query --format csv 'SELECT * FROM costs; SELECT * FROM thread_summary; SELECT * FROM headlines; SELECT code, count FROM import_notes'";
+    const char *answers =
+        "tsdb query --format csv 'SELECT * FROM costs; SELECT * FROM thread_summary; SELECT * FROM headlines; SELECT code, count FROM import_notes'";
     const char *clean = run(format("tsdb import --name t \"$CASES/%s\" >/dev/null && %s", captures[i], answers));
     for (size_t way = 0; way < COUNT_OF(ways); way++) {
         run(format("(%s) < \"$CASES/%s\" > './-d\xc3\xa9j\xc3\xa0 vu $(x).txt'", ways[way], captures[i]));
-        const char *saved = run(format("rm session.db; LC_ALL=de_DE.UTF-8 tsdb import --name t -- -d* >/dev/null && %s", answers));
+        const char *saved =
+            run(format("rm session.db; LC_ALL=de_DE.UTF-8 tsdb import --name t -- -d* >/dev/null && %s", answers));
         ck_assert_msg(strcmp(clean, saved) == 0, "%s changes %s to:\n%.1500s", ways[way], captures[i], saved);
     }
 }

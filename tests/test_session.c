@@ -27,9 +27,12 @@ TEST(migrating_gives_the_same_schema_as_creating) {
 
 TEST(a_migration_keeps_layers_and_what_users_added) {
     import_events(OP("a", 1, 1));
-    rows("CREATE TABLE mine (x); INSERT INTO mine VALUES (7); CREATE VIEW my_view AS SELECT name FROM interval_details");
+    rows(
+        "CREATE TABLE mine (x); INSERT INTO mine VALUES (7); CREATE VIEW my_view AS SELECT name FROM interval_details");
     run("faulty-tsdb none 0 migrate");
-    assert_rows("SELECT x, name, (SELECT added FROM intervals), (SELECT user_version FROM pragma_user_version) FROM mine, my_view", format("7|a|1|%d", schema_version() + 1));
+    assert_rows(
+        "SELECT x, name, (SELECT added FROM intervals), (SELECT user_version FROM pragma_user_version) FROM mine, my_view",
+        format("7|a|1|%d", schema_version() + 1));
     run("cp session.db before");
     assert_fails("tsdb layers", 1, "newer tsdb");
     assert_fails("tsdb import t.json", 1, "newer tsdb");
@@ -52,17 +55,20 @@ TEST(a_session_at_rest_is_one_file_that_reads_from_a_read_only_folder) {
     run("mkdir d && tsdb import --db d/s.db \"$CASES/chrome/no-ids.json\" && chmod a-w d d/s.db");
     /* Root may write anywhere, so it asks as nobody. */
     const char *as_other = geteuid() == 0 ? "setpriv --reuid 65534 ./tsdb" : "./tsdb";
-    assert_has(run(format("chmod a+rx . .. && cp \"$(command -v tsdb)\" . && %s report --db d/s.db", as_other)), "Top ops");
+    assert_has(run(format("chmod a+rx . .. && cp \"$(command -v tsdb)\" . && %s report --db d/s.db", as_other)),
+               "Top ops");
     assert_fails(format("%s remove --db d/s.db no-ids", as_other), 1, "readonly");
     ck_assert_str_eq(run("ls -A d"), "s.db\n");
 }
 
 TEST(every_column_has_a_comment_that_schema_shows) {
     import_events(OP("a", 1, 1));
-    assert_rows("SELECT m.name, c.name FROM sqlite_master m, pragma_table_xinfo(m.name) c"
-                " WHERE m.type IN ('table', 'view') AND m.name NOT GLOB '_*' AND m.name NOT GLOB 'sqlite*' AND (m.type = 'table' OR c.name NOT IN ('layer', 'layer_id'))"
-                " AND substr(substr(m.sql, instr(replace(m.sql, ',', ' '), char(10) || '    ' || c.name || ' ') + 1), 1, instr(substr(m.sql,"
-                " instr(replace(m.sql, ',', ' '), char(10) || '    ' || c.name || ' ') + 1), char(10))) NOT LIKE '    ' || c.name || '%-- %'", "");
+    assert_rows(
+        "SELECT m.name, c.name FROM sqlite_master m, pragma_table_xinfo(m.name) c"
+        " WHERE m.type IN ('table', 'view') AND m.name NOT GLOB '_*' AND m.name NOT GLOB 'sqlite*' AND (m.type = 'table' OR c.name NOT IN ('layer', 'layer_id'))"
+        " AND substr(substr(m.sql, instr(replace(m.sql, ',', ' '), char(10) || '    ' || c.name || ' ') + 1), 1, instr(substr(m.sql,"
+        " instr(replace(m.sql, ',', ' '), char(10) || '    ' || c.name || ' ') + 1), char(10))) NOT LIKE '    ' || c.name || '%-- %'",
+        "");
 }
 
 TEST(removing_gives_the_space_back) {
@@ -77,8 +83,12 @@ TEST(removing_gives_the_space_back) {
 
 /* Every view's rows, but for ids, which a merge moves. */
 static const char *all_answers(const char *db, const char *layers) {
-    return rows_of(db, rows(format("SELECT printf('SELECT %%s FROM %%s WHERE layer GLOB ''%s'' ORDER BY %%s;', group_concat(c.name), v.name, group_concat(c.name))"
-                                   " FROM _views v, pragma_table_info(v.name) c WHERE c.name NOT GLOB '*_id' AND v.name <> 'layer_diff' GROUP BY v.name", layers)));
+    return rows_of(
+        db,
+        rows(format(
+            "SELECT printf('SELECT %%s FROM %%s WHERE layer GLOB ''%s'' ORDER BY %%s;', group_concat(c.name), v.name, group_concat(c.name))"
+            " FROM _views v, pragma_table_info(v.name) c WHERE c.name NOT GLOB '*_id' AND v.name <> 'layer_diff' GROUP BY v.name",
+            layers)));
 }
 
 TEST(merged_layers_answer_as_they_did_at_home) {
@@ -105,8 +115,12 @@ TEST(a_merge_lands_whole_or_not_at_all) {
 }
 
 static const char *const tamperings[] = {
-    "UPDATE ops SET gpu_time_ns = gpu_time_ns + 1", "DELETE FROM stages WHERE id = 1", "UPDATE stall_reports SET weight_ms = 0",
-    "DELETE FROM samples WHERE id = 1", "DELETE FROM tracks WHERE id = 1", "DROP VIEW costs",
+    "UPDATE ops SET gpu_time_ns = gpu_time_ns + 1",
+    "DELETE FROM stages WHERE id = 1",
+    "UPDATE stall_reports SET weight_ms = 0",
+    "DELETE FROM samples WHERE id = 1",
+    "DELETE FROM tracks WHERE id = 1",
+    "DROP VIEW costs",
 };
 
 LOOP_TEST(check_finds_what_does_not_add_up, COUNT_OF(tamperings)) {

@@ -3,13 +3,16 @@
 #define REPORT(ms, shard, frames) "Reactor stalled for " #ms " ms on shard " #shard ". Backtrace: " frames "\n"
 
 static void write_log(void) {
-    write_file("t.log", REPORT(30, 0, "0xa 0xb 0xd") REPORT(90, 0, "0xa 0xb 0xd") "unrelated line\n" REPORT(40, 1, "0xa 0xc 0xd") REPORT(2, 2, "0xe 0xd"));
+    write_file("t.log", REPORT(30, 0, "0xa 0xb 0xd") REPORT(90, 0, "0xa 0xb 0xd") "unrelated line\n" REPORT(
+                            40, 1, "0xa 0xc 0xd") REPORT(2, 2, "0xe 0xd"));
 }
 
 TEST(the_graph_is_bottom_up_and_leaves_no_file) {
     write_log();
     const char *graph = run("tsdb stalls t.log && test ! -e session.db");
-    assert_has(graph, "Processed 3 stalls lasting a total of 132 ms.\nOf these, 3 lasted 0 ms or longer.\nmin=2 avg=44.0 median=40 p95=90 p99=90 p999=90 max=90\n");
+    assert_has(
+        graph,
+        "Processed 3 stalls lasting a total of 132 ms.\nOf these, 3 lasted 0 ms or longer.\nmin=2 avg=44.0 median=40 p95=90 p99=90 p999=90 max=90\n");
     assert_has(graph, "[0#1/2 98%] addr=0xa total=130 count=3 avg=43\n"
                       "| [1#1/2 69%] addr=0xb total=90 count=2 avg=45\n"
                       "| [1#1/1 100%] addr=0xd total=90 count=2 avg=45\n"
@@ -20,7 +23,8 @@ TEST(the_graph_is_bottom_up_and_leaves_no_file) {
 
 TEST(flags_change_direction_minimum_and_counting) {
     write_log();
-    assert_has(run("tsdb stalls -d top-down -b 0 < t.log"), "[0#1/1 100%] addr=0xd total=132 count=4 avg=33\n| [1#1/3 68%] addr=0xb");
+    assert_has(run("tsdb stalls -d top-down -b 0 < t.log"),
+               "[0#1/1 100%] addr=0xd total=132 count=4 avg=33\n| [1#1/3 68%] addr=0xb");
     assert_has(run("tsdb stalls -m 50 t.log"), "Of these, 1 lasted 50 ms or longer.\nmin=2 ");
     ck_assert_str_eq(run("tsdb stalls -m50 --format trace t.log"), "0xd;0xb;0xa 90\n");
     assert_has(run("tsdb stalls --each-report t.log"), "Processed 4 stalls lasting a total of 162 ms");
@@ -29,7 +33,8 @@ TEST(flags_change_direction_minimum_and_counting) {
 TEST(recursion_counts_once_a_link_and_is_not_expanded_again) {
     write_file("t.log", REPORT(10, 0, "0xa 0xb 0xa 0xb 0xc"));
     run("tsdb import t.log");
-    assert_rows("SELECT caller, callee, total_ms FROM stall_edges ORDER BY 1, 2", "|0xc|10\n0xa||10\n0xa|0xb|10\n0xb|0xa|10\n0xc|0xb|10");
+    assert_rows("SELECT caller, callee, total_ms FROM stall_edges ORDER BY 1, 2",
+                "|0xc|10\n0xa||10\n0xa|0xb|10\n0xb|0xa|10\n0xc|0xb|10");
     assert_has(run("tsdb stalls t.log"), "addr=0xa total=10 count=1 avg=10 (see above)");
 }
 
@@ -37,18 +42,24 @@ TEST(the_detectors_frames_are_stored_but_not_shown) {
     write_file("t.log", REPORT(10, 0, "0x1 0x2 0x7f0000000000 0xa 0xb") "kernel callstack: 0xffffffff9569a327\n");
     run("tsdb import t.log");
     assert_rows("SELECT stack, (SELECT count(*) FROM frames) FROM folded_stacks", "0xb;0xa|6");
-    ck_assert_str_eq(run("tsdb stalls --layer t --format trace --address-threshold 0"), "0xb;0xa;0x7f0000000000;0x2;0x1 10\n");
+    ck_assert_str_eq(run("tsdb stalls --layer t --format trace --address-threshold 0"),
+                     "0xb;0xa;0x7f0000000000;0x2;0x1 10\n");
 }
 
 TEST(a_layer_gives_the_same_graph_as_its_log) {
     run("cp \"$SAMPLES/simulated-stalls.log.gz\" t.gz && tsdb import t.gz");
     const char *flags[] = {"", "-d top-down -m 60", "--each-report", "--format trace"};
     for (size_t n = 0; n < COUNT_OF(flags); n++)
-        ck_assert_str_eq(run(format("tsdb stalls --layer t %s", flags[n])), run(format("tsdb stalls t.gz %s", flags[n])));
+        ck_assert_str_eq(run(format("tsdb stalls --layer t %s", flags[n])),
+                         run(format("tsdb stalls t.gz %s", flags[n])));
 }
 
 TEST(rate_limits_make_totals_lower_bounds) {
-    write_file("t.log", REPORT(10, 0, "0xa") "Rate-limit: suppressed 12 backtraces on shard 0\nRate-limit: supressed 4294967290 backtraces on shard 0\n");
+    write_file(
+        "t.log",
+        REPORT(
+            10, 0,
+            "0xa") "Rate-limit: suppressed 12 backtraces on shard 0\nRate-limit: supressed 4294967290 backtraces on shard 0\n");
     run("tsdb import t.log");
     assert_rows("SELECT suppressed FROM stall_summary", "12");
     assert_has(run("tsdb report"), "lower bounds");
@@ -83,7 +94,8 @@ LOOP_TEST(an_executable_gives_names_inlining_and_lines, 2) {
     assert_has(graph, "    db::merge_rows at ");
     assert_has(graph, format("stalling.cc:%s    (inlined by) db::compact at ", line_of("merge_rows calls here")));
     assert_has(graph, format("stalling.cc:%s[0#1/1", line_of("compact calls here")));
-    ck_assert_str_eq(run(format("%s stalls -e server --format trace t.log", tsdb)), "main;db::compact;db::merge_rows_[i] 40\n");
+    ck_assert_str_eq(run(format("%s stalls -e server --format trace t.log", tsdb)),
+                     "main;db::compact;db::merge_rows_[i] 40\n");
     assert_has(run(format("%s stalls -fe server t.log", tsdb)), "db::compact(int, char const*) at ");
     assert_has(run(format("%s stalls -f -w 30 -e server t.log", tsdb)), "db::compa... at ");
 }
@@ -111,7 +123,8 @@ TEST(a_missing_dying_or_silent_symbolizer_is_an_error) {
     run("mkdir bin && ln -s \"$(command -v tsdb)\" \"$(command -v sleep)\" bin");
     assert_fails("PATH=$PWD/bin tsdb import -e server t.log", 1, "addr2line");
     write_file("bin/llvm-addr2line", "#!/bin/sh\necho \"out of cheese$DEBUGINFOD_URLS.\" >&2; kill -9 $$\n");
-    assert_fails("chmod +x bin/llvm*; DEBUGINFOD_URLS=x PATH=$PWD/bin tsdb import -e server t.log", 1, "out of cheese.");
+    assert_fails("chmod +x bin/llvm*; DEBUGINFOD_URLS=x PATH=$PWD/bin tsdb import -e server t.log", 1,
+                 "out of cheese.");
     write_file("bin/llvm-addr2line", "#!/bin/sh\nexec sleep 1000\n");
     assert_fails("TSDB_SYMBOLIZER_WAIT=1 PATH=$PWD/bin tsdb import -e server t.log", 1, "llvm-addr2line");
     run("test ! -e session.db");

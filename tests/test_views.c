@@ -45,9 +45,12 @@ TEST(a_view_filtered_to_one_layer_ignores_the_size_of_the_others) {
     for (Text views = text_of(rows("SELECT name FROM _views")); views.length;) {
         Text view = text_take_word(&views);
         for (size_t n = 0; n < 2 * COUNT_OF(layers); n++) {
-            const char *name = format("'simulated-%s'", layers[n / 2]), *id = rows(format("SELECT id FROM layers WHERE name = %s", name));
-            const char *filter = text_is(view, "layer_diff") ? format("base_layer = %s AND new_layer = 'simulated-cuda'", name)
-                                 : n % 2 ? format("layer = %s", name) : format("layer_id = %s", id);
+            const char *name = format("'simulated-%s'", layers[n / 2]),
+                       *id = rows(format("SELECT id FROM layers WHERE name = %s", name));
+            const char *filter = text_is(view, "layer_diff")
+                                     ? format("base_layer = %s AND new_layer = 'simulated-cuda'", name)
+                                 : n % 2 ? format("layer = %s", name)
+                                         : format("layer_id = %s", id);
             const char *sql = format("SELECT * FROM %.*s WHERE %s", QUOTED(view), filter);
             if (work_of("large.db", sql) > work_of("session.db", sql))
                 buffer_printf(&costly, "%.*s:%zu ", QUOTED(view), n);

@@ -4,27 +4,36 @@
 #define THREAD "<thread fmt='main 0x7 (app, pid: 9)'><tid>7</tid><process fmt='app (9)'><pid>9</pid></process></thread>"
 
 static void write_export(const char *schema, const char *columns, const char *table_rows) {
-    write_file("t.xml", format("<?xml version='1.0'?>\n<trace-query-result><node xpath='//trace-toc[1]/run[1]/data[1]/table[1]'>"
-                               "<schema name='%s'>%s</schema>\n%s</node></trace-query-result>", schema, columns, table_rows));
+    write_file("t.xml",
+               format("<?xml version='1.0'?>\n<trace-query-result><node xpath='//trace-toc[1]/run[1]/data[1]/table[1]'>"
+                      "<schema name='%s'>%s</schema>\n%s</node></trace-query-result>",
+                      schema, columns, table_rows));
 }
 
-#define FRAMES "<frame name='leaf' addr='0x10'><binary name='app'/><source line='12'><path>/src/a.c</path></source></frame><frame name='main' addr='0x20'/>"
+#define FRAMES                                                                                                         \
+    "<frame name='leaf' addr='0x10'><binary name='app'/><source line='12'><path>/src/a.c</path></source></frame><frame name='main' addr='0x20'/>"
 
 static const struct {
     const char *type, *cell, *stack;
 } stack_shapes[] = {
-    {"backtrace", "<backtrace fmt='leaf \xe2\x86\x90 (2 other frames)'><text-addresses>16</text-addresses><text-addresses>32 48 0</text-addresses></backtrace>", "0x30;0x20;leaf"},
+    {"backtrace",
+     "<backtrace fmt='leaf \xe2\x86\x90 (2 other frames)'><text-addresses>16</text-addresses><text-addresses>32 48 0</text-addresses></backtrace>",
+     "0x30;0x20;leaf"},
     {"backtrace", "<backtrace>" FRAMES "</backtrace>", "main;leaf"},
     {"tagged-backtrace", "<tagged-backtrace><backtrace>" FRAMES "</backtrace></tagged-backtrace>", "main;leaf"},
     {"tagged-backtrace", "<tagged-backtrace>" FRAMES "</tagged-backtrace>", "main;leaf"},
-    {"kperf-bt", "<kperf-bt><text-addresses>32 48</text-addresses><text-address>16</text-address></kperf-bt>", "0x30;0x20;0x10"},
+    {"kperf-bt", "<kperf-bt><text-addresses>32 48</text-addresses><text-address>16</text-address></kperf-bt>",
+     "0x30;0x20;0x10"},
     {"backtrace", "<sentinel/>", "<no stack>"},
 };
 
 LOOP_TEST(every_stack_shape_reads, COUNT_OF(stack_shapes)) {
     const char *row = format("<row><sample-time>5</sample-time>" THREAD "%s</row>", stack_shapes[i].cell);
     const char *name = strcmp(stack_shapes[i].type, "kperf-bt") == 0 ? "cp-user-callstack" : "stack";
-    write_export("time-profile", format(COLUMN("time", "sample-time") COLUMN("thread", "thread") COLUMN("%s", "%s"), name, stack_shapes[i].type), format("%s%s", row, row));
+    write_export(
+        "time-profile",
+        format(COLUMN("time", "sample-time") COLUMN("thread", "thread") COLUMN("%s", "%s"), name, stack_shapes[i].type),
+        format("%s%s", row, row));
     run("tsdb import t.xml");
     assert_rows("SELECT stack, weight FROM folded_stacks", format("%s|2", stack_shapes[i].stack));
     assert_rows("SELECT pid, tid, samples, (SELECT count(*) FROM stacks) FROM thread_summary", "9|7|2|1");
@@ -33,11 +42,13 @@ LOOP_TEST(every_stack_shape_reads, COUNT_OF(stack_shapes)) {
 }
 
 TEST(an_unknown_table_with_times_becomes_intervals) {
-    write_export("new-in-xcode", COLUMN("start", "start-time") COLUMN("duration", "duration") COLUMN("size", "size-in-bytes"),
-                 "<row><start-time>10</start-time><duration id='1'>5</duration><size-in-bytes fmt='1 KiB'>1024</size-in-bytes></row>"
-                 "<row><sentinel/><duration ref='1'/><sentinel/></row>");
+    write_export(
+        "new-in-xcode", COLUMN("start", "start-time") COLUMN("duration", "duration") COLUMN("size", "size-in-bytes"),
+        "<row><start-time>10</start-time><duration id='1'>5</duration><size-in-bytes fmt='1 KiB'>1024</size-in-bytes></row>"
+        "<row><sentinel/><duration ref='1'/><sentinel/></row>");
     run("tsdb import t.xml");
-    assert_rows("SELECT kind, category, start_ns, duration_ns, json_extract(args, '$.size') FROM interval_details", "other|new-in-xcode|10|5|1024");
+    assert_rows("SELECT kind, category, start_ns, duration_ns, json_extract(args, '$.size') FROM interval_details",
+                "other|new-in-xcode|10|5|1024");
     assert_rows("SELECT code, count FROM import_notes", "no_time|1");
 }
 
@@ -56,7 +67,9 @@ TEST(without_a_target_the_import_says_that_it_kept_everything) {
 
 TEST(exports_of_one_recording_are_one_repeat) {
     const char *tables[] = {"kdebug", "metal-gpu-intervals"};
-    write_file("toc.xml", "<trace-toc><run number='1'><data><table schema='kdebug'/><table schema='metal-gpu-intervals'/></data></run></trace-toc>");
+    write_file(
+        "toc.xml",
+        "<trace-toc><run number='1'><data><table schema='kdebug'/><table schema='metal-gpu-intervals'/></data></run></trace-toc>");
     for (int table = 0; table < 2; table++) {
         write_export(tables[table], COLUMN("start", "start-time") COLUMN("duration", "duration"), "");
         run(format("sed 's/table\\[1/table[%d/' t.xml | tsdb import --run r --toc toc.xml -", table + 1));

@@ -33,11 +33,12 @@ CREATE VIEW folded_stacks (
     layer, layer_id,
     stack, -- Functions from the root, inlined ones too, joined by semicolons. One inside a name becomes a colon.
     weight, -- Samples, or ms for stalls.
-    marked_stack -- The same stack, with _[i] after each inlined function.
+    marked_stack, -- The same stack, with _[i] after each inlined function.
+    idle_weight -- The part of the weight that is samples of Windows' idle thread.
 ) AS
-SELECT layer, layer_id, replace(marked, '_[i]', '') AS stack, sum(weight), min(marked)
+SELECT layer, layer_id, replace(marked, '_[i]', '') AS stack, sum(weight), min(marked), sum(idle_weight)
 FROM (
-    SELECT layer, layer_id, weight, coalesce((
+    SELECT layer, layer_id, weight, idle_weight, coalesce((
         SELECT group_concat(path, ';') FROM (
             SELECT coalesce((
                 SELECT group_concat(replace(symbol, ';', ':') || iif(is_outermost, ';', '_[i];'), '')

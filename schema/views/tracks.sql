@@ -16,7 +16,9 @@ SELECT
     (SELECT count(*) FROM intervals WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT count(*) FROM launches WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT count(*) FROM stages WHERE layer_id = l.id),
-    (SELECT coalesce(sum(duration_ns), 0) FROM intervals WHERE layer_id = l.id AND track_id = t.id)
+    -- In two halves, since a few spans left open from time 0 until today would overflow sum().
+    (SELECT coalesce(sum(duration_ns >> 32) * 4294967296 + sum(duration_ns & 4294967295), 0)
+     FROM intervals WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT coalesce(sum(duration_ns), 0) FROM launches WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT coalesce(sum(duration_ns), 0) FROM stages WHERE layer_id = l.id),
     -- In start order, a span adds only the part that reaches past every span before it.

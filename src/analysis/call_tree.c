@@ -33,7 +33,7 @@ void call_tree_add_stack(CallTree *tree, Text stack, int side, double weight) {
 }
 
 static bool add_stacks(Adding *adding, const char *sql, Error *error) {
-    Query stacks = query_start(adding->session, sql, CELLS(adding->layer));
+    Query stacks = query_start(adding->session, sql, CELLS(adding->layer, cell_integer(adding->tree->work_only)));
     while (query_next(&stacks))
         call_tree_add_stack(adding->tree, query_text(&stacks, 0), adding->side, query_real(&stacks, 1) * adding->scale);
     return query_finish(&stacks, error);
@@ -72,7 +72,8 @@ static bool add_intervals(Adding *adding, const char *columns, Error *error) {
         &sql,
         "SELECT i.id, %s FROM intervals i CROSS JOIN tracks t ON t.id = track_id WHERE i.layer_id = ?1 ORDER BY track_id, i.id",
         columns);
-    Query intervals = query_start(adding->session, buffer_string(&sql), CELLS(adding->layer));
+    Query intervals =
+        query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
     while (query_next(&intervals)) {
         if (!adding->interval_nodes.count)
             adding->first_interval = query_integer(&intervals, 0);
@@ -101,7 +102,8 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
                    Error *error) {
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
     if (kind == TREE_STACKS)
-        return add_stacks(&adding, "SELECT stack, weight FROM folded_stacks WHERE layer_id = ?1", error);
+        return add_stacks(&adding, "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1",
+                          error);
     if (kind == TREE_ENCODERS)
         return add_stacks(
             &adding,
@@ -109,8 +111,11 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
             error);
     bool ok =
         load_stable_names(&adding, error) &&
-        (kind == TREE_GPU ? add_intervals(&adding, "parent_op_id, i.name, 0", error) && add_launches(&adding, error)
-                          : add_intervals(&adding, "parent_id, i.name, iif(t.kind = 'thread', self_ns, 0)", error));
+        (kind == TREE_GPU
+             ? add_intervals(&adding, "parent_op_id, i.name, 0", error) && add_launches(&adding, error)
+             : add_intervals(&adding,
+                             "parent_id, i.name, iif(t.kind = 'thread' AND NOT (?2 AND t.pid IS 'Spans'), self_ns, 0)",
+                             error));
     interner_free(&adding.unstable_names);
     interner_free(&adding.stable_names);
     free(adding.stable_of.items);

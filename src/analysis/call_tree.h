@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     VECTOR(CallNode) nodes;
     Interner names, keys;
+    bool work_only; /* Leaves out Windows' idle thread and PyTorch's span of its own recording, which dwarf the rest. */
 } CallTree;
 
 /* Sets has[kind] for each kind of tree that the layer can give, and leaves the others. */

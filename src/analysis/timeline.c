@@ -2,29 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/embedded.h"
 #include "session/query.h"
-
-static const char tracks_sql[] =
-    "SELECT id, kind, label, unit, total, count(*) OVER () AS of_tracks FROM ("
-    "  SELECT track_id, 'ns' AS unit, covered_ns AS total FROM covered_time WHERE layer_id = ?1"
-    "  UNION ALL SELECT track_id, 'samples', sum(samples) FROM sample_totals WHERE layer_id = ?1 GROUP BY track_id"
-    "  UNION ALL SELECT track_id, 'stalled ns', total(duration_ms) * 1e6 FROM stalls WHERE layer_id = ?1 AND start_ns IS NOT NULL GROUP BY track_id)"
-    " JOIN (SELECT id, kind, pid, coalesce(nullif(trim(name), ''), iif(kind = 'thread', 'thread ', '') || tid, kind)"
-    "   || coalesce(' (' || nullif(gpu_state, 'Active') || ')', '') || coalesce(' \xc2\xb7 ' || coalesce(nullif(process_name, ''), 'pid ' || pid), '') AS label"
-    "   FROM tracks WHERE layer_id = ?1) ON id = track_id"
-    " WHERE ?2 IS NULL OR pid = ?2 ORDER BY kind = 'gpu' DESC, kind = 'thread' DESC, total DESC, id";
-
-/* Start, length, name and, for a sample, its count. */
-static const char activity_sql[] =
-    "SELECT start_ns, duration_ns, name, NULL FROM intervals WHERE layer_id = ?1 AND track_id = ?2 AND parent_id IS NULL"
-    " UNION ALL SELECT start_ns, duration_ns, substr(kernel_name, 1, 300), NULL FROM launches WHERE layer_id = ?1 AND track_id = ?2 AND start_ns IS NOT NULL"
-    " UNION ALL SELECT start_ns, duration_ns, first_kernel || '..' || last_kernel, NULL FROM stages WHERE layer_id = ?1"
-    " UNION ALL SELECT start_ns, duration_ms * 1000000, 'a stall of ' || duration_ms || ' ms' || coalesce(', logged at ' || logged_at, ''), NULL"
-    "   FROM stalls WHERE layer_id = ?1 AND track_id = ?2 AND start_ns IS NOT NULL ORDER BY 1";
-
-static const char samples_sql[] =
-    "SELECT track_id, iif(?2, qpc, time_ns), count, coalesce((SELECT f.name FROM stacks s JOIN frames f ON f.id = leaf_frame_id"
-    " WHERE s.id = stack_id), '<no stack>') FROM samples WHERE layer_id = ?1";
 
 static double position_of(const Timeline *timeline, int64_t time) {
     double position = (double)(time - timeline->start) * TIMELINE_SLICES / (double)(timeline->end - timeline->start);
@@ -43,8 +22,8 @@ static void add_span(Timeline *timeline, Slice *slices, int64_t start, int64_t e
 }
 
 static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Index track, Error *error) {
-    Query spans =
-        query_start(session, activity_sql, CELLS(cell_integer(layer_id), table_cell(&timeline->tracks, track, 0)));
+    Query spans = query_start(session, embedded_text("schema/timeline/spans.sql"),
+                              CELLS(cell_integer(layer_id), table_cell(&timeline->tracks, track, 0)));
     for (int64_t reach = INT64_MIN; query_next(&spans);) {
         int64_t start = query_integer(&spans, 0), uncovered = cover(&reach, start, start + query_integer(&spans, 1));
         add_span(timeline, timeline->slices + (size_t)track * TIMELINE_SLICES, reach - uncovered, reach,
@@ -63,7 +42,8 @@ static void add_sample(Timeline *timeline, Slice *slice, double count, Text symb
 }
 
 static bool add_samples(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
-    Query samples = query_start(session, samples_sql, CELLS(cell_integer(layer_id), cell_integer(timeline->in_ticks)));
+    Query samples = query_start(session, embedded_text("schema/timeline/samples.sql"),
+                                CELLS(cell_integer(layer_id), cell_integer(timeline->in_ticks)));
     while (query_next(&samples)) {
         Index track = 0, tracks = table_row_count(&timeline->tracks);
         while (track < tracks && table_cell(&timeline->tracks, track, 0).integer != query_integer(&samples, 0))
@@ -77,14 +57,8 @@ static bool add_samples(Timeline *timeline, Session *session, int64_t layer_id, 
     return query_finish(&samples, error);
 }
 
-/* Ticks serve when any process lacks a frequency, since all of a machine's processes share the one clock. */
 static bool find_range(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
-    Query range = query_start(
-        session,
-        "SELECT iif(ticks, first, start_ns), iif(ticks, last, end_ns), ticks FROM layers,"
-        " (SELECT min(first_time) AS first, max(last_time) AS last FROM sample_totals WHERE layer_id = ?1),"
-        " (SELECT EXISTS (SELECT 1 FROM samples WHERE layer_id = ?1 AND time_ns IS NULL AND qpc IS NOT NULL) AS ticks) WHERE id = ?1",
-        CELLS(cell_integer(layer_id)));
+    Query range = query_start(session, embedded_text("schema/timeline/range.sql"), CELLS(cell_integer(layer_id)));
     query_next(&range);
     timeline->start = query_integer(&range, 0);
     timeline->end = query_integer(&range, 1);
@@ -100,7 +74,8 @@ bool timeline_build(Session *session, int64_t layer_id, int64_t pid, Timeline *t
         return false;
     if (timeline->start == NO_NUMBER || timeline->end <= timeline->start)
         return true;
-    Query tracks = query_start(session, tracks_sql, CELLS(cell_integer(layer_id), cell_integer(pid)));
+    Query tracks = query_start(session, embedded_text("schema/timeline/tracks.sql"),
+                               CELLS(cell_integer(layer_id), cell_integer(pid)));
     query_fill(&tracks, &timeline->tracks, TIMELINE_TRACKS);
     bool ok = query_finish(&tracks, error);
     for (Index track = 0; ok && track < table_row_count(&timeline->tracks); track++)

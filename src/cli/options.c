@@ -98,10 +98,12 @@ static bool take_option(int count, char **words, int *at, const Command *command
         option = find_option(command, (const char[]){'-', value[0], '\0'});
     }
     if (!option)
-        return fail_usage(error, command ? "there is no option %s" : "%s must come after a command that takes it", word);
+        return fail_usage(error, command ? "there is no option %s" : "%s must come after a command that takes it",
+                          word);
     if (value || option->type == VALUE_NONE)
         return store(option, value, call, error);
-    return ++*at < count ? store(option, words[*at], call, error) : fail_usage(error, "--%s needs a value: %s", option->name, option->value);
+    return ++*at < count ? store(option, words[*at], call, error)
+                         : fail_usage(error, "--%s needs a value: %s", option->name, option->value);
 }
 
 bool parse_words(int count, char **words, const Command **command, Call *call, Error *error) {

@@ -49,8 +49,11 @@ static bool store(Session *session, const Layer *layer, bool each_report, int64_
                            .content_hash = TEXT(""),
                            .options = TEXT("{}")};
     Placed placed = {0};
-    bool ok = session_open_temporary(session, error) &&
-              session_finish(session, session_begin(session, error) && session_store_layer(session, layer, &placement, &placed, error), error);
+    bool ok =
+        session_open_temporary(session, error) &&
+        session_finish(session,
+                       session_begin(session, error) && session_store_layer(session, layer, &placement, &placed, error),
+                       error);
     buffer_free(&placed.name);
     *id = placed.id;
     return ok &&
@@ -93,7 +96,11 @@ static bool run_stalls(Call *call, Error *error) {
         sink_open(&sink, call->output, error) ? (call->layer ? read_layer : read_log)(call, &reading, error) : NULL;
     Buffer notes = {0};
     if (layer)
-        add_notes(&notes, text_of(call->layer ? call->layer : call->operands.count ? call->operands.items[0] : "standard input"), layer);
+        add_notes(&notes,
+                  text_of(call->layer            ? call->layer
+                          : call->operands.count ? call->operands.items[0]
+                                                 : "standard input"),
+                  layer);
     say_lines(buffer_text(&notes));
     buffer_free(&notes);
     bool ok = layer && store(&session, layer, call->each_report, &id, error);

@@ -120,7 +120,8 @@ static bool store_and_tell(Storing *storing, const Layer *layer, const Placement
     Placed placed = {0};
     Buffer notes = {0};
     Sink sink = sink_for_standard_output();
-    bool ok = session_begin(&storing->session, error) && session_store_layer(&storing->session, layer, placement, &placed, error);
+    bool ok = session_begin(&storing->session, error) &&
+              session_store_layer(&storing->session, layer, placement, &placed, error);
     if (ok && !placed.already_there)
         add_notes(&notes, buffer_text(&placed.name), layer);
     if (storing->call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)

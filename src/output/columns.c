@@ -5,7 +5,14 @@
 #include "base/json.h"
 #include "output/readable.h"
 
-enum { GAP = 2, USUAL_WIDTH = 120, NARROWEST = 16, LONGEST_NUMBER = 24, MARKDOWN_CELL_WIDTH = 80, WIDEST_PADDING = 200 };
+enum {
+    GAP = 2,
+    USUAL_WIDTH = 120,
+    NARROWEST = 16,
+    LONGEST_NUMBER = 24,
+    MARKDOWN_CELL_WIDTH = 80,
+    WIDEST_PADDING = 200
+};
 
 typedef enum { UNIT_RAW, UNIT_QUANTITY, UNIT_DURATION, UNIT_BYTES, UNIT_PERCENT } Unit;
 
@@ -15,6 +22,7 @@ typedef struct {
     Unit unit;
     double scale;
     bool is_numeric;
+    bool is_prose; /* A last column of sentences, which runs on instead of being cut. */
     size_t width;
 } Column;
 
@@ -107,6 +115,8 @@ static Columns measure(const Printer *printer, const Table *rows, Buffer *scratc
         Column column = {.source = source, .heading = table_column(rows, source), .is_numeric = true};
         if (printer->readable)
             choose_unit(&column);
+        column.is_prose =
+            printer->readable && (text_is(column.heading, "message") || text_is(column.heading, "problem"));
         column.width = display_width(cell_as_text(scratch, rows, NO_INDEX, &column));
         bool has_values = !printer->readable || !table_row_count(rows);
         for (Index row = 0; row < table_row_count(rows); row++) {
@@ -125,8 +135,9 @@ static Columns measure(const Printer *printer, const Table *rows, Buffer *scratc
 static size_t width_under(const Columns *columns, size_t cap) {
     size_t total = 0;
     for (Index i = 0; i < columns->count; i++)
-        total += (i ? GAP : 0) +
-                 (columns->items[i].is_numeric || columns->items[i].width < cap ? columns->items[i].width : cap);
+        if (!columns->items[i].is_prose)
+            total += (i ? GAP : 0) +
+                     (columns->items[i].is_numeric || columns->items[i].width < cap ? columns->items[i].width : cap);
     return total;
 }
 
@@ -135,7 +146,7 @@ static void narrow(Columns *columns, size_t cap, size_t room) {
     while (cap > NARROWEST && width_under(columns, cap) > room)
         cap--;
     for (Index i = 0; i < columns->count; i++)
-        if (!columns->items[i].is_numeric && columns->items[i].width > cap)
+        if (!columns->items[i].is_numeric && !columns->items[i].is_prose && columns->items[i].width > cap)
             columns->items[i].width = cap;
 }
 
@@ -170,7 +181,8 @@ static void print_rule(Printer *printer, const Columns *columns) {
             buffer_add_string(out, columns->items[i].is_numeric ? "| ---: " : "| --- ");
         } else {
             buffer_add_repeated(out, ' ', i ? GAP : 0);
-            buffer_add_repeated(out, '-', printer->widths.items[i]);
+            buffer_add_repeated(
+                out, '-', columns->items[i].is_prose ? columns->items[i].heading.length : printer->widths.items[i]);
         }
     }
     buffer_add_string(out, printer->style == STYLE_MARKDOWN ? "|\n" : "\n");

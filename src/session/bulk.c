@@ -109,7 +109,8 @@ bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
         buffer_add_string(&insert, ") SELECT * FROM _tsdb_rows");
     else
         buffer_printf(&insert, ", layer_id) SELECT *, %" PRId64 " FROM _tsdb_rows", bulk->layer_id);
-    Rows rows = {.declaration = buffer_string(&declaration), .make = bulk->make, .context = bulk->context, .count = bulk->count};
+    Rows rows = {
+        .declaration = buffer_string(&declaration), .make = bulk->make, .context = bulk->context, .count = bulk->count};
     bool ok =
         sqlite3_create_module(session->db, "_tsdb_rows", &module, &rows) == SQLITE_OK || session_fail(session, error);
     ok = ok && session_run(session, buffer_string(&insert), error);

@@ -28,7 +28,7 @@ typedef void (*RowMaker)(void *context, Index index, Row *row);
 
 typedef struct {
     const char *table;
-    Text columns; /* Separated by commas. Cells past them are ignored. */
+    Text columns;     /* Separated by commas. Cells past them are ignored. */
     int64_t layer_id; /* For the column of that name; NO_NUMBER to leave it out. */
     Index count;
     RowMaker make;

@@ -44,8 +44,8 @@ static bool check_totals(Session *session, int64_t layer_id, Text layer, Table *
     Query rule = query_start(session, embedded_text("schema/checks.sql"), CELLS(cell_integer(layer_id)));
     while (query_next(&rule)) {
         double first = query_real(&rule, 1), second = query_real(&rule, 2);
-        /* Sums past 2^53 are rounded. */
-        if (fabs(first - second) <= (fabs(first) < 0x1p53 ? 0 : fabs(first) * 1e-9))
+        /* Sums past 2^53 are rounded, and stored totals stop at 2^63. */
+        if (fabs(first - second) <= (fabs(first) < 0x1p53 ? 0 : fabs(first) * 1e-9) || fmin(first, second) >= 0x1p63)
             continue;
         problem.length = 0;
         buffer_printf(&problem, "it is not true that %s (%.0f against %.0f)", query_text(&rule, 0).bytes, first,

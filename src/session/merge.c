@@ -82,7 +82,8 @@ static bool copy_table(Merge *merge, const char *table, const char *filter, Erro
         Query source = query_start(merge->from, buffer_string(&select), CELLS(cell_integer(merge->source_id)));
         if (sqlite3_column_count(source.statement) > MAX_BULK_COLUMNS)
             ok = fail(error, "%s: too many columns were added to the table %s", merge->from->path, table);
-        ok = ok && bulk_insert(merge->into, &(Bulk){table, buffer_text(&columns), NO_NUMBER, rows, copy_row, &source}, error);
+        ok = ok &&
+             bulk_insert(merge->into, &(Bulk){table, buffer_text(&columns), NO_NUMBER, rows, copy_row, &source}, error);
         ok = query_finish(&source, error) && ok;
     }
     buffer_free(&columns);

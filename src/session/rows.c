@@ -93,7 +93,8 @@ static void argument_set_row(Writer *w, Index i, Row *row) {
     put(row, string(w, w->layer->argument_sets.items[i].input_shapes));
 }
 
-#define INTERVAL_COLUMNS "track_id, parent_id, depth, category, name, start_ns, duration_ns, self_ns, parent_op_id, argument_set_id, argument_values"
+#define INTERVAL_COLUMNS                                                                                               \
+    "track_id, parent_id, depth, category, name, start_ns, duration_ns, self_ns, parent_op_id, argument_set_id, argument_values"
 
 static void interval_row(Writer *w, Index i, Row *row) {
     const Layer *layer = w->layer;
@@ -350,12 +351,10 @@ typedef struct {
     Writer *writer;
 } TableRows;
 
-
 static void make_row(void *context, Index i, Row *row) {
     const TableRows *table = context;
     table->writer->scratch.length = 0;
     table->make(table->writer, i, row);
-    
 }
 
 static bool insert_table(Session *session, TableRows *table, Error *error) {
@@ -364,7 +363,9 @@ static bool insert_table(Session *session, TableRows *table, Error *error) {
     bool ok = !table->first_id || session_integer(session, buffer_string(&sql), NO_CELLS, table->first_id, error);
     buffer_free(&sql);
     int64_t layer_id = table->make == op_kernel_row ? NO_NUMBER : table->writer->layer_id;
-    return ok && bulk_insert(session, &(Bulk){table->name, text_of(table->columns), layer_id, table->count, make_row, table}, error);
+    return ok &&
+           bulk_insert(session, &(Bulk){table->name, text_of(table->columns), layer_id, table->count, make_row, table},
+                       error);
 }
 
 bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *error) {
@@ -373,23 +374,21 @@ bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *
         {"import_notes", NOTE_KIND_COUNT, NULL, note_row, "code, count, message", &w},
         {"tracks", layer->tracks.count, &w.tracks, track_row,
          "kind, pid, tid, process_name, name, gpu_channel, gpu_state, table_name", &w},
-        {"argument_sets", layer->argument_sets.count, &w.argument_sets, argument_set_row,
-         "template, input_shapes", &w},
+        {"argument_sets", layer->argument_sets.count, &w.argument_sets, argument_set_row, "template, input_shapes", &w},
         {"intervals", layer->intervals.count, &w.intervals, interval_row,
-         layer->interval_command_buffers.count ? INTERVAL_COLUMNS ", command_buffer" : INTERVAL_COLUMNS,
-         &w},
+         layer->interval_command_buffers.count ? INTERVAL_COLUMNS ", command_buffer" : INTERVAL_COLUMNS, &w},
         {"steps", layer->intervals.count, NULL, step_row, "interval_id", &w},
         {"launches", layer->launches.count, NULL, launch_row,
          "track_id, kind, activity, device, stream_id, correlation_id, start_ns, duration_ns, start_us, duration_us, attribution, "
          "call_interval_id, op_interval_id, step_interval_id, forward_interval_id, grid_x, grid_y, grid_z, "
          "block_x, block_y, block_z, bytes, event_category, kernel_name, argument_set_id, argument_values",
          &w},
-        {"name_totals", layer->labels.count, NULL, name_total_row,
-         "activity, category, name, count, total_ns, self_ns", &w},
-        {"ops", layer->ops.count, &w.ops, op_row, SCOPE_COLUMNS ", event_category, module_path, input_shapes, cpu_time_us, self_cpu_time_us, gpu_time_us",
+        {"name_totals", layer->labels.count, NULL, name_total_row, "activity, category, name, count, total_ns, self_ns",
          &w},
-        {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row, "op_id, kernel_name, launches, gpu_time_ns, gpu_time_us",
-         &w},
+        {"ops", layer->ops.count, &w.ops, op_row,
+         SCOPE_COLUMNS ", event_category, module_path, input_shapes, cpu_time_us, self_cpu_time_us, gpu_time_us", &w},
+        {"op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row,
+         "op_id, kernel_name, launches, gpu_time_ns, gpu_time_us", &w},
         {"modules", layer->modules.count, NULL, module_row, SCOPE_COLUMNS, &w},
         {"instants", layer->instants.count, NULL, instant_row, POINT_COLUMNS ", scope", &w},
         {"counters", layer->counters.count, NULL, counter_row, POINT_COLUMNS ", counter_id", &w},
@@ -397,16 +396,14 @@ bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *
         {"frames", layer->frames.count, &w.frames, frame_row, "module, address, symbol, file, line", &w},
         {"inlined_callers", layer->inlined_callers.count, NULL, inlined_caller_row,
          "frame_id, depth, symbol, file, line", &w},
-        {"stacks", layer->stack_openings.count, &w.stacks, stack_row, "leaf_frame_id, opening, frame_ids",
-         &w},
+        {"stacks", layer->stack_openings.count, &w.stacks, stack_row, "leaf_frame_id, opening, frame_ids", &w},
         {"samples", layer->samples.count, NULL, sample_row,
          layer->times_are_ticks ? SAMPLE_COLUMNS : SAMPLE_COLUMNS ", weight, weight_unit", &w},
         {"sample_totals", layer->sample_totals.count, NULL, sample_total_row,
          "track_id, stack_id, processor, samples, first_time, last_time", &w},
         {"app_events", layer->app_events.count, &w.app_events, app_event_row,
          "pid, event, name, qpc, time_ns, frequency, core", &w},
-        {"snapshot_values", layer->snapshot_values.count, NULL, snapshot_value_row,
-         "app_event_id, counter, value", &w},
+        {"snapshot_values", layer->snapshot_values.count, NULL, snapshot_value_row, "app_event_id, counter, value", &w},
         {"command_buffers", layer->command_buffers.count, NULL, command_buffer_row,
          "command_buffer, batch_rows, encoder_spans, gpu_ms", &w},
         {"stages", layer->stages.count, NULL, stage_row,

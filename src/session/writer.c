@@ -30,5 +30,6 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error) {
     return catalog_place(session, placement, placed, error) &&
-           (placed->already_there || (insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error)));
+           (placed->already_there ||
+            (insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error)));
 }

@@ -23,7 +23,8 @@ static void require(bool holds, const char *what) {
 
 static bool is_json(Text text) {
     yajl_handle parser = json_parser(NULL, NULL);
-    bool ok = yajl_parse(parser, (const unsigned char *)text.bytes, text.length) == yajl_status_ok && yajl_complete_parse(parser) == yajl_status_ok;
+    bool ok = yajl_parse(parser, (const unsigned char *)text.bytes, text.length) == yajl_status_ok &&
+              yajl_complete_parse(parser) == yajl_status_ok;
     yajl_free(parser);
     return ok;
 }
@@ -46,24 +47,35 @@ static void store_and_check(const Layer *layer) {
     Table problems = {0};
     Placed placed = {0};
     int64_t invalid = 0;
-    Placement placement = {.name = TEXT("x"), .format = text_of(layer->format), .source = TEXT(""), .content_hash = TEXT(""), .options = TEXT("{}")};
-    bool ok = session_open_temporary(&session, &error) && session_finish(&session, session_begin(&session, &error) && session_store_layer(&session, layer, &placement, &placed, &error), &error) &&
-              session_check(&session, &problems, &error) &&
-              session_integer(&session,
-                              "SELECT count(*) FROM (SELECT args FROM interval_details UNION ALL SELECT args FROM launch_details UNION ALL"
-                              " SELECT args FROM point_details UNION ALL SELECT metadata FROM layers) WHERE NOT json_valid(args)",
-                              NO_CELLS, &invalid, &error);
+    Placement placement = {.name = TEXT("x"),
+                           .format = text_of(layer->format),
+                           .source = TEXT(""),
+                           .content_hash = TEXT(""),
+                           .options = TEXT("{}")};
+    bool ok =
+        session_open_temporary(&session, &error) &&
+        session_finish(&session,
+                       session_begin(&session, &error) &&
+                           session_store_layer(&session, layer, &placement, &placed, &error),
+                       &error) &&
+        session_check(&session, &problems, &error) &&
+        session_integer(
+            &session,
+            "SELECT count(*) FROM (SELECT args FROM interval_details UNION ALL SELECT args FROM launch_details UNION ALL"
+            " SELECT args FROM point_details UNION ALL SELECT metadata FROM layers) WHERE NOT json_valid(args)",
+            NO_CELLS, &invalid, &error);
     require(ok, error.message);
     require(!invalid, "stored JSON is not valid");
-    require(!table_row_count(&problems), table_row_count(&problems) ? table_cell(&problems, 0, 1).text.bytes : "");
+    require(!table_row_count(&problems), "tsdb check finds a problem");
     table_free(&problems);
     buffer_free(&placed.name);
     session_close(&session);
 }
 
 static bool have_same_counts(const Layer *a, const Layer *b) {
-    return a->intervals.count == b->intervals.count && a->launches.count == b->launches.count && a->samples.count == b->samples.count &&
-           a->stages.count == b->stages.count && a->stall_reports.count == b->stall_reports.count;
+    return a->intervals.count == b->intervals.count && a->launches.count == b->launches.count &&
+           a->samples.count == b->samples.count && a->stages.count == b->stages.count &&
+           a->stall_reports.count == b->stall_reports.count;
 }
 
 static void fuzz_reader(const char *format, const char *path, uint64_t dice) {
@@ -78,7 +90,8 @@ static void fuzz_reader(const char *format, const char *path, uint64_t dice) {
     chrome_chunk_bytes = 16 + dice % 500;
     Layer *salvaged = read_capture(path, &options, &error);
     chrome_chunk_bytes = usual_chunk_bytes;
-    require(!strict || (salvaged && have_same_counts(strict, salvaged)), "--salvage or the chunk size changed a sound capture");
+    require(!strict || (salvaged && have_same_counts(strict, salvaged)),
+            "--salvage or the chunk size changed a sound capture");
     if (salvaged && (dice % STORED_ONE_IN == 0 || getenv("FUZZ_STORE_ALL")))
         store_and_check(salvaged);
     layer_free(strict);
@@ -92,7 +105,8 @@ void fuzz_one(const char *target, Text input) {
     }
     char path[] = "/tmp/tsdb-fuzz-XXXXXX";
     int file = mkstemp(path);
-    require(file >= 0 && write(file, input.bytes, input.length) == (ssize_t)input.length && close(file) == 0, "cannot write the input");
+    require(file >= 0 && write(file, input.bytes, input.length) == (ssize_t)input.length && close(file) == 0,
+            "cannot write the input");
     Error error;
     if (strcmp(target, "toc") == 0)
         toc_free(toc_read(path, &error));

@@ -64,7 +64,9 @@ static int faulty_write(sqlite3_file *file, const void *bytes, int length, sqlit
     if (write_fails())
         return SQLITE_IOERR_WRITE;
     real_methods(file)->xFileSize(file, &size);
-    return is("full") && countdown <= 0 && offset + length > size ? SQLITE_FULL : real_methods(file)->xWrite(file, bytes, length, offset);
+    return is("full") && countdown <= 0 && offset + length > size
+               ? SQLITE_FULL
+               : real_methods(file)->xWrite(file, bytes, length, offset);
 }
 
 /* Nothing here loses power, so the slow sync itself is left out. */
@@ -122,8 +124,11 @@ static int migrate(void) {
     steps[version] = "ALTER TABLE intervals ADD COLUMN added; UPDATE intervals SET added = 1";
     Session session;
     Error error;
-    bool ok = session_open(&session, "session.db", SESSION_WRITE, &error) &&
-              session_finish(&session, session_begin(&session, &error) && schema_migrate(&session, steps, version, version + 1, &error), &error);
+    bool ok =
+        session_open(&session, "session.db", SESSION_WRITE, &error) &&
+        session_finish(&session,
+                       session_begin(&session, &error) && schema_migrate(&session, steps, version, version + 1, &error),
+                       &error);
     session_close(&session);
     free(steps);
     if (!ok)

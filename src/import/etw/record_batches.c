@@ -52,7 +52,8 @@ static bool take_batch(Reading *reading, Batch *batch, RecordHandler handle, voi
     for (Index i = 0; i < batch->lines.count; i++) {
         const Line *line = &batch->lines.items[i];
         /* A damaged line is parsed again for its message, which is too large to keep for each. */
-        bool ok = line->fields.record ? handle(context, line->number, line->fields) : parse_line(batch, line, &batch->record, reading->error);
+        bool ok = line->fields.record ? handle(context, line->number, line->fields)
+                                      : parse_line(batch, line, &batch->record, reading->error);
         if (!ok && !salvage_damage(reading))
             return false;
     }

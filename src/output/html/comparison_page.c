@@ -1,6 +1,6 @@
 #include "base/json.h"
 #include "output/comparison_text.h"
-#include "output/html/data.h"
+#include "output/html/flames.h"
 #include "output/html/pages.h"
 #include "session/query.h"
 
@@ -31,28 +31,9 @@ static void write_comparison(PageData *data, const void *subject) {
     buffer_add_string(out, "}}");
 }
 
-static bool add_layer_trees(Flames *flames, Session *session, const Side *sides, int side, const SideLayer *layer,
-                            Error *error) {
-    bool has[TREE_KIND_COUNT] = {0};
-    int64_t is_stall_log;
-    if (!find_tree_kinds(session, layer->id, has, error) ||
-        !session_integer(session, "SELECT format = 'stalls' FROM layers WHERE id = ?1", CELLS(cell_integer(layer->id)),
-                         &is_stall_log, error))
-        return false;
-    /* Milliseconds and samples cannot share a graph, so the first that comes has it. */
-    if (!flames->trees[TREE_STACKS].nodes.count && has[TREE_STACKS])
-        flames->stacks_are_stalls = is_stall_log;
-    has[TREE_STACKS] &= flames->stacks_are_stalls == is_stall_log;
-    double scale = layer->share / layer->divisor / sides[side].repeats;
-    for (TreeKind kind = 0; !isnan(scale) && kind < TREE_KIND_COUNT; kind++)
-        if (has[kind] && !call_tree_add(&flames->trees[kind], session, layer->id, kind, side, scale, error))
-            return false;
-    return true;
-}
-
 bool print_comparison_page(Sink *sink, Session *session, const Comparison *comparison, int64_t top, Error *error) {
     const Side *sides = comparison->sides;
-    ComparisonPage page = {.comparison = comparison};
+    ComparisonPage page = {.comparison = comparison, .flames.with_encoders = true};
     Buffer json = {0};
     add_comparison_title(&page.title, comparison);
     comparison_rows(comparison, top == NO_NUMBER ? ROWS_OF_A_KIND : top, &page.rows);
@@ -64,8 +45,11 @@ bool print_comparison_page(Sink *sink, Session *session, const Comparison *compa
         CELLS(cell_integer(sides[BASE].layers.items[0].id), cell_integer(sides[NEW].layers.items[0].id)), &page.sql,
         error);
     for (int side = 0; side < SIDE_COUNT; side++)
-        for (Index i = 0; ok && i < sides[side].layers.count; i++)
-            ok = add_layer_trees(&page.flames, session, sides, side, &sides[side].layers.items[i], error);
+        for (Index i = 0; ok && i < sides[side].layers.count; i++) {
+            const SideLayer *layer = &sides[side].layers.items[i];
+            double scale = layer->share / layer->divisor / sides[side].repeats;
+            ok = isnan(scale) || flames_add(&page.flames, session, layer->id, side, scale, error);
+        }
     if (ok) {
         add_fitted(&json, PAGE_DATA_BYTES, write_comparison, &page);
         print_page(sink, buffer_text(&json));

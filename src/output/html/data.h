@@ -3,7 +3,6 @@
 #ifndef TSDB_OUTPUT_HTML_DATA_H
 #define TSDB_OUTPUT_HTML_DATA_H
 
-#include "analysis/call_tree.h"
 #include "base/table.h"
 #include "output/sink.h"
 
@@ -26,15 +25,6 @@ void data_add_name(PageData *data, Text name);
 
 /* The members columns, rows and more. */
 void data_add_rows(PageData *data, const Table *rows, bool has_more);
-
-typedef struct {
-    CallTree trees[TREE_KIND_COUNT];
-    bool stacks_are_stalls;
-} Flames;
-
-/* The member flames, with the heaviest nodes of each tree that has any weight. */
-void data_add_flames(PageData *data, const Flames *flames);
-void flames_free(Flames *flames);
 
 void print_page(Sink *sink, Text json);
 

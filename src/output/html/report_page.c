@@ -2,9 +2,8 @@
 
 #include "analysis/timeline.h"
 #include "base/json.h"
-#include "output/html/data.h"
+#include "output/html/flames.h"
 #include "output/html/pages.h"
-#include "session/query.h"
 
 /* With more, each layer's share of the page would be too small to be of use. */
 enum { MOST_LAYERS = 32 };
@@ -79,20 +78,6 @@ static void write_layer(PageData *data, const void *subject) {
     buffer_add_byte(&data->json, '}');
 }
 
-static bool gather(LayerPage *page, Session *session, int64_t pid, Error *error) {
-    bool has[TREE_KIND_COUNT] = {0};
-    int64_t is_stall_log = 0;
-    bool ok = timeline_build(session, page->id, pid, &page->timeline, error) &&
-              find_tree_kinds(session, page->id, has, error) &&
-              session_integer(session, "SELECT format = 'stalls' FROM layers WHERE id = ?1",
-                              CELLS(cell_integer(page->id)), &is_stall_log, error);
-    page->flames.stacks_are_stalls = is_stall_log == 1;
-    has[TREE_ENCODERS] = false; /* One level of names says no more than their table does. */
-    for (TreeKind kind = 0; ok && kind < TREE_KIND_COUNT; kind++)
-        ok = !has[kind] || call_tree_add(&page->flames.trees[kind], session, page->id, kind, BASE, 1, error);
-    return ok;
-}
-
 bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, ReportOptions options, Error *error) {
     LayerIds shown = *layers;
     shown.count = (Index)smaller(layers->count, MOST_LAYERS);
@@ -103,7 +88,8 @@ bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, Rep
     buffer_printf(&json, "{\"omitted\":%u,\"layers\":[", layers->count - shown.count);
     for (Index i = 0; ok && i < shown.count; i++) {
         LayerPage page = {.report = &report, .id = shown.items[i]};
-        ok = gather(&page, session, options.pid, error);
+        ok = timeline_build(session, page.id, options.pid, &page.timeline, error) &&
+             flames_add(&page.flames, session, page.id, BASE, 1, error);
         json_separate(&json);
         if (ok)
             add_fitted(&json, PAGE_DATA_BYTES / shown.count, write_layer, &page);

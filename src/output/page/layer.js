@@ -5,6 +5,12 @@
  * @typedef {{sections: Section[], timeline?: TimelineData, flames: FlameData[]}} LayerData
  */
 
+/** @type {Record<string, string>} */
+const LEFT_OUT = {
+    etw: "The timeline and flame graph leave out the idle thread.",
+    chrome: "The timeline and flame graphs leave out the span in which PyTorch's profiler times its own recording.",
+};
+
 /** @param {Row} about */
 function describeLayer(about) {
     const labelled = ["run", "repeat", "rank", "target"].filter((key) => about[key] !== null).map((key) => `${key} ${about[key]}`);
@@ -52,5 +58,6 @@ function layerPage(layer) {
         ...histograms.map(histogramCard),
         ...flameCards(layer.flames, false),
         ...tables.map((each) => tableCard(each)),
+        note(LEFT_OUT[rows("layers")[0].format]) ?? undefined,
     ];
 }

@@ -13,8 +13,9 @@ function paintStrip(canvas, fills) {
     pen.fillStyle = getComputedStyle(canvas).color;
     const edge = (/** @type {number} */ slice) => Math.round((slice * width) / fills.length);
     fills.forEach((fill, slice) => {
-        const tall = fill > 0 ? Math.max(4, fill * height) : 0; // Any activity at all stays visible.
-        pen.fillRect(edge(slice), height - tall, edge(slice + 1) - edge(slice), tall);
+        // Any activity at all stays visible, and so does a slice with empty neighbours.
+        const tall = fill > 0 ? Math.max(6, fill * height) : 0;
+        pen.fillRect(edge(slice), height - tall, Math.max(fills[slice - 1] ? 1 : 3, edge(slice + 1) - edge(slice)), tall);
     });
 }
 

@@ -1,0 +1,20 @@
+/* A page's flame graphs: one for each kind of tree that its layers have. */
+#ifndef TSDB_OUTPUT_HTML_FLAMES_H
+#define TSDB_OUTPUT_HTML_FLAMES_H
+
+#include "analysis/call_tree.h"
+#include "output/html/data.h"
+
+typedef struct {
+    bool with_encoders; /* One level of names says no more than their table, unless it shows a difference. */
+    CallTree trees[TREE_KIND_COUNT];
+    bool stacks_are_stalls;
+} Flames;
+
+bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error);
+
+/* The member flames, with the heaviest nodes of each tree. */
+void data_add_flames(PageData *data, const Flames *flames);
+void flames_free(Flames *flames);
+
+#endif
