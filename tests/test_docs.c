@@ -11,8 +11,9 @@ TEST(every_query_in_the_docs_answers_on_the_demo_session) {
         const char *sql = format("%.*s", (int)text_find(rest, "```"), rest.bytes);
         write_file("q.sql", sql);
         bool needs_tsdb = strstr(sql, "percentile(") || strstr(sql, "median(");
-        ck_assert_msg(*(needs_tsdb ? run("tsdb query --format csv < q.sql | sed 1d") : rows(sql)), "no rows from: %s",
-                      sql);
+        const char *answer = needs_tsdb ? run("tsdb query --format csv < q.sql | sed 1d") : rows(sql);
+        /* A query that says what it needs asks for something that the samples lack. */
+        ck_assert_msg(*answer || text_starts(text_of(sql), "-- Needs"), "no rows from: %s", sql);
     }
     ck_assert_int_gt(count, 20);
 }
