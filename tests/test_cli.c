@@ -106,6 +106,8 @@ static const struct {
     {"printf '\\n\\6\\10\\1\\20\\2' > x.pftrace", "traceconv json"},
     {"cp \"$CASES/xctrace/toc.xml\" x.xml", "xctrace export"},
     {": > x.json", "empty"},
+    {"cp \"$SOURCE\"/tests/fuzz/findings/toc-zstd* x.zst", "--long=31"},
+    {"echo '[{\"qpc\":1},{\"qpc\":2}]' > x.json", "one to a line"},
     {"echo '[INFO] started' > x.log", "not a capture"},
 };
 

@@ -31,6 +31,21 @@ LOOP_TEST(every_way_of_saving_reads_the_same, COUNT_OF(captures)) {
     }
 }
 
+LOOP_TEST(a_log_reads_the_same_with_colours_or_no_break_spaces, 2) {
+    const char *log = i ? "$CASES/metal/overlap.log" : "$CASES/stalls/one-long-stall.log";
+    run(format("tsdb import --name clean \"%s\"", log));
+    run(format(
+        "sed -e 's/^/\033[1;33m/' -e 's/$/\033[0m/' -e 's/ for / for\xc2\xa0/' -e 's/ valid/\xc2\xa0valid/' \"%s\" | tsdb import --name saved -",
+        log));
+    assert_rows("SELECT count(*) > 0, total(delta <> 0 OR base_count <> new_count) FROM layer_diff", "1|0.0");
+}
+
+TEST(a_dump_from_a_spreadsheet_is_read_or_refused_but_never_misread) {
+    run("sed 's/$/,,,/' \"$CASES/etw/xperf.csv\" | tsdb import -");
+    assert_rows("SELECT stack FROM folded_stacks WHERE weight = 1", "emu.exe!main;emu.exe!Base<Vector,0>::f");
+    assert_fails("tr , ';' < \"$CASES/etw/xperf.csv\" | tsdb import -", 1, "not separated by commas");
+}
+
 TEST(odd_paths_are_only_paths) {
     write_json("caf\xc3\xa9 'x'.json", "[" OP("na\xc3\xafve", 1, 1));
     run("tsdb import --db 'file:a?mode=memory' caf* && tsdb import --db :memory: caf* && test -s :memory: && mv file:* session.db");

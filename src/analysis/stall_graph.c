@@ -33,7 +33,7 @@ static bool load_links(Graph *graph, Session *session, int64_t layer_id, bool bo
         CELLS(cell_integer(layer_id), cell_integer(bottom_up)));
     while (query_next(&links)) {
         int64_t from = query_integer(&links, 0);
-        if (intern(&graph->frame_ids, KEY(from)) == graph->nodes.count || !graph->nodes.items)
+        if (intern(&graph->frame_ids, KEY(from)) >= graph->nodes.count)
             PUSH(graph->nodes, (Node){.first = graph->links.count});
         LAST(graph->nodes).count++;
         PUSH(graph->links, (Link){query_integer(&links, 1), query_integer(&links, 2), query_integer(&links, 3)});

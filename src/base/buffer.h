@@ -23,7 +23,7 @@ static inline char *buffer_reserve(Buffer *buffer, size_t extra) {
 }
 
 static inline void buffer_add(Buffer *buffer, Text text) {
-    if (text.length)
+    if (text.length) // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): only an empty text has no bytes.
         memcpy(buffer_reserve(buffer, text.length), text.bytes, text.length);
     buffer->length += text.length;
 }

@@ -29,8 +29,8 @@ typedef uint32_t Index;
 
 #define PUSH(vector, ...)                                                                                              \
     do {                                                                                                               \
-        if ((vector).count == (vector).capacity)                                                                       \
-            (vector).items = vector_grow((vector).items, &(vector).capacity, sizeof *(vector).items);                  \
+        if (!(vector).items || (vector).count == (vector).capacity)                                                    \
+            (vector).items = vector_grow((vector).items, &(vector).capacity, sizeof(__typeof__(*(vector).items)));     \
         (vector).items[(vector).count] = __VA_ARGS__;                                                                  \
         (vector).count++;                                                                                              \
     } while (0)

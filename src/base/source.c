@@ -14,7 +14,7 @@
 #include "base/memory.h"
 #include "base/process.h"
 
-enum { PACKED_BLOCK = 64 << 10, MAGIC_LENGTH = 4, INTERRUPT_CHECK_MS = 100, LARGEST_ZSTD_WINDOW_LOG = 31 };
+enum { PACKED_BLOCK = 64 << 10, MAGIC_LENGTH = 4, INTERRUPT_CHECK_MS = 100, LARGEST_ZSTD_WINDOW_LOG = 30 };
 
 struct Source {
     int file;
@@ -125,6 +125,10 @@ static bool decode_zstd(Source *source, char *into, size_t limit, size_t *length
     source->inside_frame = status != 0;
     if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation)
         return fail(error, "out of memory");
+    if (ZSTD_getErrorCode(status) == ZSTD_error_frameParameter_windowTooLarge)
+        return fail(
+            error,
+            "the zstd data needs a window over the limit of 1 GiB; use `zstd -dc --long=31 FILE | tsdb import -`");
     return !ZSTD_isError(status) || fail_packed(source, ZSTD_getErrorName(status), error);
 }
 

@@ -46,6 +46,7 @@ static inline Text text_before(Text text, size_t end) {
 }
 
 static inline bool text_equals(Text a, Text b) {
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): only an empty text has no bytes.
     return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);
 }
 

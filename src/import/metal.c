@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "import/format.h"
+#include "import/log_line.h"
 
 #define MARKER "ds4: stage-counter"
 
@@ -256,12 +257,14 @@ static bool claims_line(Text line) {
 static bool read_metal(Reading *reading) {
     Reader reader = {.reading = reading, .layer = reading->layer};
     bool ok = true, any = false;
+    Buffer plain = {0};
     for (Text line; ok && input_line(reading->input, &line);) {
-        Text words = receipt_in(line);
+        Text words = receipt_in(plain_log_line(line, &plain));
         reader.layer->place = AT_LINE(reading->input->line);
         any |= words.bytes != NULL;
         ok = !words.bytes || read_receipt(&reader, words);
     }
+    buffer_free(&plain);
     if (!any)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                      "no line has \"" MARKER

@@ -78,7 +78,7 @@ bool schema_bring_up_to_date(Session *session, int version, Error *error) {
     VECTOR(const char *) steps = {0};
     for (const EmbeddedFile *file = NULL; (file = embedded_next("migrations/", file));)
         PUSH(steps, file->text);
-    bool ok = schema_migrate(session, steps.items, version, (int)steps.count, error);
+    bool ok = steps.items && schema_migrate(session, steps.items, version, (int)steps.count, error);
     free(steps.items);
     return ok;
 }

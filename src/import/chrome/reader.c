@@ -26,7 +26,7 @@ typedef struct {
     char opening;
     Buffer carried; /* Read, and past the last cut. */
     int64_t cut_offset;
-    bool all_cut;
+    bool all_cut, has_events;
 
     Position position;
     Buffer left_over; /* Cut into chunks, and past `position`. */
@@ -88,6 +88,7 @@ static bool take_chunk(Reader *reader, Chunk *chunk) {
         return false;
     }
     trace_add_batch(reader->trace, &chunk->batch);
+    reader->has_events |= chunk->batch.events.list.count > 0;
     reader->position = scan->position;
     reader->retry_length = 2 * rest.length;
     if (joined)
@@ -99,7 +100,7 @@ static bool take_chunk(Reader *reader, Chunk *chunk) {
 
 static bool read_chunks(Reader *reader) {
     int threads = reader->reading->options->threads;
-    size_t window = threads > 1 ? (size_t)threads * CHUNKS_PER_THREAD : 1, cut = 0, taken = 0;
+    size_t window = (size_t)larger(1, threads > 1 ? threads * CHUNKS_PER_THREAD : 1), cut = 0, taken = 0;
     Chunk *chunks = allocate(window, sizeof *chunks);
     Pool *pool = pool_start(threads);
     bool ok = true;
@@ -143,6 +144,10 @@ static bool read_chrome(Reading *reading) {
     if (ok && !reader.position.saw_events)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                      "this JSON has no traceEvents array, so it is not a Chrome trace");
+    if (ok && reader.opening == '[' && !reader.has_events && reading->layer->notes.kinds[NOTE_NO_PHASE].count > 1)
+        ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
+                     "no item of this JSON array has a \"ph\", so it is not a Chrome trace; "
+                     "ETW events must be one to a line, as `jq -c '.[]'` writes them");
     if (ok)
         trace_finish(reader.trace);
     trace_free(reader.trace);

@@ -112,7 +112,7 @@ static bool read_sample(Reader *reader, Text time, Text row) {
 }
 
 static void finish_stack(Reader *reader) {
-    if (reader->frames.count)
+    if (reader->frames.count && reader->stacks.items)
         LAST(reader->stacks).stack = layer_stack(reader->scratch, reader->frames.items, reader->frames.count);
     reader->frames.count = 0;
 }
@@ -139,7 +139,14 @@ static bool read_stack_row(Reader *reader, Text time, Text row) {
 }
 
 static bool read_row(Reader *reader, Text row) {
+    /* A spreadsheet pads every row to the width of the longest. */
+    for (row = text_trim_end(row); text_ends(row, ",");)
+        row = text_trim_end(text_before(row, row.length - 1));
     Text kind = take_field(&row), time = take_field(&row);
+    if (text_starts(kind, "SampledProfile;") || text_starts(kind, "SampledProfile\t"))
+        return fail_at(
+            reader->reading->error, reader->reading->input->line,
+            "the fields are not separated by commas; import the file as xperf wrote it, not as a spreadsheet saved it");
     if (text_is(kind, "BeginHeader") || text_is(kind, "EndHeader"))
         reader->in_header = text_is(kind, "BeginHeader");
     else if (text_is(time, "TimeStamp") || !kind.length)

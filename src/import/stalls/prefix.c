@@ -17,7 +17,7 @@ static int two_digits(Text text, size_t at) {
 }
 
 static Text last_bytes(Text text, size_t count) {
-    return text.length >= count ? text_from(text, text.length - count) : NO_TEXT;
+    return text_from(text, text.length >= count ? text.length - count : text.length);
 }
 
 static int64_t days_since_1970(int64_t year, int month, int day) {

@@ -26,7 +26,7 @@ void format_stamp(const Stamp *stamp, Buffer *out);
 /* The time from one stamp to another, allowing for a year that neither gives. */
 int64_t ms_between(const Stamp *earlier, const Stamp *later);
 
-Prefix parse_prefix(Text prefix);
+Prefix parse_prefix(Text text);
 
 /* Fills in what `prefix` lacks from the other members of a JSON log record, as docker and journalctl write them. */
 void complete_from_record(Prefix *prefix, Text record);

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "import/format.h"
+#include "import/log_line.h"
 #include "import/stalls/joining.h"
 #include "import/stalls/messages.h"
 #include "import/stalls/symbols.h"
@@ -43,6 +44,7 @@ typedef struct {
     int64_t wrapped_line;
     int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
     Buffer scratch;
+    Buffer plain_line;
 } Reader;
 
 static void finish_report(Reader *reader, Speaker *speaker) {
@@ -328,6 +330,7 @@ static bool read_lines(Reader *reader) {
             return true;
         }
         reader->layer->place = AT_LINE(reading->input->line);
+        line = plain_log_line(line, &reader->plain_line);
         if (!text_starts(text_trim_start(line), "#") && !read_line(reader, line))
             return false;
     }
@@ -379,6 +382,7 @@ static bool read_stalls(Reading *reading) {
     interner_free(&reader.speaker_keys);
     interner_free(&reader.build_ids);
     joiner_free(&reader.joiner);
+    buffer_free(&reader.plain_line);
     buffer_free(&reader.wrapped);
     buffer_free(&reader.scratch);
     return ok;
