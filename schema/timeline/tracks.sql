@@ -1,6 +1,6 @@
 -- The tracks of layer ?1 that show work, of process ?2 unless that is NULL, the most active first.
 SELECT id, kind,
-    coalesce(nullif(trim(name), ''), iif(kind = 'thread', 'thread ', '') || tid, kind)
+    coalesce(nullif(trim(name), ''), iif(typeof(tid) = 'text', '', iif(kind = 'thread', 'thread ', 'stream ')) || tid, kind)
         || coalesce(' (' || nullif(gpu_state, 'Active') || ')', '')
         || coalesce(' · ' || coalesce(nullif(process_name, ''), 'pid ' || pid), '') AS label,
     unit, total, count(*) OVER () AS of_tracks

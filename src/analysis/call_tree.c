@@ -19,7 +19,7 @@ typedef struct {
 static Index child_of(CallTree *tree, Index parent, Text name) {
     Index key[] = {parent, intern(&tree->names, name)};
     Index node = intern(&tree->keys, KEY(key));
-    if (node >= tree->nodes.count)
+    if (node == tree->nodes.count || !tree->nodes.items)
         PUSH(tree->nodes, (CallNode){.parent = parent, .name = key[1]});
     return node;
 }
