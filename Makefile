@@ -62,4 +62,4 @@ source-flags:
 	@echo $(SOURCE_FLAGS) $(shell $(PKG_CONFIG) --cflags check)
 
 -include tests/tests.mk bench/bench.mk packaging/packaging.mk
--include $(wildcard $(BUILD)/*/*.d $(BUILD)/*/*/*.d $(BUILD)/*/*/*/*.d)
+-include $(wildcard $(patsubst %.c,$(BUILD)/%.d,src/main.c $(SOURCES)) $(BUILD)/tests/*.d $(BUILD)/tests/*/*.d)
