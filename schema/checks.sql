@@ -17,6 +17,18 @@ UNION ALL SELECT 'every parent holds its children', 0,
 UNION ALL SELECT 'name_totals sums the lengths of launches',
     (SELECT total(total_ns) FROM name_totals WHERE layer_id = ?1 AND activity IS NOT NULL),
     (SELECT total(duration_ns) FROM launches WHERE layer_id = ?1)
+UNION ALL SELECT 'name_totals counts every launch',
+    (SELECT total(count) FROM name_totals WHERE layer_id = ?1 AND activity IS NOT NULL),
+    (SELECT count(*) FROM launches WHERE layer_id = ?1)
+UNION ALL SELECT 'the totals of every op fit each other and its intervals', 0,
+    (SELECT count(*)
+     FROM ops LEFT JOIN (
+        SELECT name, total(count) AS spans, total(total_ns) AS spans_ns FROM name_totals WHERE layer_id = ?1 GROUP BY name) USING (name)
+     WHERE layer_id = ?1 AND (calls BETWEEN 1 AND spans AND self_cpu_time_ns BETWEEN 0 AND cpu_time_ns
+        AND total_gpu_time_ns >= gpu_time_ns AND (calls < spans OR abs(cpu_time_ns - spans_ns) <= 1e-9 * spans_ns OR spans_ns > 9e18)) IS NOT TRUE)
+UNION ALL SELECT 'steps lists every profiler step',
+    (SELECT total(calls) FROM ops WHERE layer_id = ?1 AND name GLOB 'ProfilerStep#[0-9]*'),
+    (SELECT count(*) FROM steps WHERE layer_id = ?1)
 UNION ALL SELECT 'GPU time with an op and without one adds up to all of it',
     (SELECT total(gpu_time_ns) FROM ops WHERE layer_id = ?1)
         + (SELECT total(duration_ns) FROM launches WHERE layer_id = ?1 AND op_interval_id IS NULL),

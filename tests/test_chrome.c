@@ -82,6 +82,24 @@ TEST(damage_names_its_place_and_salvage_keeps_the_rest) {
     assert_rows("SELECT group_concat(name), (SELECT code FROM import_notes) FROM intervals", "a,c|damage_skipped");
 }
 
+TEST(salvage_counts_every_event_that_it_loses) {
+    write_json("t.json", "[" OP("a", 1, 1) OP("x'y'", 2, 1) OP("x'y'", 3, 1) OP("x'y'", 4, 1) OP("b", 5, 1));
+    run("tsdb import --salvage t.json");
+    assert_rows("SELECT count, (SELECT count(*) FROM intervals) FROM import_notes", "3|2");
+}
+
+TEST(a_rank_that_is_cut_short_or_empty_fails_its_folder) {
+    run("mkdir d && cp \"$SAMPLES/fused/fused-1.json.gz\" d && gzip -dc d/fused-1.json.gz | head -c 40 > d/rank1.json");
+    assert_fails("tsdb import d", 1, "cut off");
+    assert_fails("tsdb import --salvage d", 1, "nothing can be salvaged");
+    assert_fails(": > d/rank1.json; tsdb import d", 1, "empty");
+}
+
+TEST(back_to_back_pairs_read_in_either_order) {
+    import_events("{'ph':'B','name':'b','ts':10},{'ph':'E','ts':20},{'ph':'B','name':'a','ts':0},{'ph':'E','ts':10},");
+    assert_rows("SELECT name, duration_ns FROM intervals", "a|10000\nb|10000");
+}
+
 TEST(a_bad_gzip_checksum_is_damage) {
     write_json("t.json", "[" OP("a", 1, 1));
     run("gzip t.json && printf XXXX | dd of=t.json.gz bs=1 seek=$(($(wc -c < t.json.gz) - 8)) conv=notrunc");

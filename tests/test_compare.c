@@ -75,6 +75,34 @@ TEST(an_added_name_counts_against_its_kind) {
     run("tsdb compare a b --fail-above 9");
 }
 
+TEST(a_name_that_few_repeats_have_does_not_fail) {
+    for (int n = 0; n < 3; n++) {
+        import_run("a", 0, kernel("k", 0, 1000 + n));
+        import_run("b", 0, format("%s%s", kernel("k", 0, 1000 + n), n ? "" : kernel("rare", 0, 900)));
+    }
+    ck_assert_str_eq(compared("a b --fail-above 5", "verdict fails", "rare"), "added|0");
+}
+
+TEST(the_profilers_own_span_does_not_fail) {
+    import_run("a", 0, OP("ProfilerStep#1", 0, 10) SPAN("Trace", "PyTorch Profiler (0)", 2, 0, 100, ""));
+    import_run("b", 0, OP("ProfilerStep#1", 0, 10) SPAN("Trace", "PyTorch Profiler (0)", 2, 0, 200, ""));
+    assert_has(run("tsdb compare a b --fail-above 5"), "Passed");
+}
+
+TEST(a_rank_without_steps_has_no_say_in_step_time) {
+    import_run("a", 0, OP("ProfilerStep#1", 0, 10));
+    import_run("a", 1, kernel("k", 0, 5));
+    ck_assert_str_eq(compared("a a", "base", "step time"), "10000");
+}
+
+TEST(failed_captures_and_poor_divisors_are_warned_of) {
+    import_run("a", 0, OP("ProfilerStep#1", 0, 100) OP("ProfilerStep#2", 100, 1) KERNEL("early", 0, 50, 9));
+    import_run("empty", 0, "");
+    assert_has(run("tsdb compare a empty 2>&1"), "empty has no step time");
+    assert_has(run("tsdb compare a a 2>&1"), "under a tenth of the longest");
+    assert_has(run("tsdb compare a a --per step 2>&1"), "outside any step");
+}
+
 TEST(a_repeat_is_the_mean_of_its_ranks_and_must_be_whole) {
     import_run("a", 0, kernel("k", 0, 100));
     import_run("a", 1, kernel("k", 0, 300));

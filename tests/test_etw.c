@@ -8,6 +8,12 @@ TEST(xperf_stacks_find_their_samples) {
     assert_rows("SELECT code, count FROM import_notes", "unmatched_stack|1");
 }
 
+TEST(a_row_cut_off_inside_its_symbol_is_damage) {
+    assert_fails(
+        "(cat \"$CASES/etw/xperf.csv\"; printf 'SampledProfile, 1, a (1), 7, 0x1, 0, a!main, a!array<int,16,3') | tsdb import -",
+        1, "line 10");
+}
+
 TEST(a_report_leads_with_the_busiest_real_process) {
     run("tsdb import - < \"$CASES/etw/xperf.csv\"");
     assert_has(run("tsdb report --format csv"), "threads,stdin,42,7,");

@@ -62,11 +62,18 @@ TEST(collectives_and_memory_are_summed) {
                 "cuda|0|700|900");
 }
 
+TEST(peak_memory_is_a_running_sum_where_the_trace_has_no_totals) {
+    import_events(
+        "{'ph':'i','name':'[memory]','ts':3,'args':{'Bytes':-30}},{'ph':'i','name':'[memory]','ts':1,'args':{'Bytes':30}},"
+        "{'ph':'i','name':'[memory]','ts':2,'args':{'Bytes':12}},");
+    assert_rows("SELECT peak_allocated_bytes FROM memory_summary", "42");
+}
+
 TEST(ranks_show_which_one_the_others_wait_for) {
-    write_json("0.json", "[" KERNEL("gemm", 0, 10, 1) KERNEL("nccl", 10, 35, 2));
-    write_json("1.json", "[" KERNEL("gemm", 0, 40, 1) KERNEL("nccl", 40, 5, 2));
+    write_json("0.json", "[" KERNEL("gemm", 0, 10, 1) KERNEL("nccl", 10, 35, 2) KERNEL("nccl", 52, 5, 3));
+    write_json("1.json", "[" KERNEL("gemm", 0, 40, 1) KERNEL("nccl", 40, 5, 2) KERNEL("nccl", 50, 7, 3));
     run("tsdb import --run r --rank 0 0.json && tsdb import --run r --rank 1 1.json");
     assert_rows("SELECT rank, compute_ns, wait_ns, others_wait_for_it FROM rank_summary",
-                "0|10000|30000|0\n1|40000|0|1");
+                "0|10000|30000|0\n1|40000|2000|1");
     assert_has(run("tsdb report r"), "Ranks side by side");
 }

@@ -104,6 +104,8 @@ TEST(ranks_imported_apart_merge_into_one_repeat) {
     write_json("t.json", "[" OP("a", 1, 1));
     run("for rank in 0 1; do tsdb import --db $rank.db --run r --rank $rank t.json; done; tsdb merge 0.db 1.db");
     assert_rows("SELECT name, repeat, rank FROM layers", "t|1|0\nt-2|1|1");
+    run("for n in a b c d; do tsdb import --db 2.db --name $n --run r --rank 0 t.json; done; tsdb remove --db 2.db b c && tsdb merge 2.db");
+    assert_rows("SELECT name, repeat FROM layers WHERE id > 2", "a|2\nd|4");
 }
 
 TEST(a_merge_lands_whole_or_not_at_all) {
@@ -121,6 +123,8 @@ static const char *const tamperings[] = {
     "DELETE FROM samples WHERE id = 1",
     "DELETE FROM tracks WHERE id = 1",
     "DROP VIEW costs",
+    "UPDATE ops SET cpu_time_ns = cpu_time_ns + 9",
+    "DELETE FROM steps",
 };
 
 LOOP_TEST(check_finds_what_does_not_add_up, COUNT_OF(tamperings)) {

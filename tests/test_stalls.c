@@ -67,6 +67,36 @@ TEST(rate_limits_make_totals_lower_bounds) {
     assert_has(run("tsdb compare t t 2>&1"), "lower bounds");
 }
 
+#define STALL "Reactor stalled for 32 ms on shard 0. Backtrace:"
+
+static const struct {
+    const char *log, *host_pid_time_stack;
+} shapes[] = {
+    {"Thu 2024-06-06 10:00:02 CEST nodeA scylla[1]: " STALL " 0x1 0x2", "nodeA|1|2024-06-06T10:00:02|0x2;0x1"},
+    {"[12345.678901] node3 scylla[1]: " STALL " 0x1, 0x2.", "node3|1||0x2;0x1"},
+    {"[pod/scylla-0/scylla] " STALL "#012  0x1#012  0x2", "scylla-0|||0x2;0x1"},
+    {"INFO 2024-06-06 10:00:00,100 seastar - " STALL " 0x1", "||2024-06-06T10:00:00.100|0x1"},
+    {"{\"__REALTIME_TIMESTAMP\":\"1717668000123456\",\"_HOSTNAME\":\"a\",\"_PID\":\"5\",\"MESSAGE\":\"" STALL
+     "\\n\\t0x1\\n\\t0x2\"}",
+     "a|5|2024-06-06T10:00:00.123456Z|0x2;0x1"},
+    {"{\"timestamp\":\"2024-06-06T10:00:00Z\",\"host\":\"b\",\"message\":\"" STALL " 0x1 \\/lib\\/libx.so\\u002B0x2\"}",
+     "b||2024-06-06T10:00:00Z|libx.so+0x2;0x1"},
+    {STALL "\n  0x1\nGET /system/backtrace\n  0x2\nWARN oversized allocation, please report: at 0xa01\n  0xa02\n",
+     "|||0x2;0x1"},
+};
+
+LOOP_TEST(prefixes_and_escapes_are_understood, COUNT_OF(shapes)) {
+    write_file("t.log", shapes[i].log);
+    run("tsdb import t.log");
+    assert_rows("SELECT host, pid, logged_at, stack FROM stalls, folded_stacks", shapes[i].host_pid_time_stack);
+}
+
+TEST(frames_that_cannot_be_read_are_noted_and_other_rate_limits_are_not) {
+    write_file("t.log", STALL " 0x1 0xZZ 0x3\nrpc - Rate-limit: suppressed 100 log messages\n");
+    run("tsdb import t.log");
+    assert_rows("SELECT code FROM import_notes", "unread_frames");
+}
+
 TEST(a_log_of_a_fixed_build_is_an_empty_layer) {
     write_file("t.log", "all is well\n");
     assert_fails("tsdb import t.log", 1, "--format stalls");

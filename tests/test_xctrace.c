@@ -60,6 +60,11 @@ TEST(a_folder_pairs_its_table_of_contents_and_keeps_secrets_out) {
     assert_has(read_file("said"), "not utilisation");
 }
 
+TEST(a_table_of_contents_among_the_files_is_paired_too) {
+    run("tsdb import \"$SAMPLES\"/xctrace/*");
+    assert_rows("SELECT target_pid FROM layers", "4242");
+}
+
 TEST(without_a_target_the_import_says_that_it_kept_everything) {
     assert_has(run("tsdb import \"$SAMPLES\"/xctrace/*.gz 2>&1"), "all processes were kept");
     assert_rows("SELECT count(DISTINCT pid) FROM tracks", "2");

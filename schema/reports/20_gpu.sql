@@ -72,7 +72,7 @@ WHERE layer = :layer AND input_shapes IS NOT NULL
 ORDER BY gpu_ns DESC, op_name;
 
 -- section: annotations
--- title: Annotations
+-- title: Annotations, with the GPU time launched on their own thread
 -- top: 3
 SELECT annotation, calls, total_gpu_ns, cpu_ns
 FROM annotation_summary
@@ -122,7 +122,7 @@ ORDER BY peak_allocated_bytes DESC;
 -- title: Ranks side by side
 -- shown: together
 -- when: (SELECT count(*) FROM layers peer WHERE peer.run = layers.run AND peer.repeat = layers.repeat AND peer.format = 'chrome') > 1
--- note: The rank that spends least time in collectives joins them last; wait is how much longer the others spend.
+-- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over all of them.
 SELECT run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it
 FROM rank_summary
 WHERE layer = :layer

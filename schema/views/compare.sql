@@ -7,13 +7,14 @@ CREATE VIEW costs (
     unit, -- ns or samples.
     count, -- How many launches, calls, spans, samples or stall reports.
     total, -- Their cost, in that unit.
-    idle_total -- The part of it that is samples of Windows' idle thread.
+    idle_total -- The part of it that is no work: Windows' idle thread, or PyTorch's span of its own recording.
 ) AS
 SELECT l.name, l.id, {0}, {1}, iif({0} = 'symbol', 'samples', 'ns'), {2}, {3}, {4}
 FROM layers l CROSS JOIN json_each((SELECT json_group_array(json_array(kind, stable_name, count, total, idle_total)) FROM (
     SELECT kind, {stable_name} AS stable_name, sum(count) AS count, sum(total) AS total, sum(idle_total) AS idle_total
     FROM (
-        SELECT iif(activity IS NULL, 'interval', 'kernel') AS kind, name, count, self_ns AS total, 0 AS idle_total
+        SELECT iif(activity IS NULL, 'interval', 'kernel') AS kind, name, count, self_ns AS total,
+            iif(category = 'Trace' AND name GLOB 'PyTorch Profiler*', self_ns, 0) AS idle_total
         FROM name_totals WHERE layer_id = l.id
         UNION ALL
         SELECT 'op_gpu', op_name, calls, gpu_ns, 0 FROM op_summary WHERE layer_id = l.id AND gpu_ns > 0

@@ -92,12 +92,21 @@ CREATE VIEW rank_summary (
     compute_ns, -- As in gpu_summary.
     communication_ns, -- As in gpu_summary.
     idle_ns, -- As in gpu_summary.
-    wait_ns, -- How much longer its collectives took than those of the repeat's quickest rank, in ns.
-    others_wait_for_it -- 1 for that quickest rank, if another was slower.
+    wait_ns, -- How much longer each of its collectives took than on the repeat's quickest rank, summed, in ns.
+    others_wait_for_it -- 1 for the rank that waits least, if another spends over 1% longer in collectives.
 ) AS
 SELECT
     g.layer, g.layer_id, l.run, l.repeat, l.rank, g.device, g.compute_ns, g.communication_ns, g.idle_ns,
-    (SELECT own.total_ns - min(total_ns) FROM _collective_time WHERE run = l.run AND repeat = l.repeat),
-    (SELECT coalesce(own.total_ns = min(total_ns) AND own.total_ns < max(total_ns), 0)
+    -- Ranks run the same collectives in the same order, so a kernel's nth launch is one collective on all of them.
+    (SELECT sum(own_ns - least_ns)
+     FROM (
+        SELECT max(duration_ns) FILTER (WHERE layer_id = l.id) AS own_ns, min(duration_ns) AS least_ns
+        FROM (
+            SELECT k.layer_id, kernel_name, duration_ns,
+                row_number() OVER (PARTITION BY k.layer_id, kernel_name ORDER BY k.start_ns) AS nth
+            FROM layers peer CROSS JOIN launches k ON k.layer_id = peer.id
+            WHERE peer.run = l.run AND peer.repeat = l.repeat AND activity = 'communication')
+        GROUP BY kernel_name, nth)),
+    (SELECT coalesce(own.total_ns = min(total_ns) AND 1.01 * own.total_ns < max(total_ns), 0)
      FROM _collective_time WHERE run = l.run AND repeat = l.repeat)
 FROM gpu_summary g CROSS JOIN layers l ON l.id = g.layer_id CROSS JOIN _collective_time own ON own.layer_id = l.id;

@@ -112,20 +112,21 @@ GROUP BY l.id, l.name, collective, group_size;
 CREATE VIEW memory_summary (
     -- One device's peak memory, from PyTorch's [memory] events.
     layer, layer_id,
-    device_type, -- cpu, cuda, or PyTorch's number for another type.
+    device_type, -- cpu, cuda, hip, or PyTorch's number for another type.
     device, -- Device number.
     events, -- How many allocations and frees.
-    peak_allocated_bytes, -- The most that tensors held.
+    peak_allocated_bytes, -- The most that tensors held; in traces without totals, above what they held at the start.
     peak_reserved_bytes -- The most that the allocator held.
 ) AS
-SELECT
-    layer, layer_id,
-    CASE json_extract(args, '$."Device Type"') WHEN 0 THEN 'cpu' WHEN 1 THEN 'cuda'
-        ELSE json_extract(args, '$."Device Type"') END AS device_type,
-    json_extract(args, '$."Device Id"') AS device,
-    count(*), max(json_extract(args, '$."Total Allocated"')), max(json_extract(args, '$."Total Reserved"'))
-FROM (
-    SELECT l.name AS layer, l.id AS layer_id, {arguments} AS args
-    FROM layers l CROSS JOIN instants e ON e.layer_id = l.id
-    WHERE e.name = '[memory]')
-GROUP BY layer_id, layer, device_type, device;
+SELECT l.name, l.id, CASE {0} WHEN 0 THEN 'cpu' WHEN 1 THEN 'cuda' WHEN 6 THEN 'hip' ELSE CAST({0} AS TEXT) END, {1}, {2}, {3}, {4}
+FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
+    SELECT json_array(device_type, device, count(*), coalesce(max(allocated), max(0, max(running))), max(reserved)) AS fields
+    FROM (
+        SELECT device_type, device, allocated, reserved,
+            sum(bytes) OVER (PARTITION BY device_type, device ORDER BY time_ns ROWS UNBOUNDED PRECEDING) AS running
+        FROM (
+            SELECT time_ns, json_extract(args, '$."Device Type"') AS device_type, json_extract(args, '$."Device Id"') AS device,
+                json_extract(args, '$.Bytes') AS bytes, json_extract(args, '$."Total Allocated"') AS allocated,
+                json_extract(args, '$."Total Reserved"') AS reserved
+            FROM (SELECT time_ns, {arguments} AS args FROM instants e WHERE layer_id = l.id AND name = '[memory]')))
+    GROUP BY device_type, device))) packed;

@@ -98,12 +98,16 @@ static void give_verdicts(Comparison *comparison, Kind kind) {
     free(p);
 }
 
-static void gate(Change *change, const double kind_totals[SIDE_COUNT], const CompareOptions *options) {
+static void gate(Change *change, const double kind_totals[SIDE_COUNT], const Comparison *comparison) {
+    const CompareOptions *options = &comparison->options;
     bool is_headline = change->kind == KIND_HEADLINE;
     change->matters = is_headline;
     for (int side = 0; side < SIDE_COUNT; side++)
         change->matters |= change->value[side] > 2 * change->idle[side] &&
                            100 * change->value[side] >= options->min_share * kind_totals[side];
+    /* A name that only a few repeats of one side have, such as a rare stall, is noise. */
+    for (int side = 0; side < SIDE_COUNT; side++)
+        change->matters &= change->present[!side] || 2 * change->present[side] > comparison->sides[side].repeats;
     /* Multiplied out, so that any growth from nothing is above every limit. */
     double yardstick = change->verdict == VERDICT_ADDED ? kind_totals[BASE] : change->value[BASE];
     bool counts = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_UNTESTED ||
@@ -140,8 +144,22 @@ static void judge(Comparison *comparison, const Measurements *measurements) {
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         give_verdicts(comparison, kind);
     for (Index i = 0; i < comparison->changes.count; i++)
-        gate(&comparison->changes.items[i], totals[comparison->changes.items[i].kind], &comparison->options);
+        gate(&comparison->changes.items[i], totals[comparison->changes.items[i].kind], comparison);
     SORT(comparison->changes, most_important_first, comparison);
+}
+
+static void remark_on_headlines(Comparison *comparison) {
+    Buffer remark = {0};
+    for (Index i = 0; i < comparison->changes.count && !remark.length; i++) {
+        const Change *change = &comparison->changes.items[i];
+        Text name = change_name(comparison, change);
+        if (change->kind == KIND_HEADLINE && (!change->present[BASE] || !change->present[NEW]))
+            buffer_printf(&remark, "Warning: the sides are not alike: %s has no %.*s. Did its capture fail?",
+                          comparison->sides[change->present[BASE] ? NEW : BASE].name, QUOTED(name));
+    }
+    if (remark.length)
+        PUSH(comparison->remarks, copy_text(buffer_text(&remark)));
+    buffer_free(&remark);
 }
 
 static void remark_on_repeats(Comparison *comparison) {
@@ -152,7 +170,7 @@ static void remark_on_repeats(Comparison *comparison) {
             comparison->remarks,
             copy_text(TEXT(
                 "These differences are untested: one capture cannot show the noise between runs. For a verdict, import "
-                "several repeats of each side (five is good) with `tsdb import --run NAME`, and compare the runs.")));
+                "several repeats of each side (five is good) with tsdb import --run NAME, and compare the runs.")));
     if (fewest == 1 && !isnan(comparison->options.fail_above))
         PUSH(comparison->remarks, copy_text(TEXT("With no repeats, --fail-above goes by the difference alone.")));
     if (fewest == 2)
@@ -171,6 +189,7 @@ bool compare(Session *session, const CompareOptions *options, Comparison *compar
         ok = fail(error, "neither side has costs of the kind %s", options->kind);
     if (ok) {
         judge(comparison, &measurements);
+        remark_on_headlines(comparison);
         remark_on_repeats(comparison);
     }
     free(measurements.items);

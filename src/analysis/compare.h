@@ -34,12 +34,13 @@ typedef struct {
     Kind kind;
     Index key; /* In Comparison.keys. */
     bool in_samples;
-    bool is_mean; /* A headline that does not grow with the capture's length. */
-    bool present[SIDE_COUNT];
+    bool is_mean;              /* A headline that does not grow with the capture's length. */
+    Index present[SIDE_COUNT]; /* In how many repeats. */
+    Index layers_in_repeat;    /* How many gave the latest repeat a value. */
     double value[SIDE_COUNT], count[SIDE_COUNT], idle[SIDE_COUNT]; /* Means over the repeats. */
     double percent, ci_low, ci_high, p, p_adjusted;
     Verdict verdict;
-    bool matters; /* Is large enough, and is not the idle thread. */
+    bool matters; /* Is large enough, is work, and if added or removed is so in most repeats. */
     bool fails;   /* Trips --fail-above. */
 } Change;
 

@@ -41,7 +41,7 @@ static bool fail_divisor(Session *session, const Comparison *comparison, int64_t
     if (session_text(session, "SELECT name FROM layers WHERE id = ?1", CELLS(cell_integer(layer_id)), &name, error))
         error_set(
             error, ERROR_FAILED, 0,
-            "cannot compare per %s: the layer %s has no %ss to divide by (the view layer_lengths shows what it has)",
+            "cannot compare per %s: the layer %s has no %ss to divide by (the view layer_lengths shows what it has, and --kind can leave it out)",
             comparison->options.per, buffer_string(&name), comparison->options.per);
     buffer_free(&name);
     return false;
@@ -62,10 +62,16 @@ static bool add_reading(Comparison *comparison, Measurements *measurements, cons
         double weight = reading->layer->share / (divides ? reading->layer->divisor : 1);
         double *measured = &measurements->items[index * (sides[BASE].repeats + sides[NEW].repeats) +
                                                 (side == NEW ? sides[BASE].repeats : 0) + reading->layer->repeat];
-        *measured = (isnan(*measured) ? 0 : *measured) + weight * value;
+        if (isnan(*measured)) {
+            *measured = change->layers_in_repeat = 0;
+            change->present[side]++;
+        }
+        /* A rank that lacks a total has 0 of it, but one that lacks a mean has no say in it. */
+        change->layers_in_repeat++;
+        *measured += change->is_mean ? (value - *measured) / change->layers_in_repeat : weight * value;
         change->count[side] += weight * cell_number(table_cell(rows, row, COLUMN_COUNT));
         change->idle[side] += weight * cell_number(table_cell(rows, row, COLUMN_IDLE));
-        change->present[side] = true;
+
         ok = !isnan(weight);
     }
     buffer_free(&key);

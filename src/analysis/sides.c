@@ -3,10 +3,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/embedded.h"
 #include "base/json.h"
 #include "session/catalog.h"
 #include "session/query.h"
 
+#define WARNING_MARK "\n-- warn if "
 #define OWN_LAYERS "(SELECT * FROM layers WHERE id IN (SELECT value FROM json_each(?1)))"
 
 /* Lengths within this share of each other count as alike. */
@@ -129,7 +131,7 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Rema
             continue;
         buffer_printf(
             &remark,
-            "Warning: the captures differ in length: %.4g %s against %.4g. If they do not hold the same work, --per %s divides by that.",
+            "Warning: the captures differ in length: %.4g %s against %.4g. If that is more work and not a slowdown, --per %s divides by it.",
             base[unit], units[unit].plural, other[unit], units[unit].per);
         PUSH(*remarks, copy_text(buffer_text(&remark)));
     }
@@ -137,47 +139,29 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Rema
     return true;
 }
 
-#define LISTED(sql) "SELECT group_concat(item, ', ') FROM (SELECT DISTINCT " sql " ORDER BY item)"
-
-/* Each is asked of both sides. Either a difference between the answers or any answer at all deserves a warning. */
-static const struct {
-    const char *sql, *warning;
-    bool when_different;
-} traits[] = {
-    {LISTED("format AS item FROM " OWN_LAYERS), "the sides have different formats", true},
-    {"SELECT count(*) / count(DISTINCT coalesce(repeat, 0)) FROM " OWN_LAYERS,
-     "the sides have different numbers of layers in a repeat", true},
-    {LISTED("json_extract(device.value, '$.name') AS item FROM " OWN_LAYERS
-            ", json_each(metadata, '$.deviceProperties') device WHERE device.type = 'object'"),
-     "the sides ran on different devices", true},
-    {"SELECT min(l.name) FROM " OWN_LAYERS
-     " l WHERE EXISTS (SELECT 1 FROM stacks s JOIN frames f ON f.id = s.leaf_frame_id"
-     " WHERE s.layer_id = l.id AND f.symbol IS NULL AND f.module IS NULL)",
-     "some functions are unresolved addresses, which mean nothing across different builds; import with symbols", false},
-    {"SELECT min(l.name) FROM " OWN_LAYERS " l JOIN import_notes ON layer_id = l.id WHERE code GLOB 'rate_limit*'",
-     "the rate limit kept stalls out of a log, so its totals are lower bounds", false},
-    {"SELECT min(l.name) FROM " OWN_LAYERS
-     " l JOIN import_notes ON layer_id = l.id WHERE code IN ('damage_skipped', 'input_lost')",
-     "a damaged capture was salvaged, so its totals are lower bounds", false},
-    {"SELECT min(name) FROM " OWN_LAYERS " GROUP BY content_hash HAVING count(DISTINCT repeat) > 1",
-     "one capture stands for several repeats, which hides the noise between runs", false},
-};
-
-static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], size_t trait, Remarks *remarks,
+/* Each statement of schema/comparing/warnings.sql is asked of both sides. */
+static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const char *per, Text trait, Remarks *remarks,
                           Error *error) {
-    Buffer base = {0}, other = {0}, remark = {0};
-    bool ok = session_text(session, traits[trait].sql, CELLS(cell_text(buffer_text(&ids[BASE]))), &base, error) &&
-              session_text(session, traits[trait].sql, CELLS(cell_text(buffer_text(&ids[NEW]))), &other, error);
-    if (!traits[trait].when_different && (base.length || other.length))
-        buffer_printf(&remark, "Warning: %s (see %.200s).", traits[trait].warning,
-                      buffer_string(base.length ? &base : &other));
-    else if (base.length && other.length && !text_equals(buffer_text(&base), buffer_text(&other)))
-        buffer_printf(&remark, "Warning: %s: %.200s against %.200s.", traits[trait].warning, buffer_string(&base),
-                      buffer_string(&other));
+    Buffer sql = {0}, answers[SIDE_COUNT] = {{0}}, remark = {0};
+    Text warning = text_take_until(&trait, '\n');
+    bool when_different = text_take(&warning, "different: "), ok = true;
+    text_take(&warning, "any: ");
+    buffer_printf(&sql, "WITH side AS " OWN_LAYERS " %.*s", (int)trait.length, trait.bytes);
+    for (int side = 0; ok && side < SIDE_COUNT; side++)
+        ok = session_text(session, buffer_string(&sql), CELLS(cell_text(buffer_text(&ids[side])), cell_string(per)),
+                          &answers[side], error);
+    Buffer *base = &answers[BASE], *other = &answers[NEW];
+    if (!when_different && (base->length || other->length))
+        buffer_printf(&remark, "Warning: %.*s (see %.200s).", (int)warning.length, warning.bytes,
+                      buffer_string(base->length ? base : other));
+    else if (base->length && other->length && !text_equals(buffer_text(base), buffer_text(other)))
+        buffer_printf(&remark, "Warning: %.*s: %.200s against %.200s.", (int)warning.length, warning.bytes,
+                      buffer_string(base), buffer_string(other));
     if (remark.length)
         PUSH(*remarks, copy_text(buffer_text(&remark)));
-    buffer_free(&base);
-    buffer_free(&other);
+    buffer_free(&sql);
+    buffer_free(base);
+    buffer_free(other);
     buffer_free(&remark);
     return ok;
 }
@@ -187,8 +171,12 @@ bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char 
     add_layer_ids(&ids[BASE], &sides[BASE]);
     add_layer_ids(&ids[NEW], &sides[NEW]);
     bool ok = per || compare_lengths(session, sides, remarks, error);
-    for (size_t trait = 0; ok && trait < COUNT_OF(traits); trait++)
-        ok = compare_trait(session, ids, trait, remarks, error);
+    Text rest = text_of(embedded_text("schema/comparing/warnings.sql"));
+    for (rest = text_from(rest, text_find(rest, WARNING_MARK)); ok && text_take(&rest, WARNING_MARK);) {
+        size_t end = text_find(rest, WARNING_MARK);
+        ok = compare_trait(session, ids, per, text_before(rest, end), remarks, error);
+        rest = text_from(rest, end);
+    }
     buffer_free(&ids[BASE]);
     buffer_free(&ids[NEW]);
     return ok;

@@ -135,6 +135,7 @@ bool input_line(Input *input, Text *line) {
     input->last_line_start = input->position;
     input_skip(input, length + (text_starts(ending, "\r\n") ? 2 : ending.length > 0));
     input->line++;
+    input->line_is_unended = !ending.length;
     return true;
 }
 

@@ -14,7 +14,8 @@ enum { MAX_DEPTH = 256, MAX_TOKEN_BYTES = 32 << 20 };
 
 typedef struct {
     Error error;
-    int64_t line; /* The number of the line last returned. */
+    int64_t line;         /* The number of the line last returned. */
+    bool line_is_unended; /* The input ended without ending that line, so it may be cut off. */
 
     Source *source;
     bool ended, converts;

@@ -27,8 +27,9 @@ const Command check_command = {
     .name = "check",
     .operands = "",
     .summary = "verify the file, and that its totals agree",
-    .description = "Verifies the file's structure, the references between its rows, its views, and that each\n"
-                   "layer's totals agree with its rows. Lists the problems and exits with 1 if there are any.",
+    .description =
+        "Verifies the file's structure, the references between its rows, that no view is missing, and that each\n"
+        "layer's totals agree with its rows. Lists the problems and exits with 1 if there are any.",
     .examples = "tsdb check --db nightly.db",
     .operand_kind = OPERANDS_OTHER,
     .run = run_check,

@@ -64,6 +64,21 @@ static void add_folder(Import *import, const char *folder, ReadOptions options) 
     paths_free(&tocs);
 }
 
+/* As `tsdb import *.xml` names it. */
+static const char *lone_toc_among_operands(const Call *call) {
+    const char *toc = NULL;
+    for (Index i = 0; call->operands.count > 1 && i < call->operands.count; i++) {
+        struct stat status; /* Looking into a pipe would use it up. */
+        const char *path = call->operands.items[i];
+        if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !is_toc_file(path))
+            continue;
+        if (toc)
+            return NULL;
+        toc = path;
+    }
+    return toc;
+}
+
 static bool find_captures(Import *import, Error *error) {
     const Call *call = import->call;
     ReadOptions options = DEFAULT_READ_OPTIONS;
@@ -71,13 +86,14 @@ static bool find_captures(Import *import, Error *error) {
     options.salvage = call->salvage;
     options.pid = call->pid;
     options.executable = call->executable;
-    if (call->toc && !load_toc(import, call->toc, &options, error))
+    const char *toc = call->toc ? call->toc : lone_toc_among_operands(call);
+    if (toc && !load_toc(import, toc, &options, error))
         return false;
     for (Index i = 0; i < call->operands.count; i++) {
         const char *path = call->operands.items[i];
         if (is_folder(path))
             add_folder(import, path, options);
-        else
+        else if (!toc || strcmp(path, toc) != 0 || call->operands.count == 1)
             PUSH(import->captures, (Capture){.path = copy_text(text_of(path)), .options = options});
     }
     return !call->name || import->captures.count < 2 ||
@@ -122,7 +138,8 @@ static void read_task(Task *task) {
 
 static void finish_capture(Import *import, Index index) {
     Capture *capture = &import->captures.items[index];
-    bool passed_over = !capture->layer && capture->folder && capture->error.kind == ERROR_NOT_CAPTURE;
+    bool passed_over = !capture->layer && capture->folder && capture->error.kind == ERROR_NOT_CAPTURE &&
+                       !is_empty_capture(capture->path);
     if (passed_over)
         say("skipped %s: %s", capture->path, capture->error.message);
     else if (!capture->layer ||

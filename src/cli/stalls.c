@@ -101,6 +101,8 @@ static bool run_stalls(Call *call, Error *error) {
                           : call->operands.count ? call->operands.items[0]
                                                  : "standard input"),
                   layer);
+    if (layer && !layer->stalls.count && !call->layer)
+        buffer_add_string(&notes, "no line has \"Reactor stalled for\"; for a layer of the session, use --layer\n");
     say_lines(buffer_text(&notes));
     buffer_free(&notes);
     bool ok = layer && store(&session, layer, call->each_report, &id, error);

@@ -33,7 +33,11 @@ static bool read_content(const char *path, Reading *reading) {
         return fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "%s", miss.advice);
     const Format *format =
         reading->options->format ? format_named(reading->options->format) : format_recognizing(reading->input);
-    if (format ? read_as(format, reading) : read_log(reading))
+    bool ok = format ? read_as(format, reading) : read_log(reading);
+    /* Any text is a log with no stalls, but binary data must not pass for a fixed build. */
+    if (ok && miss.is_binary && format == &stalls_format && !reading->layer->stalls.count)
+        return fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "%s", miss.advice);
+    if (ok)
         return true;
     bool found_nothing = reading->error->kind == ERROR_NOT_CAPTURE;
     if (miss.advice && (found_nothing || (miss.is_binary && reading->error->kind == ERROR_DAMAGED)))

@@ -65,6 +65,13 @@ bool list_folder(const char *folder, Paths *captures, Paths *tocs, Error *error)
     return captures->count || fail(error, "the folder holds no capture (folders inside it are not searched)");
 }
 
+bool is_empty_capture(const char *path) {
+    struct stat status;
+    Text name = text_base_name(text_of(path));
+    return stat(path, &status) == 0 && status.st_size == 0 &&
+           (text_contains(name, ".json") || text_contains(name, ".xml"));
+}
+
 void paths_free(Paths *paths) {
     for (Index i = 0; i < paths->count; i++)
         free(paths->items[i]);

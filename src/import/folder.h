@@ -13,6 +13,9 @@ bool is_folder(const char *path);
  * Sessions are left out, so call it before opening one. The caller frees both lists, even when this fails. */
 bool list_folder(const char *folder, Paths *captures, Paths *tocs, Error *error);
 
+/* An empty file with a capture's name is what a crashed job leaves, and is no bystander in a folder. */
+bool is_empty_capture(const char *path);
+
 void paths_free(Paths *paths);
 
 /* A layer's default name: the file's name without its extensions, as valid UTF-8. */

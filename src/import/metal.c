@@ -8,8 +8,8 @@
 
 #define MARKER "ds4: stage-counter"
 
-enum { TICK_DECIMALS = 12 };
-static const int64_t tick_scale = 1000000000000;
+enum { MOST_TICK_DECIMALS = 18 };
+static const int64_t largest_tick_scale = 1000000000000000000;
 static const double ms_tolerance = 0.000002, cover_factor = 1.05, cover_allowance_ms = 0.002;
 
 typedef enum {
@@ -37,7 +37,8 @@ static const char *const field_names[FIELD_COUNT] = {"cb",     "stage",         
 
 /* What checking a command buffer needs beyond its record, under the same index. */
 typedef struct {
-    int64_t line, scaled_ns_per_tick;
+    int64_t line;
+    int64_t scaled_ns_per_tick, tick_scale; /* A fraction: a day's ticks times a double would be off by nanoseconds. */
     bool is_damaged;
 } Header;
 
@@ -96,20 +97,31 @@ static bool split_fields(Reader *reader, Text words) {
     return ok;
 }
 
+static bool read_tick_length(Text text, Header *header) {
+    header->tick_scale = 1;
+    if (parse_integer(text, &header->scaled_ns_per_tick))
+        return header->scaled_ns_per_tick > 0;
+    header->tick_scale = largest_tick_scale;
+    for (int decimals = MOST_TICK_DECIMALS; decimals >= 0; decimals--, header->tick_scale /= 10)
+        if (parse_scaled(text, decimals, &header->scaled_ns_per_tick) == NUMBER_OK)
+            return header->scaled_ns_per_tick > 0;
+    return false;
+}
+
 static bool read_header(Reader *reader, Index index) {
     CommandBuffer *buffer = &reader->layer->command_buffers.items[index];
-    int64_t *ns_per_tick = &reader->headers.items[index].scaled_ns_per_tick;
+
     if (!read_count(reader, STAGES, &buffer->stages) || !expect(reader, RESOLVED, 1) || !expect(reader, DROPPED, 0) ||
         (reader->fields[ROWS].bytes && !read_count(reader, ROWS, &buffer->rows)))
         return false;
-    if (parse_scaled(reader->fields[NS_PER_TICK], TICK_DECIMALS, ns_per_tick) != NUMBER_OK || *ns_per_tick <= 0)
-        return bad_field(reader, NS_PER_TICK, "which is not a number above 0 and below 9,000,000");
+    if (!read_tick_length(reader->fields[NS_PER_TICK], &reader->headers.items[index]))
+        return bad_field(reader, NS_PER_TICK, "which is not a number above 0");
     return (parse_real(reader->fields[CB_MS], &buffer->gpu_ms) && buffer->gpu_ms > 0) ||
            bad_field(reader, CB_MS, "which is not a finite number above 0");
 }
 
-static bool read_times(const Reader *reader, int64_t scaled_ns_per_tick, Stage *stage) {
-    int64_t start, end;
+static bool read_times(const Reader *reader, const Header *header, Stage *stage) {
+    int64_t start, end, scaled_ns_per_tick = header->scaled_ns_per_tick, tick_scale = header->tick_scale;
     double ms;
     if (!read_count(reader, START, &start) || !read_count(reader, END, &end))
         return false;
@@ -126,19 +138,28 @@ static bool read_times(const Reader *reader, int64_t scaled_ns_per_tick, Stage *
            bad_field(reader, MS, "which is not what its ticks give");
 }
 
+static bool is_start_of_known_name(const Layer *layer, Text name) {
+    for (Index i = 0; i < interner_count(&layer->strings); i++)
+        if (text_equals(text_before(interner_key(&layer->strings, i), name.length), name))
+            return interner_find(&layer->strings, name) == NO_INDEX;
+    return false;
+}
+
 static bool read_stage(Reader *reader, Index index) {
     Layer *layer = reader->layer;
     Stage stage = {.command_buffer = index, .line = (Index)reader->reading->input->line};
     Encoder encoder;
     int64_t position;
     if (!read_count(reader, STAGE, &position) || !expect(reader, VALID, 1) ||
-        !read_times(reader, reader->headers.items[index].scaled_ns_per_tick, &stage) ||
+        !read_times(reader, &reader->headers.items[index], &stage) ||
         !read_count(reader, DISPATCHES, &encoder.dispatches))
         return false;
     if (position >= smaller(layer->command_buffers.items[index].stages, NO_INDEX))
         return bad_field(reader, STAGE, "which is past the stages that its header announces");
     if (!reader->fields[FIRST].length || !reader->fields[LAST_KERNEL].length)
         return bad_field(reader, reader->fields[FIRST].length ? LAST_KERNEL : FIRST, "which is empty");
+    if (reader->reading->input->line_is_unended && is_start_of_known_name(layer, reader->fields[LAST_KERNEL]))
+        return bad_field(reader, LAST_KERNEL, "which the end of the file seems to have cut off");
     encoder.first_kernel = layer_string(layer, reader->fields[FIRST]);
     encoder.last_kernel = layer_string(layer, reader->fields[LAST_KERNEL]);
     stage.stage = (Index)position;

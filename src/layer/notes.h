@@ -21,12 +21,14 @@
     X(UNMATCHED_END, "unmatched_end", "ends with no begin were skipped") \
     X(LOST_LAUNCH_TIME, "lost_launch_time", "launches that lost their times have a NULL start") \
     X(OTHER_TABLE, "other_table", "rows of tables that hold neither intervals nor samples were skipped") \
+    X(SEVERAL_RUNS, "several_runs", "tables of other runs share the first one's clock; export each run by itself") \
     X(OTHER_EVENT, "other_event", "events of kinds that tsdb does not store were skipped") \
     X(NOT_A_TOTAL, "not_a_total", "snapshot fields that are not numbers were skipped") \
     X(UNMATCHED_STACK, "unmatched_stack", "stacks that belong to no sample or report were skipped") \
     X(RATE_LIMITED, "rate_limited", "reports were suppressed by the rate limit, so totals are lower bounds") \
     X(RATE_LIMIT_UNKNOWN, "rate_limit_unknown", "rate-limit lines have no usable count, so totals are lower bounds") \
     X(NO_FRAMES, "no_frames", "stall reports have no frames, and count under <no stack>") \
+    X(UNREAD_FRAMES, "unread_frames", "backtraces have text that is no frame, and the frames after it were skipped") \
     X(UNREADABLE_REPORT, "unreadable_report", "stall reports that stop before their length were skipped") \
     X(WRONG_EXECUTABLE, "wrong_executable", "warning: the executable may not be the one that wrote the log")
 

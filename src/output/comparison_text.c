@@ -2,7 +2,8 @@
 
 #include "output/readable.h"
 
-enum { ROWS_FOR_PEOPLE = 5 };
+/* An unclear change this large is shown too: more repeats might settle it. */
+enum { ROWS_FOR_PEOPLE = 5, SUSPECT_PERCENT = 20 };
 
 static void add_columns(Table *table, Text names) {
     while (names.length)
@@ -96,20 +97,23 @@ static void print_kind(Sink *sink, Style style, const Comparison *comparison, Ki
     Table table = {0};
     Buffer text = {0};
     Index names = 0, changed = 0;
-    add_columns(&table, TEXT("name base new delta change 95%_interval verdict cause calls"));
+    add_columns(&table, TEXT("name base new delta change interval verdict cause calls"));
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *change = &comparison->changes.items[i];
         if (change->kind != kind || repeats_an_op(comparison, change, &text))
             continue;
         names++;
-        bool is_change = change->verdict != VERDICT_UNCLEAR && change_delta(change) != 0;
+        bool is_change =
+            change->verdict != VERDICT_UNCLEAR && change_delta(change) != 0 && (change->matters || !comparison->tested);
+        bool is_suspect = change->matters && fabs(change->percent) >= SUSPECT_PERCENT;
         changed += is_change;
-        if (kind == KIND_HEADLINE || (table_row_count(&table) < top && (is_change || comparison->options.kind)))
+        if (kind == KIND_HEADLINE ||
+            (table_row_count(&table) < top && (is_change || is_suspect || comparison->options.kind)))
             add_readable_row(&table, comparison, change, &text);
     }
     buffer_add_string(&text, titles[kind]);
     if (kind != KIND_HEADLINE)
-        buffer_printf(&text, ": %u of %u %s%s", changed, names, comparison->tested ? "changed beyond noise" : "differ",
+        buffer_printf(&text, ": %u of %u %s%s", changed, names, comparison->tested ? "clearly changed" : "differ",
                       changed > table_row_count(&table) ? " (--top shows more)" : "");
     if (names) {
         buffer_add_byte(&sink->text, '\n');
@@ -119,6 +123,18 @@ static void print_kind(Sink *sink, Style style, const Comparison *comparison, Ki
         print_table(sink, style, &table);
     table_free(&table);
     buffer_free(&text);
+}
+
+static void print_gate(Sink *sink, Style style, const Comparison *comparison) {
+    bool fails = false;
+    for (Index i = 0; i < comparison->changes.count; i++)
+        fails |= comparison->changes.items[i].fails;
+    Buffer line = {0};
+    buffer_printf(&line, "%s: %s slower by more than %g%%.", fails ? "FAILED" : "Passed",
+                  fails ? "something is" : "nothing was found", comparison->options.fail_above);
+    buffer_add_byte(&sink->text, '\n');
+    print_paragraph(sink, style, buffer_text(&line));
+    buffer_free(&line);
 }
 
 void print_comparison(Sink *sink, Style style, const Comparison *comparison, int64_t top) {
@@ -135,6 +151,13 @@ void print_comparison(Sink *sink, Style style, const Comparison *comparison, int
     buffer_free(&title);
     for (Kind kind = 0; kind < KIND_COUNT; kind++)
         print_kind(sink, style, comparison, kind, top == NO_NUMBER ? ROWS_FOR_PEOPLE : top);
+    if (comparison->tested) {
+        buffer_add_byte(&sink->text, '\n');
+        print_paragraph(sink, style,
+                        TEXT("Intervals are at 95% confidence. Verdicts also allow for the number of names tested."));
+    }
+    if (!isnan(comparison->options.fail_above))
+        print_gate(sink, style, comparison);
     /* Markdown is read far from the standard error that the remarks also go to. */
     for (Index i = 0; style == STYLE_MARKDOWN && i < comparison->remarks.count; i++) {
         buffer_add_byte(&sink->text, '\n');

@@ -81,15 +81,17 @@ static bool choose_repeat(Session *session, const Placement *placement, Placed *
     placed->repeat = placement->repeat;
     if (placed->repeat != NO_NUMBER || !placement->run.bytes)
         return true;
-    /* A repeat of the same recording that lacks this export, or else the first with no such layer yet. */
+    /* A repeat of the same recording that lacks this export, or its former one, or the first with no such layer yet. */
     return session_integer(
         session,
         "WITH peers AS (SELECT repeat, recording, table_names FROM layers WHERE run = ?1 AND format = ?2 AND rank IS ?3) "
         "SELECT coalesce("
         "  (SELECT min(repeat) FROM peers WHERE recording = ?4 AND repeat NOT IN (SELECT repeat FROM peers WHERE table_names IS ?5)),"
+        "  (SELECT ?6 WHERE ?6 > 0 AND ?6 NOT IN (SELECT repeat FROM peers)),"
         "  (SELECT min(next) FROM (SELECT 1 AS next UNION SELECT repeat + 1 FROM peers) WHERE next NOT IN (SELECT repeat FROM peers)))",
         CELLS(cell_text(placement->run), cell_text(placement->format), cell_integer(placement->rank),
-              cell_text(placement->recording), cell_text(placement->table_names)),
+              cell_text(placement->recording), cell_text(placement->table_names),
+              cell_integer(placement->former_repeat)),
         &placed->repeat, error);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     bool replace;
     Text run;
     int64_t repeat, rank;
+    int64_t former_repeat; /* If there is no `repeat`, this one is kept while it is free. 0 for none. */
     Text format, source, content_hash, options, recording, table_names;
 } Placement;
 

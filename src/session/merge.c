@@ -102,7 +102,20 @@ static bool copy_rows(Merge *merge, Error *error) {
     return ok;
 }
 
-enum { NAME, REPEAT, RUN, RANK, FORMAT, CONTENT_HASH, OPTIONS, RECORDING, TABLE_NAMES, COPIED = 15, ID = COPIED };
+enum {
+    NAME,
+    REPEAT,
+    RUN,
+    RANK,
+    FORMAT,
+    CONTENT_HASH,
+    OPTIONS,
+    RECORDING,
+    TABLE_NAMES,
+    COPIED = 15,
+    ID = COPIED,
+    FORMER_REPEAT
+};
 #define AFTER_REPEAT                                                                                                   \
     "run, rank, format, content_hash, import_options, recording, table_names, source, target_pid, start_ns, end_ns, imported_at, metadata"
 
@@ -111,6 +124,7 @@ static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outc
         .name = query_text(layer, NAME),
         .run = query_text(layer, RUN),
         .repeat = query_integer(layer, REPEAT),
+        .former_repeat = query_integer(layer, FORMER_REPEAT),
         .rank = query_integer(layer, RANK),
         .format = query_text(layer, FORMAT),
         .content_hash = query_text(layer, CONTENT_HASH),
@@ -131,8 +145,11 @@ static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outc
                              (Cells){cells, COPIED}, error) &&
              copy_rows(&merge, error);
     }
-    buffer_printf(outcome, "%s: %.*s %s %s\n", from->path, (int)placement.name.length, placement.name.bytes,
+    buffer_printf(outcome, "%s: %.*s %s %s", from->path, (int)placement.name.length, placement.name.bytes,
                   placed.already_there ? "is already there, as" : "was merged as", buffer_string(&placed.name));
+    if (placement.run.bytes)
+        buffer_printf(outcome, " (run %s, repeat %" PRId64 ")", placement.run.bytes, placed.repeat);
+    buffer_add_byte(outcome, '\n');
     interner_free(&merge.tables);
     free(merge.shifts.items);
     buffer_free(&placed.name);
@@ -140,10 +157,10 @@ static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outc
 }
 
 bool session_merge(Session *into, Session *from, Buffer *outcome, Error *error) {
-    /* Only a repeat that the user chose is kept; the others count on from those already there. */
+    /* A repeat that the user chose is fixed. Any other gives way to a layer that is there already. */
     Query layer = query_start(from,
                               "SELECT name, json_extract(import_options, '$.repeat'), " AFTER_REPEAT
-                              ", id FROM layers ORDER BY repeat, id",
+                              ", id, repeat FROM layers ORDER BY repeat, id",
                               NO_CELLS);
     bool ok = true;
     while (ok && query_next(&layer))

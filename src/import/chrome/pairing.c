@@ -33,6 +33,11 @@ static Index choose_begin(const Layer *layer, const OpenMarks *open, const Mark 
             (i == 0 || open->items[i - 1]->time_ns != begin->time_ns))
             break;
     }
+    /* A begin at the very time of a nameless end starts the next span if the file has it before the span that ends. */
+    const Mark *top = open->items[chosen];
+    if (chosen > 0 && top->time_ns == end->time_ns && !same_name(layer, top, end) &&
+        top->offset < open->items[chosen - 1]->offset && open->items[chosen - 1]->offset < end->offset)
+        return chosen - 1;
     /* clang writes a span once it has ended, so an outer one with the same start comes later in the file. */
     for (Index i = chosen; i > lowest && open->items[i]->offset > end->offset; i--) {
         const Mark *outer = open->items[i - 1];

@@ -141,6 +141,8 @@ static bool read_opening(Reader *reader) {
 static bool read_chrome(Reading *reading) {
     Reader reader = {.reading = reading, .trace = trace_new(reading->layer), .line = 1};
     bool ok = read_opening(&reader) && read_chunks(&reader);
+    if (ok && !reader.position.saw_events && reading->layer->notes.kinds[NOTE_DAMAGE_SKIPPED].count)
+        ok = fail(reading->error, "the trace is damaged before its first event, so nothing can be salvaged");
     if (ok && !reader.position.saw_events)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                      "this JSON has no traceEvents array, so it is not a Chrome trace");

@@ -29,6 +29,16 @@ static Answer judge_object(Text rest, Buffer *scratch) {
     }
 }
 
+/* For an object that is cut off before its events. PyTorch writes pages of other keys first. */
+static bool opens_like_trace(Text members) {
+    static const char *const keys[] = {"\"schemaVersion\"", "\"deviceProperties\"", "\"displayTimeUnit\"",
+                                       "\"otherData\""};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (text_starts(text_trim_start(members), keys[i]))
+            return true;
+    return false;
+}
+
 bool chrome_recognizes(Input *input) {
     Buffer scratch = {0};
     Answer answer = UNDECIDED;
@@ -40,7 +50,7 @@ bool chrome_recognizes(Input *input) {
                  : rest.length           ? NO
                                          : UNDECIDED;
         if (answer == UNDECIDED && head.length < wanted)
-            answer = is_array ? YES : NO;
+            answer = is_array || opens_like_trace(rest) ? YES : NO;
         else if (answer == UNDECIDED && wanted > MAX_TOKEN_BYTES) /* No log's line is this long. */
             answer = rest.length ? YES : NO;
     }

@@ -103,8 +103,17 @@ static bool seems_to_end_events(Text text) {
     return text_is(rest, "}") || (text_take(&rest, ",") && text_starts(text_trim_start(rest), "\""));
 }
 
+/* Moves on by `length` bytes that are lost, counting the events that start in them. */
+static void pass_over(Scan *scan, Batch *batch, size_t length) {
+    Text lost = text_before(unscanned(scan), length);
+    for (size_t at; (at = guess_last_event(lost)); lost.length = at)
+        notes_add(&batch->notes, NOTE_DAMAGE_SKIPPED, text_contains(text_from(lost, at), "\"ph\""),
+                  AT_BYTE(input_offset(scan, scan->consumed)), NO_TEXT);
+    scan->consumed += length;
+}
+
 /* After damage: goes on at the next whole object that has a phase, or else at the end of the events. */
-static bool find_next_event(Scan *scan, Buffer *element) {
+static bool find_next_event(Scan *scan, Batch *batch, Buffer *element) {
     enum { LONGEST_TAIL = 4 << 20 };
     Text rest = unscanned(scan);
     size_t events_end = NOT_FOUND, at = 0;
@@ -124,14 +133,14 @@ static bool find_next_event(Scan *scan, Buffer *element) {
             previous = c;
     }
     if (!found && !scan->is_last) { /* The end of the events may be in this stretch, so keep a little of it. */
-        scan->consumed += at > LONGEST_TAIL ? at - LONGEST_TAIL : 0;
+        pass_over(scan, batch, at > LONGEST_TAIL ? at - LONGEST_TAIL : 0);
         return false;
     }
     if (!found && (events_end == NOT_FOUND || !scan->position.in_events)) {
-        scan->consumed = scan->text.length;
+        pass_over(scan, batch, rest.length);
         return false;
     }
-    scan->consumed += found ? at : events_end;
+    pass_over(scan, batch, found ? at : events_end);
     scan->position = position_among_events(scan->position.open[0]);
     return true;
 }
@@ -145,7 +154,7 @@ static bool scan_after_document(Scan *scan, Batch *batch) {
 static bool scan_more(Scan *scan, Batch *batch, Buffer *scratch) {
     Position *position = &scan->position;
     if (position->lost)
-        return find_next_event(scan, scratch);
+        return find_next_event(scan, batch, scratch);
     if (!position->depth)
         return scan_after_document(scan, batch);
     skip_separator(scan);

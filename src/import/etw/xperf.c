@@ -97,8 +97,12 @@ static bool read_sample(Reader *reader, Text time, Text row) {
     if (!read_time(reader, time, &sample.time) || !take_process(reader, &row, &process_name, &pid) ||
         !read_count(reader, "ThreadID", take_field(&row), &tid))
         return false;
-    Text address = take_field(&row);
-    take_last_field(&row);
+    Text address = take_field(&row), type = take_last_field(&row);
+    /* Symbols hold commas and numbers, so a row that is cut off inside one could pass for whole. */
+    if (!type.length || !is_letter(type.bytes[0]) ||
+        (reader->reading->input->line_is_unended && !text_ends(type, "atched")))
+        return fail_damaged(reader->reading->error, reader->reading->input->line,
+                            "the SampledProfile row is cut off before its type");
     if (!read_count(reader, "CPU", take_field(&row), &processor) ||
         !read_count(reader, "Count", take_last_field(&row), &sample.amount) ||
         !read_frame(reader, address, second_symbol(row), &sample.stack))

@@ -71,8 +71,8 @@ bool take_frame(Text *text, LoggedFrame *frame, Text *build_id) {
             continue;
         }
         /* Whatever quoted the report may close right after its last frame. */
-        bool is_last = word.length && strchr("]'),", word.bytes[word.length - 1]);
-        if (!parse_frame(text_before(word, word.length - is_last), frame))
+        bool is_last = word.length && strchr("]').`", word.bytes[word.length - 1]);
+        if (!parse_frame(text_before(word, word.length - (is_last || text_ends(word, ","))), frame))
             return false;
         *text = is_last ? text_from(*text, (size_t)(rest.bytes - text->bytes) - 1) : rest;
         return true;
@@ -90,6 +90,20 @@ size_t trailing_frames_start(Text text) {
         else
             return text.length;
     }
+}
+
+bool announces_backtrace(Text message, size_t frames_start) {
+    Text lead = text_trim_end(text_before(message, frames_start)), last_word = text_take_last_word(&lead);
+    bool leads_to_frames = text_is(last_word, "at:") || (text_is(last_word, "at") && text_contains(lead, "report"));
+    return leads_to_frames || text_contains(message, "acktrace:") || text_contains(message, "Aborting") ||
+           text_contains(message, "Segmentation fault");
+}
+
+bool suppresses_something_else(Text text) {
+    text_take_word(&text);
+    text_take_word(&text);
+    Text noun = text_take_word(&text);
+    return noun.length && !text_starts(noun, "backtrace");
 }
 
 int64_t parse_suppressed_count(Text text) {

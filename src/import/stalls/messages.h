@@ -35,6 +35,12 @@ bool take_frame(Text *text, LoggedFrame *frame, Text *build_id);
 /* Where the frames that end `text` start; its length if none do. */
 size_t trailing_frames_start(Text text);
 
+/* Whether the message opens a backtrace of any kind. `frames_start` is from trailing_frames_start. */
+bool announces_backtrace(Text message, size_t frames_start);
+
+/* `text` follows RATE_LIMIT_MARK. Other loggers have rate limits too. */
+bool suppresses_something_else(Text text);
+
 /* `text` follows RATE_LIMIT_MARK. The number of suppressed reports, or NO_NUMBER if it makes no sense. */
 int64_t parse_suppressed_count(Text text);
 

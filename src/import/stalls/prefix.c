@@ -1,5 +1,8 @@
 #include "import/stalls/prefix.h"
 
+#include <stdio.h>
+#include <time.h>
+
 #include "base/number.h"
 
 enum { DAY_MS = 86400000, LONGEST_PREFIX = 512 };
@@ -123,31 +126,43 @@ static bool is_host(Text word) {
     return word.length > 0;
 }
 
-/* The digits of the last "program[123]". */
-static Text find_pid(Text prefix) {
+/* The digits of the last "program[123]". Syslog puts the host just before it, so *word_before gets that word. */
+static Text find_pid(Text prefix, Text *word_before) {
     for (size_t open; (open = text_find_last_byte(prefix, '[')) != NOT_FOUND && open > 0; prefix.length = open) {
         Text rest = text_from(prefix, open + 1), digits = text_take_digits(&rest);
-        if (digits.length && text_starts(rest, "]") && !is_space(prefix.bytes[open - 1]))
-            return digits;
+        if (!digits.length || !text_starts(rest, "]") || is_space(prefix.bytes[open - 1]))
+            continue;
+        Text before = text_before(prefix, open);
+        text_take_last_word(&before);
+        *word_before = text_take_last_word(&before);
+        return digits;
     }
     return NO_TEXT;
 }
 
-/* "[10.0.0.7] ..." from a parallel shell, or "node1 | ..." from docker compose. */
+/* "[10.0.0.7] ..." from a parallel shell, "[pod/node1/scylla] ..." from kubectl, or "node1 | ..." from docker compose.
+ */
 static Text find_leading_host(Text prefix) {
     Text first = text_take_word(&prefix);
+    if (text_take(&first, "[pod/"))
+        return text_take_until(&first, '/');
     if (text_take(&first, "[") && text_ends(first, "]") && text_contains(first, "."))
         first.length--;
     else if (!text_is(text_take_word(&prefix), "|"))
         return NO_TEXT;
-    return is_host(first) ? first : NO_TEXT;
+    double seconds; /* dmesg's "[12345.678901]" is no address. */
+    return is_host(first) && !parse_real(first, &seconds) ? first : NO_TEXT;
 }
 
 Prefix parse_prefix(Text text) {
     text = text_trim(text.length > LONGEST_PREFIX ? last_bytes(text, LONGEST_PREFIX) : text);
-    Text after = NO_TEXT;
-    Prefix prefix = {.stamp = find_stamp(text, &after), .pid = find_pid(text)};
+    Text after = NO_TEXT, before_program = NO_TEXT;
+    Prefix prefix = {.stamp = find_stamp(text, &after), .pid = find_pid(text, &before_program)};
     Text word = text_starts(after, " ") || text_starts(after, "\t") ? text_take_word(&after) : NO_TEXT;
+    if (text_is(text_take_word(&after), "-")) /* Seastar's own "logger - message". */
+        word = NO_TEXT;
+    if (is_host(before_program))
+        word = before_program;
     prefix.host = is_host(word) ? word : find_leading_host(text);
     if (!prefix.host.length) {
         Text first = text_take_word(&text), file = text_take_until(&first, ':');
@@ -165,12 +180,28 @@ static Text member_of(Text record, const char *quoted_key) {
     return text_take_until(&rest, '"');
 }
 
-void complete_from_record(Prefix *prefix, Text record) {
+/* journald's JSON gives microseconds since 1970, which become ordinary text in `iso`. */
+static Text journal_time(Text record, char iso[ISO_TIME_SIZE]) {
+    int64_t us;
+    struct tm parts;
+    if (!parse_integer(member_of(record, "\"__REALTIME_TIMESTAMP\""), &us) || us < 0 ||
+        !gmtime_r(&(time_t){us / 1000000}, &parts))
+        return NO_TEXT;
+    size_t length = strftime(iso, ISO_TIME_SIZE, "%Y-%m-%dT%H:%M:%S", &parts);
+    snprintf(iso + length, ISO_TIME_SIZE - length, ".%06dZ", (int)(us % 1000000));
+    return text_of(iso);
+}
+
+void complete_from_record(Prefix *prefix, Text record, char iso[ISO_TIME_SIZE]) {
+    static const char *const times[] = {"\"time\"", "\"timestamp\"", "\"@timestamp\""};
+    static const char *const hosts[] = {"\"_HOSTNAME\"", "\"hostname\"", "\"host\""};
     Text unused;
+    for (size_t i = 0; i < COUNT_OF(times) && !prefix->stamp.is_known; i++)
+        prefix->stamp = find_stamp(member_of(record, times[i]), &unused);
     if (!prefix->stamp.is_known)
-        prefix->stamp = find_stamp(member_of(record, "\"time\""), &unused);
-    if (!prefix->host.length)
-        prefix->host = member_of(record, "\"_HOSTNAME\"");
+        prefix->stamp = find_stamp(journal_time(record, iso), &unused);
+    for (size_t i = 0; i < COUNT_OF(hosts) && !prefix->host.length; i++)
+        prefix->host = member_of(record, hosts[i]);
     if (!prefix->pid.length)
         prefix->pid = member_of(record, "\"_PID\"");
 }

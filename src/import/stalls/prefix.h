@@ -29,6 +29,7 @@ int64_t ms_between(const Stamp *earlier, const Stamp *later);
 Prefix parse_prefix(Text text);
 
 /* Fills in what `prefix` lacks from the other members of a JSON log record, as docker and journalctl write them. */
-void complete_from_record(Prefix *prefix, Text record);
+enum { ISO_TIME_SIZE = 48 }; /* The stamp may point into `iso`. */
+void complete_from_record(Prefix *prefix, Text record, char iso[ISO_TIME_SIZE]);
 
 #endif

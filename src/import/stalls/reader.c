@@ -45,6 +45,7 @@ typedef struct {
     int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
     Buffer scratch;
     Buffer plain_line;
+    char record_time[ISO_TIME_SIZE];
 } Reader;
 
 static void finish_report(Reader *reader, Speaker *speaker) {
@@ -61,10 +62,10 @@ static void finish_report(Reader *reader, Speaker *speaker) {
     speaker->phase = NO_REPORT;
 }
 
-static Prefix read_prefix(const Reader *reader, Text text) {
+static Prefix read_prefix(Reader *reader, Text text) {
     Prefix prefix = parse_prefix(text);
     if (reader->record.length)
-        complete_from_record(&prefix, reader->record);
+        complete_from_record(&prefix, reader->record, reader->record_time);
     return prefix;
 }
 
@@ -100,6 +101,9 @@ static bool has_tag(Reader *reader, const Speaker *speaker, Text prefix) {
     return !text_trim(prefix).length || text_equals(buffer_text(&reader->scratch), buffer_text(&speaker->tag));
 }
 
+/* An address this soon after a word that is no frame was most likely part of the same backtrace. */
+enum { UNREAD_FRAME_REACH = 24 };
+
 /* Returns whether nothing but frames was there. */
 static bool add_frames(Reader *reader, FrameList *frames, Text *text) {
     Text build_id = NO_TEXT;
@@ -108,6 +112,10 @@ static bool add_frames(Reader *reader, FrameList *frames, Text *text) {
             .address = logged.address, .has_address = true, .module = layer_string(reader->layer, logged.module)};
         PUSH(*frames, layer_frame(reader->layer, frame));
     }
+    Text rest = *text, next = text_take_word(&rest);
+    if (text_contains(text_before(*text, next.length + UNREAD_FRAME_REACH), "0x") &&
+        !text_contains(*text, REPORT_MARK) && !text_contains(*text, KERNEL_MARK))
+        layer_note(reader->layer, NOTE_UNREAD_FRAMES, next);
     if (build_id.length && interner_count(&reader->build_ids) < MOST_BUILD_IDS)
         intern(&reader->build_ids, build_id);
     return !text_trim_start(*text).length;
@@ -206,8 +214,7 @@ static void read_frame_line(Reader *reader, Speaker *speaker, Text frames) {
 static void read_other_message(Reader *reader, Text message) {
     size_t mark = text_find(message, BACKTRACE_MARK), frames_start = trailing_frames_start(message);
     bool has_frames = text_trim_start(text_from(message, frames_start)).length;
-    bool starts_another = text_contains(message, "acktrace") || text_contains(message, "Aborting") ||
-                          text_contains(message, "Segmentation fault");
+    bool starts_another = announces_backtrace(message, frames_start);
     if (!has_frames && !starts_another)
         return;
     Text prefix_text = text_before(message, mark != NOT_FOUND ? mark : frames_start);
@@ -251,7 +258,8 @@ static bool read_message(Reader *reader, Text message, int64_t line) {
     }
     if ((at = text_find(message, KERNEL_MARK)) != NOT_FOUND) {
         read_kernel_stack(reader, text_before(message, at), text_from(message, at + strlen(KERNEL_MARK)));
-    } else if ((at = text_find(message, RATE_LIMIT_MARK)) != NOT_FOUND) {
+    } else if ((at = text_find(message, RATE_LIMIT_MARK)) != NOT_FOUND &&
+               !suppresses_something_else(text_from(message, at + strlen(RATE_LIMIT_MARK)))) {
         int64_t count = parse_suppressed_count(text_from(message, at + strlen(RATE_LIMIT_MARK)));
         notes_add(&reader->layer->notes, count > 0 ? NOTE_RATE_LIMITED : NOTE_RATE_LIMIT_UNKNOWN, larger(count, 1),
                   AT_LINE(line), NO_TEXT);

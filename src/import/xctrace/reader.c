@@ -18,6 +18,8 @@ typedef struct {
     Values values;
     ExportTable table;
     Buffer table_names;
+    Interner seen_tables;
+    int64_t first_run;
     const TocRun *run;
     const char *toc_table_name;
     bool in_node, in_row, in_schema, row_is_damaged, resuming, saw_node;
@@ -43,12 +45,16 @@ static bool start_node(Reader *reader, Text xpath) {
         return fail(
             reader->xml.error,
             "this export is of a track (such as Leaks or VM Tracker), which has no table; export a table with " EXPORT_COMMAND);
+    int64_t run = position_in_xpath(xpath, "/run["), table = position_in_xpath(xpath, "/table[");
+    if (!reader->saw_node)
+        reader->first_run = run;
+    else if (run != reader->first_run)
+        notes_add(&reader->reading->layer->notes, NOTE_SEVERAL_RUNS, 1, AT_LINE(xml_line(&reader->xml)), NO_TEXT);
     reader->saw_node = true;
     reader->table.name = 0;
     reader->table.has_schema = false;
     reader->toc_table_name = NULL;
     if (options->toc) {
-        int64_t run = position_in_xpath(xpath, "/run["), table = position_in_xpath(xpath, "/table[");
         reader->run = toc_run(options->toc, run == NO_NUMBER ? 1 : run);
         if (!reader->run)
             return fail_other_trace(reader, "run", run);
@@ -70,9 +76,9 @@ static bool name_table(Reader *reader, Text name) {
     if (!name.length)
         return fail(reader->xml.error,
                     "the node has no schema to name its table; give its table of contents with --toc");
-    Index known = interner_count(&reader->reading->layer->strings);
+    Index known = interner_count(&reader->seen_tables);
     reader->table.name = layer_string(reader->reading->layer, name);
-    if (reader->table.name > known) {
+    if (intern(&reader->seen_tables, name) == known) {
         buffer_separate(&reader->table_names, ",");
         buffer_add(&reader->table_names, name);
     }
@@ -211,6 +217,7 @@ static bool read_xctrace(Reading *reading) {
     values_free(&reader.values);
     export_table_free(&reader.table);
     buffer_free(&reader.table_names);
+    interner_free(&reader.seen_tables);
     buffer_free(&reader.mnemonic);
     buffer_free(&reader.type);
     return ok;

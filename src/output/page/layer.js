@@ -40,8 +40,16 @@ function kernelsOfOps(pairs) {
     };
 }
 
-/** @param {LayerData} layer */
-function layerPage(layer) {
+/** Each layer brings its own row of the table of ranks. @param {Section} section @param {LayerData[]} layers */
+function withOtherRanks(section, layers) {
+    if (section.key !== "ranks") return section;
+    const [run, repeat] = section.rows[0];
+    const all = layers.flatMap((layer) => layer.sections.filter((each) => each.key === "ranks").flatMap((each) => each.rows));
+    return { ...section, rows: all.filter((row) => row[0] === run && row[1] === repeat) };
+}
+
+/** @param {LayerData} layer @param {LayerData[]} layers */
+function layerPage(layer, layers) {
     const section = (/** @type {string} */ key) => layer.sections.find((each) => each.key === key);
     const rows = (/** @type {string} */ key) => rowsOf(section(key));
     const histograms = layer.sections.filter((each) => each.key.endsWith("_histogram"));
@@ -57,7 +65,7 @@ function layerPage(layer) {
         ops && tableCard(ops, kernelsOfOps(rows("op_kernels"))),
         ...histograms.map(histogramCard),
         ...flameCards(layer.flames, false),
-        ...tables.map((each) => tableCard(each)),
+        ...tables.map((each) => tableCard(withOtherRanks(each, layers))),
         note(LEFT_OUT[rows("layers")[0].format]) ?? undefined,
     ];
 }

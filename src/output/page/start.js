@@ -12,7 +12,7 @@ function showPage(title, what, parts) {
 function showLayers(layers, omitted) {
     const names = layers.map((layer) => layer.sections[0].layer);
     const choice = element("select", {}, ...names.map((name) => element("option", {}, name)));
-    const show = () => showPage(names[choice.selectedIndex], "report", layerPage(layers[choice.selectedIndex]));
+    const show = () => showPage(names[choice.selectedIndex], "report", layerPage(layers[choice.selectedIndex], layers));
     choice.addEventListener("change", show);
     if (layers.length > 1) byId("top").append(element("label", {}, `Layer (${layers.length}${omitted ? ` of ${layers.length + omitted}` : ""}) `, choice));
     show();
