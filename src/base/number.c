@@ -98,8 +98,13 @@ bool parse_unsigned(Text text, uint64_t *value) {
 
 bool parse_real(Text text, double *value) {
     char copy[400];
-    int64_t unused;
-    if (text.length >= sizeof copy || parse_scaled(text, 0, &unused) == NUMBER_INVALID)
+    int64_t billionths;
+    /* Two exact doubles divide to the same value as strtod gives, in far less time. */
+    if (parse_plain(text, 9, &billionths) && billionths < (1LL << 53)) {
+        *value = (double)billionths / 1e9;
+        return true;
+    }
+    if (text.length >= sizeof copy || parse_scaled(text, 0, &billionths) == NUMBER_INVALID)
         return false;
     memcpy(copy, text.bytes, text.length);
     copy[text.length] = '\0';

@@ -26,17 +26,21 @@ static void merge(const Sorter *sorter, Index *order, size_t left, size_t right)
     }
 }
 
-Index *sorted_order(const void *items, Index count, size_t size, Ordering compare, const void *context) {
+void sort_indexes(Index *order, const void *items, Index count, size_t size, Ordering compare, const void *context) {
     Sorter sorter = {items, size, compare, context, allocate(count / 2 + 1, sizeof(Index))};
-    Index *order = allocate(count, sizeof *order);
-    for (Index i = 0; i < count; i++)
-        order[i] = i;
     for (size_t width = 1; width < count; width *= 2)
         for (size_t start = 0; start + width < count; start += 2 * width) {
             size_t rest = count - start - width;
             merge(&sorter, order + start, width, rest < width ? rest : width);
         }
     free(sorter.spare);
+}
+
+Index *sorted_order(const void *items, Index count, size_t size, Ordering compare, const void *context) {
+    Index *order = allocate(count, sizeof *order);
+    for (Index i = 0; i < count; i++)
+        order[i] = i;
+    sort_indexes(order, items, count, size, compare, context);
     return order;
 }
 

@@ -9,6 +9,9 @@ typedef int (*Ordering)(const void *a, const void *b, const void *context);
 /* The indexes of `items` in sorted order. The caller frees them. */
 Index *sorted_order(const void *items, Index count, size_t size, Ordering compare, const void *context);
 
+/* Sorts indexes into `items` that are in some other order already, which equal items keep. */
+void sort_indexes(Index *order, const void *items, Index count, size_t size, Ordering compare, const void *context);
+
 /* Rearranges `items` so that item i is the one that was at order[i], and frees `order`. */
 void apply_order(void *items, Index count, size_t size, Index *order);
 

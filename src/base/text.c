@@ -8,6 +8,9 @@ size_t text_find_byte(Text text, char byte) {
 }
 
 size_t text_find_last_byte(Text text, char byte) {
+    enum { STRIDE = 64 }; /* POSIX has no memrchr, but memchr can rule out a stretch at a time. */
+    while (text.length > STRIDE && !memchr(text.bytes + text.length - STRIDE, byte, STRIDE))
+        text.length -= STRIDE;
     for (size_t at = text.length; at-- > 0;)
         if (text.bytes[at] == byte)
             return at;

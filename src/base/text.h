@@ -18,7 +18,7 @@ typedef struct {
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 static inline bool is_space(char c) {
-    return c == ' ' || (c >= '\t' && c <= '\r');
+    return (unsigned char)c <= ' ' && (c == ' ' || (c >= '\t' && c <= '\r')); /* Most bytes fail the first test. */
 }
 
 static inline bool is_digit(char c) {

@@ -15,8 +15,23 @@ static int by_track_and_start(const void *first, const void *second, const void 
     return ORDER(span_role(layer, a) == ROLE_CALL, span_role(layer, b) == ROLE_CALL);
 }
 
+/* Tracks interleave in a file, but each is nearly in order by itself, which leaves the sort little to do. */
+static Index *order_by_track(const Layer *layer) {
+    Index *order = allocate(layer->intervals.count, sizeof *order),
+          *next = allocate(layer->tracks.count + 1, sizeof *next);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        next[layer->intervals.items[i].track + 1]++;
+    for (Index track = 0; track < layer->tracks.count; track++)
+        next[track + 1] += next[track];
+    for (Index i = 0; i < layer->intervals.count; i++)
+        order[next[layer->intervals.items[i].track]++] = i;
+    free(next);
+    return order;
+}
+
 static void sort_intervals(Layer *layer) {
-    Index *order = SORTED_ORDER(layer->intervals, by_track_and_start, layer);
+    Index *order = order_by_track(layer);
+    sort_indexes(order, layer->intervals.items, layer->intervals.count, sizeof(Span), by_track_and_start, layer);
     Index *moved_to = allocate_indexes(layer->intervals.count);
     for (Index i = 0; i < layer->intervals.count; i++)
         moved_to[order[i]] = i;

@@ -81,8 +81,10 @@ Stamp find_stamp(Text text, Text *after) {
     for (size_t colon; (colon = text_find_last_byte(searched, ':')) != NOT_FOUND && colon > 3;
          searched.length = colon) {
         Text clock = text_from(text, colon - 2);
+        if (!text_starts(text_from(clock, strlen("99:99")), ":") || !fits(clock, "99:99:99"))
+            continue;
         Stamp stamp = {.is_known = true};
-        if (fits(clock, "99:99:99") && read_date(text_before(text, colon - 3), &stamp)) {
+        if (read_date(text_before(text, colon - 3), &stamp)) {
             *after = read_clock(clock, &stamp);
             return stamp;
         }
@@ -120,8 +122,8 @@ static bool is_host(Text word) {
     for (size_t i = 0; i < word.length; i++)
         if (!is_letter(word.bytes[i]) && !is_digit(word.bytes[i]) && (i == 0 || !strchr(".-_", word.bytes[i])))
             return false;
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (text_is_ignoring_case(word, others[i]))
+    for (size_t i = 0; word.length && i < COUNT_OF(others); i++)
+        if ((word.bytes[0] | 0x20) == (others[i][0] | 0x20) && text_is_ignoring_case(word, others[i]))
             return false;
     return word.length > 0;
 }
