@@ -58,7 +58,7 @@ CREATE TABLE argument_sets (
 CREATE INDEX argument_sets_by_layer ON argument_sets (layer_id);
 
 CREATE TABLE intervals (
-    -- One span that is not a launch.
+    -- One span that is not a launch. To read one layer's without passing the others, use interval_details.
     id INTEGER PRIMARY KEY, -- Row id. A parent's is lower than its children's.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
@@ -74,7 +74,16 @@ CREATE TABLE intervals (
     argument_values TEXT, -- JSON array: the integers that complete them.
     command_buffer INTEGER -- xctrace: the Metal command buffer's id.
 );
-CREATE INDEX intervals_by_track ON intervals (layer_id, track_id);
+
+CREATE TABLE interval_ranges (
+    -- One track's intervals, whose ids follow each other. An index on intervals would slow an import by a tenth.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
+    first_interval_id INTEGER NOT NULL REFERENCES intervals, -- The lowest id.
+    last_interval_id INTEGER NOT NULL REFERENCES intervals -- The highest.
+);
+CREATE UNIQUE INDEX interval_ranges_by_track ON interval_ranges (layer_id, track_id);
 
 CREATE TABLE steps (
     -- One profiler step: an op named ProfilerStep#N.

@@ -1,17 +1,20 @@
 -- What `tsdb check` asks of layer ?1: one row per rule, with two figures that must agree.
 SELECT 'name_totals counts every interval',
     (SELECT total(count) FROM name_totals WHERE layer_id = ?1 AND activity IS NULL),
-    (SELECT count(*) FROM intervals WHERE layer_id = ?1)
+    (SELECT count(*) FROM _intervals WHERE layer_id = ?1)
 UNION ALL SELECT 'name_totals sums the lengths of intervals',
     (SELECT total(total_ns) FROM name_totals WHERE layer_id = ?1 AND activity IS NULL),
-    (SELECT total(duration_ns) FROM intervals WHERE layer_id = ?1)
+    (SELECT total(duration_ns) FROM _intervals WHERE layer_id = ?1)
 UNION ALL SELECT 'name_totals sums the self times of intervals',
     (SELECT total(self_ns) FROM name_totals WHERE layer_id = ?1 AND activity IS NULL),
-    (SELECT total(self_ns) FROM intervals WHERE layer_id = ?1)
+    (SELECT total(self_ns) FROM _intervals WHERE layer_id = ?1)
 UNION ALL SELECT 'every self time lies between 0 and the length', 0,
-    (SELECT count(*) FROM intervals WHERE layer_id = ?1 AND self_ns NOT BETWEEN 0 AND duration_ns)
+    (SELECT count(*) FROM _intervals WHERE layer_id = ?1 AND self_ns NOT BETWEEN 0 AND duration_ns)
+UNION ALL SELECT 'interval_ranges holds each interval under its own track', 0,
+    (SELECT count(*) FROM _intervals ranged JOIN intervals own USING (id)
+     WHERE ranged.layer_id = ?1 AND (own.layer_id <> ?1 OR own.track_id <> ranged.track_id))
 UNION ALL SELECT 'every parent holds its children', 0,
-    (SELECT count(*) FROM intervals child JOIN intervals parent ON parent.id = child.parent_id
+    (SELECT count(*) FROM _intervals child JOIN intervals parent ON parent.id = child.parent_id
      WHERE child.layer_id = ?1 AND (child.start_ns < parent.start_ns OR child.depth <> parent.depth + 1
         OR child.start_ns + child.duration_ns > parent.start_ns + parent.duration_ns))
 UNION ALL SELECT 'name_totals sums the lengths of launches',

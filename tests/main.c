@@ -5,7 +5,7 @@
 #include "base/memory.h"
 #include "support.h"
 
-enum { TIMEOUT_SECONDS = 1800 };
+enum { TIMEOUT_SECONDS = 900 };
 
 typedef struct {
     const char *file;

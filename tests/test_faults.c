@@ -97,9 +97,11 @@ TEST(a_real_limit_on_file_size_is_a_clear_error) {
     ck_assert(strcmp(contents(), before) == 0);
 }
 
-TEST(a_signal_ends_an_import_that_waits_for_its_input) {
-    assert_fails("mkfifo pipe; tsdb import pipe & exec 3> pipe; printf '[{' >&3; kill -TERM $!; wait $!", 1,
-                 "interrupted");
+LOOP_TEST(a_signal_ends_an_import_that_waits_for_its_input, 2) {
+    assert_fails(
+        format("mkfifo pipe; tsdb import pipe & exec 3> pipe; printf '[{' >&3; sleep 0.%d; kill -TERM $!; wait $!",
+               2 * i),
+        1, "interrupted");
     run("test ! -e session.db");
 }
 

@@ -32,7 +32,7 @@ TEST(the_sqlite_under_test_is_the_one_asked_for) {
 TEST(every_view_answers_and_starts_with_its_layer) {
     import_samples();
     run("tsdb import \"$SAMPLES/fused/fused-1.json.gz\" \"$CASES/xctrace/flat-backtrace.xml\"");
-    for (Text views = text_of(rows("SELECT name FROM _views")); views.length;) {
+    for (Text views = text_of(rows("SELECT name FROM _views WHERE name NOT GLOB '_*'")); views.length;) {
         Text view = text_take_word(&views);
         ck_assert_int_gt(work_of("session.db", format("SELECT * FROM %.*s", QUOTED(view))), 0);
         assert_rows(format("SELECT group_concat(name) FROM pragma_table_info('%.*s') WHERE cid < 2", QUOTED(view)),
@@ -45,7 +45,7 @@ TEST(a_view_filtered_to_one_layer_ignores_the_size_of_the_others) {
     run("cp session.db large.db && tsdb import --db large.db --run other \"$SAMPLES\"/simulated-* \"$SAMPLES/xctrace\"");
     run("cd \"$CASES\" && tsdb import --db \"$OLDPWD/session.db\" --run other chrome/no-ids.json etw/window.jsonl metal/overlap.log stalls/modules.log xctrace/sentinels.xml");
     Buffer costly = {0};
-    for (Text views = text_of(rows("SELECT name FROM _views")); views.length;) {
+    for (Text views = text_of(rows("SELECT name FROM _views WHERE name NOT GLOB '_*'")); views.length;) {
         Text view = text_take_word(&views);
         for (size_t n = 0; n < 2 * COUNT_OF(layers); n++) {
             const char *name = format("'simulated-%s'", layers[n / 2]),

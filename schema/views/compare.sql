@@ -78,7 +78,7 @@ FROM layers l CROSS JOIN json_each((SELECT json_group_array(fields) FROM (
         SELECT category, start_ns, start_ns + duration_ns AS end_ns,
             max(start_ns + duration_ns) OVER (PARTITION BY category ORDER BY start_ns
                 ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
-        FROM tracks t CROSS JOIN intervals i ON i.layer_id = l.id AND i.track_id = t.id
+        FROM tracks t CROSS JOIN _intervals i ON i.layer_id = l.id AND i.track_id = t.id
         WHERE t.layer_id = l.id AND coalesce(t.gpu_state, 'Active') = 'Active')
     GROUP BY category))) packed
 WHERE l.format = 'xctrace'
@@ -119,7 +119,7 @@ SELECT
     (SELECT intervals FROM frame_summary WHERE layer_id = l.id ORDER BY kind IS 'Present' DESC, intervals DESC),
     nullif(CASE l.format
         WHEN 'metal' THEN (SELECT count(*) FROM command_buffers WHERE layer_id = l.id)
-        WHEN 'xctrace' THEN (SELECT count(DISTINCT command_buffer) FROM intervals WHERE layer_id = l.id)
+        WHEN 'xctrace' THEN (SELECT count(DISTINCT command_buffer) FROM _intervals WHERE layer_id = l.id)
     END, 0)
 FROM layers l;
 

@@ -1,3 +1,12 @@
+CREATE VIEW _intervals (
+    -- The table intervals, for finding those of a layer or a track.
+    layer_id, track_id, id, parent_id, depth, category, name, start_ns, duration_ns, self_ns,
+    parent_op_id, argument_set_id, argument_values, command_buffer
+) AS
+SELECT r.layer_id, r.track_id, i.id, parent_id, depth, category, name, start_ns, duration_ns, self_ns,
+    parent_op_id, argument_set_id, argument_values, command_buffer
+FROM interval_ranges r CROSS JOIN intervals i ON i.id BETWEEN r.first_interval_id AND r.last_interval_id;
+
 CREATE VIEW interval_details (
     -- One interval, with its track and its arguments.
     layer, layer_id,
@@ -20,7 +29,7 @@ CREATE VIEW interval_details (
 SELECT
     l.name, l.id, e.id, t.id, t.kind, t.pid, t.tid, t.process_name, t.name,
     e.parent_id, e.depth, e.category, e.name, e.start_ns, e.duration_ns, e.self_ns, {arguments}
-FROM layers l CROSS JOIN intervals e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id;
+FROM layers l CROSS JOIN _intervals e ON e.layer_id = l.id CROSS JOIN tracks t ON t.id = e.track_id;
 
 CREATE VIEW launch_details (
     -- One launch, with its track and its arguments.

@@ -13,12 +13,12 @@ CREATE VIEW covered_time (
 ) AS
 SELECT
     l.name, l.id, t.id, t.kind, t.pid, t.tid, t.name,
-    (SELECT count(*) FROM intervals WHERE layer_id = l.id AND track_id = t.id)
+    (SELECT count(*) FROM _intervals WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT count(*) FROM launches WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT count(*) FROM stages WHERE layer_id = l.id),
     -- In two halves, since a few spans left open from time 0 until today would overflow sum().
     (SELECT coalesce(sum(duration_ns >> 32) * 4294967296 + sum(duration_ns & 4294967295), 0)
-     FROM intervals WHERE layer_id = l.id AND track_id = t.id)
+     FROM _intervals WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT coalesce(sum(duration_ns), 0) FROM launches WHERE layer_id = l.id AND track_id = t.id)
         + (SELECT coalesce(sum(duration_ns), 0) FROM stages WHERE layer_id = l.id),
     -- In start order, a span adds only the part that reaches past every span before it.
@@ -28,14 +28,14 @@ SELECT
             max(end_ns) OVER (ORDER BY start_ns ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING) AS reach
         FROM (
             SELECT start_ns, start_ns + duration_ns AS end_ns
-            FROM intervals WHERE layer_id = l.id AND track_id = t.id AND parent_id IS NULL
+            FROM _intervals WHERE layer_id = l.id AND track_id = t.id AND parent_id IS NULL
             UNION ALL
             SELECT start_ns, start_ns + duration_ns FROM launches WHERE layer_id = l.id AND track_id = t.id
             UNION ALL
             SELECT start_ns, start_ns + duration_ns FROM stages WHERE layer_id = l.id))),
     t.gpu_state
 FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id
-WHERE EXISTS (SELECT 1 FROM intervals WHERE layer_id = l.id AND track_id = t.id)
+WHERE EXISTS (SELECT 1 FROM _intervals WHERE layer_id = l.id AND track_id = t.id)
     OR EXISTS (SELECT 1 FROM launches WHERE layer_id = l.id AND track_id = t.id)
     OR EXISTS (SELECT 1 FROM stages WHERE layer_id = l.id);
 
@@ -63,6 +63,6 @@ SELECT
     t.process_name, t.id
 FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id
 WHERE t.kind = 'thread' AND (
-    EXISTS (SELECT 1 FROM intervals WHERE layer_id = l.id AND track_id = t.id)
+    EXISTS (SELECT 1 FROM _intervals WHERE layer_id = l.id AND track_id = t.id)
     OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id AND track_id = t.id)
     OR EXISTS (SELECT 1 FROM stalls WHERE layer_id = l.id AND track_id = t.id));

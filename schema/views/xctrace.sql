@@ -13,7 +13,7 @@ CREATE VIEW interval_groups (
 SELECT
     l.name, l.id, t.pid, i.category, t.gpu_channel, t.gpu_state, i.depth,
     count(*), total(i.duration_ns) / 1e6, max(i.duration_ns) / 1e6
-FROM layers l CROSS JOIN intervals i ON i.layer_id = l.id CROSS JOIN tracks t ON t.id = i.track_id
+FROM layers l CROSS JOIN _intervals i ON i.layer_id = l.id CROSS JOIN tracks t ON t.id = i.track_id
 WHERE l.format = 'xctrace'
 GROUP BY l.id, l.name, t.pid, i.category, t.gpu_channel, t.gpu_state, i.depth;
 
@@ -42,7 +42,7 @@ FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id CROSS JOIN json_each((SEL
         SELECT command_buffer, depth = 0 AS on_top, start_ns, start_ns + duration_ns AS end_ns,
             coalesce(max(start_ns + duration_ns) FILTER (WHERE depth = 0) OVER earlier, start_ns) AS top_reach,
             coalesce(max(start_ns + duration_ns) OVER earlier, start_ns) AS reach
-        FROM intervals WHERE layer_id = l.id AND track_id = t.id AND command_buffer IS NOT NULL
+        FROM _intervals WHERE layer_id = l.id AND track_id = t.id AND command_buffer IS NOT NULL
         WINDOW earlier AS (PARTITION BY command_buffer ORDER BY start_ns ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING))
     GROUP BY command_buffer
     HAVING max(on_top)))) packed

@@ -70,7 +70,7 @@ static bool add_intervals(Adding *adding, const char *columns, Error *error) {
     Buffer sql = {0};
     buffer_printf(
         &sql,
-        "SELECT i.id, %s FROM intervals i CROSS JOIN tracks t ON t.id = track_id WHERE i.layer_id = ?1 ORDER BY track_id, i.id",
+        "SELECT i.id, %s FROM _intervals i CROSS JOIN tracks t ON t.id = track_id WHERE i.layer_id = ?1 ORDER BY track_id, i.id",
         columns);
     Query intervals =
         query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
@@ -128,9 +128,9 @@ bool find_tree_kinds(Session *session, int64_t layer_id, bool has[TREE_KIND_COUN
         session,
         "SELECT format = 'stalls' OR EXISTS (SELECT 1 FROM samples WHERE layer_id = ?1),"
         " EXISTS (SELECT 1 FROM launches WHERE layer_id = ?1),"
-        " format = 'chrome' AND EXISTS (SELECT 1 FROM tracks t JOIN intervals i ON i.layer_id = ?1 AND track_id = t.id"
+        " format = 'chrome' AND EXISTS (SELECT 1 FROM tracks t JOIN _intervals i ON i.layer_id = ?1 AND track_id = t.id"
         "   WHERE t.layer_id = ?1 AND t.kind = 'thread'),"
-        " format = 'metal' OR (format = 'xctrace' AND EXISTS (SELECT 1 FROM intervals WHERE layer_id = ?1))"
+        " format = 'metal' OR (format = 'xctrace' AND EXISTS (SELECT 1 FROM _intervals WHERE layer_id = ?1))"
         " FROM layers WHERE id = ?1",
         CELLS(cell_integer(layer_id)));
     query_next(&kinds);

@@ -33,7 +33,8 @@ static bool read_file(Source *source, char *into, size_t limit, size_t *length, 
         if (interrupted())
             return fail_interrupted(error);
         /* The signal may go to another thread, so never block on a pipe for long. */
-        if (poll(&(struct pollfd){.fd = source->file, .events = POLLIN}, 1, INTERRUPT_CHECK_MS) == 0)
+        int ready = poll(&(struct pollfd){.fd = source->file, .events = POLLIN}, 1, INTERRUPT_CHECK_MS);
+        if (ready == 0 || (ready < 0 && errno == EINTR))
             continue;
         ssize_t count = read(source->file, into, limit);
         if (count < 0 && (errno == EINTR || errno == EAGAIN))

@@ -10,6 +10,9 @@ void derive_layer(Layer *layer);
 /* Sorts the intervals by track and start, and gives each its parent, enclosing op, depth and self time. */
 void derive_nesting(Layer *layer);
 
+/* Puts each track's intervals together, as the writer needs them, when the reader gave them depths and no parents. */
+void group_by_track(Layer *layer);
+
 /* Sorts the launches, and gives each its call, op and step. */
 void derive_attribution(Layer *layer);
 

@@ -29,6 +29,14 @@ static Index *order_by_track(const Layer *layer) {
     return order;
 }
 
+void group_by_track(Layer *layer) {
+    Index count = layer->intervals.count;
+    apply_order(layer->nesting.items, count, sizeof(Nesting), order_by_track(layer));
+    if (layer->interval_command_buffers.count)
+        apply_order(layer->interval_command_buffers.items, count, sizeof(int64_t), order_by_track(layer));
+    apply_order(layer->intervals.items, count, sizeof(Span), order_by_track(layer));
+}
+
 static void sort_intervals(Layer *layer) {
     Index *order = order_by_track(layer);
     sort_indexes(order, layer->intervals.items, layer->intervals.count, sizeof(Span), by_track_and_start, layer);

@@ -5,6 +5,7 @@
 #include "session/query.h"
 
 #define LAYER_PREFIX "layer:"
+#define OWN_ROWS "layer_id = ?1"
 
 bool next_layer_table(Text *position, Buffer *name, const char **filter) {
     if (!position->bytes)
@@ -16,28 +17,29 @@ bool next_layer_table(Text *position, Buffer *name, const char **filter) {
         name->length = 0;
         buffer_add(name, text_take_word(position));
     } while (text_is(buffer_text(name), "layers") || text_starts(buffer_text(name), "_"));
-    *filter = text_is(buffer_text(name), "op_kernel_map") ? "op_id IN (SELECT id FROM ops WHERE layer_id = ?1)"
-                                                          : "layer_id = ?1";
+    *filter = OWN_ROWS;
+    if (text_is(buffer_text(name), "op_kernel_map"))
+        *filter = "op_id IN (SELECT id FROM ops WHERE " OWN_ROWS ")";
+    else if (text_is(buffer_text(name), "intervals"))
+        *filter = "id BETWEEN (SELECT min(first_interval_id) FROM interval_ranges WHERE " OWN_ROWS ")"
+                  " AND (SELECT max(last_interval_id) FROM interval_ranges WHERE " OWN_ROWS ")";
     return true;
 }
 
 bool catalog_remove(Session *session, int64_t id, Error *error) {
-    /* Last table first, since a filter may look at an earlier one. */
-    VECTOR(char *) statements = {0};
     Buffer table = {0}, sql = {0};
     const char *filter;
-    PUSH(statements, copy_text(TEXT("DELETE FROM layers WHERE id = ?1")));
-    for (Text position = NO_TEXT; next_layer_table(&position, &table, &filter); sql.length = 0) {
-        buffer_printf(&sql, "DELETE FROM %s WHERE %s", buffer_string(&table), filter);
-        PUSH(statements, copy_text(buffer_text(&sql)));
-    }
     bool ok = true;
-    for (Index i = statements.count; i-- > 0; free(statements.items[i]))
-        ok = ok && session_execute(session, statements.items[i], CELLS(cell_integer(id)), error);
-    free(statements.items);
+    /* First the tables whose filters look at another. */
+    for (int is_last_pass = 0; is_last_pass <= 1; is_last_pass++)
+        for (Text position = NO_TEXT; ok && next_layer_table(&position, &table, &filter); sql.length = 0) {
+            buffer_printf(&sql, "DELETE FROM %s WHERE %s", buffer_string(&table), filter);
+            if ((strcmp(filter, OWN_ROWS) == 0) == is_last_pass)
+                ok = session_execute(session, buffer_string(&sql), CELLS(cell_integer(id)), error);
+        }
     buffer_free(&table);
     buffer_free(&sql);
-    return ok;
+    return ok && session_execute(session, "DELETE FROM layers WHERE id = ?1", CELLS(cell_integer(id)), error);
 }
 
 static bool id_of(Session *session, Text name, int64_t *id, Error *error) {

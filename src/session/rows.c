@@ -12,6 +12,7 @@ typedef struct {
     int64_t layer_id;
     /* The id of the layer's first row in each table that others refer to. */
     int64_t tracks, argument_sets, intervals, ops, frames, stacks, app_events, stalls;
+    Index range_start;
     Buffer scratch;
 } Writer;
 
@@ -111,6 +112,16 @@ static void interval_row(Writer *w, Index i, Row *row) {
     put_arguments(w, span->arguments, row);
     put(row,
         cell_integer(layer->interval_command_buffers.count ? layer->interval_command_buffers.items[i] : NO_NUMBER));
+}
+
+static void interval_range_row(Writer *w, Index i, Row *row) {
+    const Span *spans = w->layer->intervals.items;
+    if (i + 1 < w->layer->intervals.count && spans[i + 1].track == spans[i].track)
+        return;
+    put(row, reference(w->tracks, spans[i].track));
+    put(row, reference(w->intervals, w->range_start));
+    put(row, reference(w->intervals, i));
+    w->range_start = i + 1;
 }
 
 static void step_row(Writer *w, Index i, Row *row) {
@@ -377,6 +388,8 @@ bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *
         {"argument_sets", layer->argument_sets.count, &w.argument_sets, argument_set_row, "template, input_shapes", &w},
         {"intervals", layer->intervals.count, &w.intervals, interval_row,
          layer->interval_command_buffers.count ? INTERVAL_COLUMNS ", command_buffer" : INTERVAL_COLUMNS, &w},
+        {"interval_ranges", layer->intervals.count, NULL, interval_range_row,
+         "track_id, first_interval_id, last_interval_id", &w},
         {"steps", layer->intervals.count, NULL, step_row, "interval_id", &w},
         {"launches", layer->launches.count, NULL, launch_row,
          "track_id, kind, activity, device, stream_id, correlation_id, start_ns, duration_ns, start_us, duration_us, attribution, "
