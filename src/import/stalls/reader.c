@@ -44,7 +44,8 @@ typedef struct {
     int64_t wrapped_line;
     int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
     Buffer scratch;
-    Buffer plain_line;
+    Buffer plain_line, last_prefix_text, last_stamped_text;
+    Prefix last_prefix;
     char record_time[ISO_TIME_SIZE];
 } Reader;
 
@@ -63,7 +64,13 @@ static void finish_report(Reader *reader, Speaker *speaker) {
 }
 
 static Prefix read_prefix(Reader *reader, Text text) {
-    Prefix prefix = parse_prefix(text);
+    /* The lines of one backtrace share their prefix. */
+    if (!text_equals(text, buffer_text(&reader->last_prefix_text))) {
+        reader->last_prefix_text.length = 0;
+        buffer_add(&reader->last_prefix_text, text);
+        reader->last_prefix = parse_prefix(buffer_text(&reader->last_prefix_text));
+    }
+    Prefix prefix = reader->last_prefix;
     if (reader->record.length)
         complete_from_record(&prefix, reader->record, reader->record_time);
     return prefix;
@@ -127,11 +134,18 @@ static void continue_backtrace(Reader *reader, Speaker *speaker, Text *text) {
     speaker->last_message = reader->message_number;
 }
 
-static void note_time(Reader *reader, const Stamp *stamp) {
-    if (!stamp->is_known)
+/* Every line's time counts towards the log's length. One that opens with the last stamp again adds nothing. */
+static void note_time(Reader *reader, Text line) {
+    Text seen = buffer_text(&reader->last_stamped_text), after;
+    if (seen.length && text_equals(text_before(line, seen.length), seen))
         return;
-    reader->first_ms[stamp->has_year] = smaller(reader->first_ms[stamp->has_year], stamp->ms);
-    reader->last_ms[stamp->has_year] = larger(reader->last_ms[stamp->has_year], stamp->ms);
+    Stamp stamp = find_stamp(line, &after);
+    if (!stamp.is_known)
+        return;
+    reader->last_stamped_text.length = 0;
+    buffer_add(&reader->last_stamped_text, text_before(line, line.length - after.length + 1));
+    reader->first_ms[stamp.has_year] = smaller(reader->first_ms[stamp.has_year], stamp.ms);
+    reader->last_ms[stamp.has_year] = larger(reader->last_ms[stamp.has_year], stamp.ms);
 }
 
 static Index shard_track(Reader *reader, const Prefix *prefix, int64_t shard) {
@@ -303,9 +317,7 @@ static bool read_part(Reader *reader, Text message) {
 
 /* A report pasted into a JSON string ends at a quote, and has "\n" for its line ends. */
 static bool read_line(Reader *reader, Text line) {
-    Text unused;
-    Stamp stamp = find_stamp(line, &unused);
-    note_time(reader, &stamp);
+    note_time(reader, line);
     reader->record = NO_TEXT;
     if (text_find_byte(line, '"') == NOT_FOUND && text_find_byte(line, '\\') == NOT_FOUND)
         return read_part(reader, line);
@@ -391,6 +403,8 @@ static bool read_stalls(Reading *reading) {
     interner_free(&reader.build_ids);
     joiner_free(&reader.joiner);
     buffer_free(&reader.plain_line);
+    buffer_free(&reader.last_prefix_text);
+    buffer_free(&reader.last_stamped_text);
     buffer_free(&reader.wrapped);
     buffer_free(&reader.scratch);
     return ok;
