@@ -1,5 +1,7 @@
 #include "derive/derive.h"
 
+#include <stdlib.h>
+
 void derive_layer(Layer *layer) {
     if (layer->nesting.count != layer->intervals.count)
         derive_nesting(layer);
@@ -9,5 +11,10 @@ void derive_layer(Layer *layer) {
         derive_attribution(layer);
         derive_forward_ops(layer);
     }
+    /* The links have served, and the totals need the room. */
+    free(layer->call_correlations.items);
+    free(layer->op_external_ids.items);
+    memset(&layer->call_correlations, 0, sizeof layer->call_correlations);
+    memset(&layer->op_external_ids, 0, sizeof layer->op_external_ids);
     derive_totals(layer);
 }

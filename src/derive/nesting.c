@@ -100,15 +100,25 @@ static bool any_role(Role role) {
     return true;
 }
 
+/* This is where an import's memory peaks, so the self times shrink as the records grow. */
 void derive_nesting(Layer *layer) {
+    enum { SHRINK_EVERY = 1 << 16 };
     sort_intervals(layer);
-    Index *parents = find_enclosing(layer, any_role), *parent_ops = find_enclosing(layer, role_is_op);
+    Index count = layer->intervals.count, *parents = find_enclosing(layer, any_role);
     int64_t *self_ns = find_self_times(layer, parents, any_role);
-    for (Index i = 0; i < layer->intervals.count; i++) {
-        Index depth = parents[i] == NO_INDEX ? 0 : layer->nesting.items[parents[i]].depth + 1;
-        PUSH(layer->nesting, (Nesting){self_ns[i], parents[i], parent_ops[i], depth});
+    Nesting *nesting = layer->nesting.items = reallocate(layer->nesting.items, count * sizeof *nesting);
+    layer->nesting.count = layer->nesting.capacity = count;
+    for (Index i = count; i-- > 0;) {
+        nesting[i] = (Nesting){.self_ns = self_ns[i], .parent = parents[i]};
+        if (i % SHRINK_EVERY == 0)
+            self_ns = reallocate(self_ns, i * sizeof *self_ns);
     }
     free(self_ns);
-    free(parent_ops);
     free(parents);
+    Index *parent_ops = find_enclosing(layer, role_is_op);
+    for (Index i = 0; i < count; i++) {
+        nesting[i].parent_op = parent_ops[i];
+        nesting[i].depth = nesting[i].parent == NO_INDEX ? 0 : nesting[nesting[i].parent].depth + 1;
+    }
+    free(parent_ops);
 }
