@@ -19,7 +19,7 @@ typedef struct {
 static Index child_of(CallTree *tree, Index parent, Text name) {
     Index key[] = {parent, intern(&tree->names, name)};
     Index node = intern(&tree->keys, KEY(key));
-    if (node == tree->nodes.count || !tree->nodes.items)
+    if (node == tree->nodes.count)
         PUSH(tree->nodes, (CallNode){.parent = parent, .name = key[1]});
     return node;
 }
@@ -52,7 +52,8 @@ static bool load_stable_names(Adding *adding, Error *error) {
 
 static Index node_of_interval(const Adding *adding, int64_t id) {
     bool is_known = id >= adding->first_interval && id - adding->first_interval < adding->interval_nodes.count;
-    return is_known ? adding->interval_nodes.items[id - adding->first_interval] : NO_INDEX;
+    return is_known && adding->interval_nodes.items ? adding->interval_nodes.items[id - adding->first_interval]
+                                                    : NO_INDEX;
 }
 
 static Index add_span(Adding *adding, Index parent, Text name, double weight) {
