@@ -27,7 +27,7 @@ if [ "$(uname -s)" = Darwin ] || { has brew && ! has apt-get && ! has dnf; }; th
 elif has dnf && ! has apt-get; then
     manager=dnf
 else
-    manager=apt-get
+    manager='apt-get'
 fi
 
 missing=$(echo "$needs" | while read -r need apt dnf brew; do
