@@ -20,7 +20,8 @@ static const struct {
 
 enum { UNIT_SECOND = 1, UNIT_COUNT = COUNT_OF(units) };
 
-void add_layer_ids(Buffer *out, const Side *side) {
+/* As a JSON array, for SQL's json_each. */
+static void add_layer_ids(Buffer *out, const Side *side) {
     buffer_add_byte(out, '[');
     for (Index i = 0; i < side->layers.count; i++) {
         json_separate(out);

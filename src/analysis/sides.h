@@ -30,7 +30,4 @@ bool side_load(Session *session, const char *name, const char *per, Side *side, 
 /* Adds a remark for each way in which the sides differ that could pass for a change in speed. */
 bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, Remarks *remarks, Error *error);
 
-/* Adds the ids of the side's layers as a JSON array, for SQL's json_each. */
-void add_layer_ids(Buffer *out, const Side *side);
-
 #endif

@@ -72,6 +72,11 @@ void json_add_member(Buffer *out, const char *key, Cell value) {
     json_add_cell(out, value);
 }
 
+void json_add_optional(Buffer *out, const char *key, Cell value) {
+    if (value.type != CELL_NULL)
+        json_add_member(out, key, value);
+}
+
 static void *parser_reallocate(void *context, void *block, size_t size) {
     (void)context;
     return reallocate(block, size);

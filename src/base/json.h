@@ -20,6 +20,8 @@ void json_separate(Buffer *out);
 /* `"key":`, after a comma if one is needed. */
 void json_add_key(Buffer *out, const char *key);
 void json_add_member(Buffer *out, const char *key, Cell value);
+/* Adds nothing if the value is NULL. */
+void json_add_optional(Buffer *out, const char *key, Cell value);
 
 /* The shortest decimal that reads back as `real`. */
 void buffer_add_real(Buffer *out, double real);

@@ -23,13 +23,6 @@ Index table_row_count(const Table *table) {
     return table->columns.count ? table->cells.count / table->columns.count : 0;
 }
 
-Index table_find_column(const Table *table, const char *name) {
-    for (Index column = 0; column < table->columns.count; column++)
-        if (text_is(table_column(table, column), name))
-            return column;
-    return NO_INDEX;
-}
-
 void table_free(Table *table) {
     free(table->columns.items);
     free(table->cells.items);

@@ -20,8 +20,6 @@ Text table_column(const Table *table, Index column);
 Cell table_cell(const Table *table, Index row, Index column);
 Index table_row_count(const Table *table);
 
-/* NO_INDEX if there is no such column. */
-Index table_find_column(const Table *table, const char *name);
 void table_free(Table *table);
 
 #endif

@@ -24,6 +24,7 @@ static Layer *read_log(const Call *call, const ReadOptions *options, Error *erro
 static Layer *read_layer(const Call *call, const ReadOptions *options, Error *error) {
     Session session;
     Layer *layer = layer_new();
+    layer->format = stalls_format.name;
     Interner build_ids = {0};
     int64_t id, is_stall_log;
     bool ok = session_open(&session, call->db, SESSION_READ, error) &&
@@ -40,29 +41,12 @@ static Layer *read_layer(const Call *call, const ReadOptions *options, Error *er
     return ok ? layer : NULL;
 }
 
-static bool store(Session *session, const Layer *layer, bool each_report, int64_t *id, Error *error) {
-    Placement placement = {.name = TEXT("log"),
-                           .repeat = NO_NUMBER,
-                           .rank = NO_NUMBER,
-                           .format = TEXT("stalls"),
-                           .source = TEXT(""),
-                           .content_hash = TEXT(""),
-                           .options = TEXT("{}")};
-    Placed placed = {0};
-    bool ok =
-        session_open_temporary(session, error) &&
-        session_finish(session,
-                       session_begin(session, error) && session_store_layer(session, layer, &placement, &placed, error),
+static bool make_each_report_a_stall(Session *session, Error *error) {
+    return session_run(session,
+                       "DELETE FROM stalls; UPDATE stall_reports SET stall_id = id, weight_ms = reported_ms;"
+                       "INSERT INTO stalls (id, layer_id, track_id, duration_ms, reports)"
+                       " SELECT id, layer_id, 0, reported_ms, 1 FROM stall_reports",
                        error);
-    buffer_free(&placed.name);
-    *id = placed.id;
-    return ok &&
-           (!each_report ||
-            session_run(
-                session,
-                "DELETE FROM stalls; UPDATE stall_reports SET stall_id = id, weight_ms = reported_ms;"
-                "INSERT INTO stalls (id, layer_id, track_id, duration_ms, reports) SELECT id, layer_id, 0, reported_ms, 1 FROM stall_reports",
-                error));
 }
 
 static bool check_usage(const Call *call, ReadOptions *options, Error *error) {
@@ -105,7 +89,8 @@ static bool run_stalls(Call *call, Error *error) {
         buffer_add_string(&notes, "no line has \"Reactor stalled for\"; for a layer of the session, use --layer\n");
     say_lines(buffer_text(&notes));
     buffer_free(&notes);
-    bool ok = layer && store(&session, layer, call->each_report, &id, error);
+    bool ok = layer && session_of_layer(&session, layer, &id, error) &&
+              (!call->each_report || make_each_report_a_stall(&session, error));
     layer_free(layer);
     ok = ok && (text_is(text_of(call->format), "trace") ? print_stall_trace : print_stall_graph)(&sink, &session, id,
                                                                                                  &options, error);

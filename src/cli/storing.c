@@ -46,23 +46,18 @@ static Hash hash_as_text(uint64_t value) {
     return hash;
 }
 
-static void add_option(Buffer *json, const char *name, Cell value) {
-    if (value.type != CELL_NULL)
-        json_add_member(json, name, value);
-}
-
 /* Two imports of the same content are the same import if these agree. */
 static void describe_options(Buffer *json, const Call *call, const ReadOptions *options, const Layer *layer) {
     Hash toc = hash_as_text(options->toc ? options->toc->hash : 0);
     buffer_add_byte(json, '{');
-    add_option(json, "name", cell_string(call->name));
-    add_option(json, "run", cell_string(call->run));
-    add_option(json, "repeat", cell_integer(call->repeat));
-    add_option(json, "rank", cell_integer(call->rank));
-    add_option(json, "salvage", call->salvage ? cell_integer(1) : NULL_CELL);
-    add_option(json, "pid", cell_integer(call->pid));
-    add_option(json, "toc", options->toc && layer->recording ? cell_string(toc.digits) : NULL_CELL);
-    add_option(json, "executable", layer->stalls.count ? cell_string(call->executable) : NULL_CELL);
+    json_add_optional(json, "name", cell_string(call->name));
+    json_add_optional(json, "run", cell_string(call->run));
+    json_add_optional(json, "repeat", cell_integer(call->repeat));
+    json_add_optional(json, "rank", cell_integer(call->rank));
+    json_add_optional(json, "salvage", call->salvage ? cell_integer(1) : NULL_CELL);
+    json_add_optional(json, "pid", cell_integer(call->pid));
+    json_add_optional(json, "toc", options->toc && layer->recording ? cell_string(toc.digits) : NULL_CELL);
+    json_add_optional(json, "executable", layer->stalls.count ? cell_string(call->executable) : NULL_CELL);
     buffer_add_byte(json, '}');
 }
 

@@ -26,10 +26,8 @@ static Buffer *begin_event(Export *export, Text phase, Cell pid, Cell tid) {
     buffer_add_string(out, export->any_event ? ",\n{" : "\n{");
     export->any_event = true;
     json_add_member(out, "ph", cell_text(phase));
-    if (pid.type != CELL_NULL)
-        json_add_member(out, "pid", pid);
-    if (tid.type != CELL_NULL)
-        json_add_member(out, "tid", tid);
+    json_add_optional(out, "pid", pid);
+    json_add_optional(out, "tid", tid);
     return out;
 }
 
@@ -95,8 +93,7 @@ static Buffer *begin_timed_event(Export *export, Query *event, Text phase, int64
     Cell pid = query_cell(event, PID);
     pid = in_lane && pid.type == CELL_NULL ? cell_integer(0) : pid;
     Buffer *out = begin_event(export, phase, pid, in_lane ? take_lane(export, event, pid) : query_cell(event, TID));
-    if (query_text(event, CATEGORY).bytes)
-        json_add_member(out, "cat", query_cell(event, CATEGORY));
+    json_add_optional(out, "cat", query_cell(event, CATEGORY));
     json_add_member(out, "name", query_cell(event, NAME));
     add_microseconds(out, "ts", time_ns);
     Text id = query_text(event, ID);
@@ -114,8 +111,7 @@ static void add_event(Export *export, Query *event) {
     Buffer *out = begin_timed_event(export, event, phase, start_ns == NO_NUMBER ? 0 : start_ns);
     if (text_is(phase, "X"))
         add_microseconds(out, "dur", duration_ns);
-    if (query_text(event, SCOPE).bytes)
-        json_add_member(out, text_is(phase, "i") ? "s" : "bp", query_cell(event, SCOPE));
+    json_add_optional(out, text_is(phase, "i") ? "s" : "bp", query_cell(event, SCOPE));
     if (!text_is(arguments, "{}")) {
         json_add_key(out, "args");
         buffer_add(out, arguments);

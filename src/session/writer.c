@@ -33,3 +33,20 @@ bool session_store_layer(Session *session, const Layer *layer, const Placement *
            (placed->already_there ||
             (insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error)));
 }
+
+bool session_of_layer(Session *session, const Layer *layer, int64_t *layer_id, Error *error) {
+    Placement placement = {.name = TEXT("layer"),
+                           .repeat = NO_NUMBER,
+                           .rank = NO_NUMBER,
+                           .format = text_of(layer->format),
+                           .source = TEXT(""),
+                           .content_hash = TEXT(""),
+                           .options = TEXT("{}")};
+    if (!session_open_temporary(session, error))
+        return false;
+    Placed placed = {0};
+    bool ok = session_begin(session, error) && session_store_layer(session, layer, &placement, &placed, error);
+    *layer_id = placed.id;
+    buffer_free(&placed.name);
+    return session_finish(session, ok, error);
+}

@@ -9,4 +9,7 @@
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error);
 
+/* Opens a session in memory that holds only this layer. Close the session even when this fails. */
+bool session_of_layer(Session *session, const Layer *layer, int64_t *layer_id, Error *error);
+
 #endif

@@ -45,20 +45,9 @@ static void store_and_check(const Layer *layer) {
     Session session;
     Error error = {0};
     Table problems = {0};
-    Placed placed = {0};
-    int64_t invalid = 0;
-    Placement placement = {.name = TEXT("x"),
-                           .format = text_of(layer->format),
-                           .source = TEXT(""),
-                           .content_hash = TEXT(""),
-                           .options = TEXT("{}")};
+    int64_t id, invalid = 0;
     bool ok =
-        session_open_temporary(&session, &error) &&
-        session_finish(&session,
-                       session_begin(&session, &error) &&
-                           session_store_layer(&session, layer, &placement, &placed, &error),
-                       &error) &&
-        session_check(&session, &problems, &error) &&
+        session_of_layer(&session, layer, &id, &error) && session_check(&session, &problems, &error) &&
         session_integer(
             &session,
             "SELECT count(*) FROM (SELECT args FROM interval_details UNION ALL SELECT args FROM launch_details UNION ALL"
@@ -68,7 +57,6 @@ static void store_and_check(const Layer *layer) {
     require(!invalid, "stored JSON is not valid");
     require(!table_row_count(&problems), "tsdb check finds a problem");
     table_free(&problems);
-    buffer_free(&placed.name);
     session_close(&session);
 }
 
