@@ -1,5 +1,5 @@
 # `make` builds build/tsdb. The README describes the other targets.
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O2 -g
@@ -25,9 +25,10 @@ SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
 EMBEDDED := $(sort $(wildcard migrations/*.sql schema/*.sql schema/*/*.sql src/output/page/*))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
-.PHONY: all deps demo clean source-flags
+.PHONY: all objects deps demo clean source-flags
 .DELETE_ON_ERROR:
 all: $(BUILD)/tsdb
+objects: $(BUILD)/src/main.o $(OBJECTS)
 
 $(BUILD)/tsdb: $(BUILD)/src/main.o $(OBJECTS)
 	@echo "LINK $@"

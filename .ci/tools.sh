@@ -1,7 +1,8 @@
 # shellcheck shell=bash
-# What CI needs beyond `make deps`: Debian's packages, two conda-forge environments and the page's npm checkers.
+# What CI needs beyond `make deps`: Debian's packages, three conda-forge environments and the page's npm checkers.
 oldest_sqlite=$PWD/build/tools/sqlite-3.37
 python_linters=$PWD/build/tools/python-linters
+zig=$PWD/build/tools/zig
 export PATH=$PATH:$python_linters/bin
 
 as_root() {
@@ -22,5 +23,6 @@ install_tools() {
     scripts/install-deps.sh >/dev/null
     [[ -d $oldest_sqlite ]] || micromamba create -y -q -p "$oldest_sqlite" -c conda-forge sqlite=3.37 >/dev/null
     [[ -d $python_linters ]] || micromamba create -y -q -p "$python_linters" -c conda-forge ruff mypy >/dev/null
+    [[ -d $zig ]] || micromamba create -y -q -p "$zig" -c conda-forge zig >/dev/null
     [[ -d tests/browser/node_modules ]] || npm ci --prefix tests/browser --silent
 }

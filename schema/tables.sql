@@ -19,9 +19,11 @@ CREATE TABLE layers (
     content_hash TEXT NOT NULL, -- XXH3 of the decompressed capture, in hexadecimal.
     import_options TEXT NOT NULL, -- JSON object: the options that shaped the layer.
     recording TEXT, -- xctrace: the same for exports that share a table of contents.
-    table_names TEXT -- xctrace: the exported tables, joined by commas.
+    table_names TEXT, -- xctrace: the exported tables, joined by commas.
+    source_path TEXT -- The source as an absolute path; NULL for standard input, or if it was not recorded.
 );
 CREATE INDEX layers_by_run ON layers (run, repeat);
+CREATE INDEX layers_by_content ON layers (content_hash);
 
 CREATE TABLE import_notes (
     -- One kind of thing that an import skipped or repaired.
@@ -371,5 +373,20 @@ CREATE INDEX stall_reports_by_layer ON stall_reports (layer_id);
 
 CREATE TABLE _views (
     -- The views that tsdb made, so that an upgrade replaces no others.
-    name TEXT NOT NULL -- The view's name.
+    name TEXT NOT NULL, -- The view's name.
+    definition TEXT -- Its SQL as made, which tells whether a user has rewritten it.
 );
+
+CREATE TABLE _session (
+    -- What the session knows of itself.
+    id INTEGER PRIMARY KEY, -- Always 1.
+    format_version INTEGER NOT NULL, -- As in the file's header, which a dump leaves out.
+    views_hash INTEGER, -- Of the definitions of the views.
+    views_release TEXT -- The tsdb that made them.
+);
+
+CREATE TABLE _id_marks (
+    -- The highest id ever given out in one table.
+    table_name TEXT PRIMARY KEY, -- The table.
+    id INTEGER NOT NULL -- The id.
+) WITHOUT ROWID;

@@ -30,18 +30,22 @@ else
     manager='apt-get'
 fi
 
-missing=$(echo "$needs" | while read -r need apt dnf brew; do
-    case $need in
-    command:*) has "${need#*:}" && continue ;;
-    library:*) pkg-config --exists "${need#*:}" 2>/dev/null && continue ;;
-    *) continue ;;
-    esac
-    case $manager in
-    brew) echo "$brew" ;;
-    dnf) echo "$dnf" ;;
-    *) echo "$apt" ;;
-    esac
-done | sed '/^-$/d' | sort -u | tr '\n' ' ')
+# A function, since bash 3.2, which is sh on a Mac, cannot parse a case inside $( ).
+missing_packages() {
+    echo "$needs" | while read -r need apt dnf brew; do
+        case $need in
+        command:*) has "${need#*:}" && continue ;;
+        library:*) pkg-config --exists "${need#*:}" 2>/dev/null && continue ;;
+        *) continue ;;
+        esac
+        case $manager in
+        brew) echo "$brew" ;;
+        dnf) echo "$dnf" ;;
+        *) echo "$apt" ;;
+        esac
+    done
+}
+missing=$(missing_packages | sed '/^-$/d' | sort -u | tr '\n' ' ')
 [ -n "$missing" ] || exit 0
 
 as_root() {

@@ -4,6 +4,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 
@@ -116,4 +117,13 @@ void import_samples(void) {
 int random_below(uint64_t *state, int bound) {
     *state = *state * 6364136223846793005U + 1442695040888963407U;
     return (int)((*state >> 33) % (uint64_t)bound);
+}
+
+void unpack_fixture(int version) {
+    run(format("gzip -dc \"$SOURCE/tests/fixtures/format-%d.db.gz\" > session.db", version));
+}
+
+const char *as_nobody(const char *words) {
+    return format("chmod a+rx . .. && cp -f \"$(command -v tsdb)\" . && %s ./tsdb %s",
+                  geteuid() == 0 ? "setpriv --reuid 65534" : "", words);
 }

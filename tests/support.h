@@ -57,6 +57,10 @@ void assert_lacks(const char *text, const char *part);
 const char *import_events(const char *events);
 /* Imports one layer of each format. */
 void import_samples(void);
+/* Makes session.db the one that the release of this format version wrote. */
+void unpack_fixture(int version);
+/* The command that runs tsdb as someone who must heed permissions, which root need not. */
+const char *as_nobody(const char *words);
 
 /* Seeded, so that a failure can be repeated. From 0 up to, but not including, `bound`. */
 int random_below(uint64_t *state, int bound);

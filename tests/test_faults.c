@@ -1,4 +1,5 @@
 /* Whatever goes wrong, a change lands whole or not at all, and earlier layers stay as they were. */
+#include <signal.h>
 #include <sqlite3.h>
 #include <unistd.h>
 
@@ -12,7 +13,7 @@ static const char *const changes[] = {
     "import -j1 \"$CASES/stalls/modules.log\"",
     "remove no-ids",
     "merge other.db",
-    "migrate",
+    "upgrade",
 };
 enum { IMPORTS = 5 };
 
@@ -26,13 +27,17 @@ static const char *contents(void) {
 
 static void try_each(const char *fault, const char *change, const char *message, int first, int stride) {
     run("tsdb import \"$CASES/chrome/no-ids.json\" \"$CASES/stalls/one-long-stall.log\" && cp session.db start && tsdb import --db other.db \"$CASES/etw/xperf.csv\"");
+    if (strcmp(change, "upgrade") == 0) {
+        unpack_fixture(1);
+        run("cp session.db start");
+    }
     const char *before = contents();
     run(format("faulty-tsdb none 0 %s", change));
     const char *after = contents();
     int failures = 0;
     for (int n = first;; n += stride) {
-        Outcome outcome = shell(
-            format("rm -f fired session.db-journal; cp start session.db; faulty-tsdb %s %d %s", fault, n, change));
+        Outcome outcome = shell(format(
+            "rm -f fired session.db-journal; cp start session.db; faulty-tsdb %s %d %s; exit $?", fault, n, change));
         if (access("fired", F_OK) != 0)
             break;
         const char *now = contents();
@@ -40,6 +45,9 @@ static void try_each(const char *fault, const char *change, const char *message,
         failures += outcome.status != 0;
         ck_assert_msg(landed || (unchanged && outcome.status), "%s %d: exit %d left neither state: %s", fault, n,
                       outcome.status, outcome.err);
+        if (strcmp(fault, "interrupt") == 0)
+            ck_assert_msg(outcome.status == 128 + SIGINT && landed == !strstr(outcome.err, "rolled back"),
+                          "%d: exit %d: %s", n, outcome.status, outcome.err);
         if (message && outcome.status)
             ck_assert_msg(outcome.status == 1 && strstr(outcome.err, message), "%s %d: exit %d: %s", fault, n,
                           outcome.status, outcome.err);
@@ -63,8 +71,8 @@ LOOP_TEST(the_disk_may_fill_at_any_write, COUNT_OF(changes)) {
     try_each("full", changes[i], "disk is full", 1, 3);
 }
 
-TEST(ctrl_c_rolls_back_and_says_so) {
-    try_each("interrupt", changes[0], "rolled back", 1, 1);
+TEST(ctrl_c_rolls_back_says_so_and_ends_by_its_signal) {
+    try_each("interrupt", changes[0], NULL, 1, 1);
 }
 
 LOOP_TEST(any_allocation_may_fail, IMPORTS) {
@@ -101,7 +109,7 @@ LOOP_TEST(a_signal_ends_an_import_that_waits_for_its_input, 2) {
     assert_fails(
         format("mkfifo pipe; tsdb import pipe & exec 3> pipe; printf '[{' >&3; sleep 0.%d; kill -TERM $!; wait $!",
                2 * i),
-        1, "interrupted");
+        128 + SIGTERM, "interrupted");
     run("test ! -e session.db");
 }
 
@@ -123,6 +131,22 @@ TEST(a_held_session_gives_a_wait_then_a_clear_error) {
     sqlite3_close(holder);
     ck_assert_str_eq(run("until test -s status; do sleep 0.05; done; cat status"), "0\n");
     assert_rows("PRAGMA integrity_check; SELECT layer, name FROM interval_details ORDER BY layer_id", "ok\nt|a\nc|a");
+}
+
+TEST(an_import_waits_for_as_long_as_a_reader_is_at_work) {
+    import_events(OP("a", 1, 1));
+    const char *said =
+        run("tsdb query 'WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT count(*) FROM n' &"
+            " reader=$!; until sqlite3 session.db 'BEGIN EXCLUSIVE' 2>&1 | grep -q locked; do sleep 0.05; done;"
+            " (sleep 3; kill $reader) & TSDB_WAIT=1 tsdb import --name b t.json 2>&1");
+    assert_has(said, "waiting for another program");
+    assert_has(said, "Imported b");
+}
+
+TEST(removing_on_a_full_disk_says_how_much_room_it_needs) {
+    import_samples();
+    assert_fails("faulty-tsdb full 3 remove simulated-cuda", 1, "removing needs up to ");
+    assert_rows("SELECT count(*) FROM layers", "5");
 }
 
 #define ENDLESS(text) "yes '" text "' | tr -d '\\n'"

@@ -61,6 +61,13 @@ TEST(output_never_overwrites_a_session) {
     run("tsdb check");
 }
 
+TEST(an_extension_without_a_format_gets_a_hint) {
+    import_events(OP("a", 1, 1));
+    assert_has(run("tsdb report -o x.html 2>&1"), "add --format html");
+    assert_has(run("tsdb layers -o x.CSV 2>&1"), "add --format csv");
+    ck_assert_str_eq(run("tsdb report -o x.html --format table 2>&1; tsdb layers -o x.html 2>&1"), "");
+}
+
 TEST(a_failed_write_leaves_no_partial_file) {
     run("tsdb import --name t \"$SAMPLES/simulated-cuda.json.gz\" && mkdir out && echo old > out/kept");
     assert_fails("ulimit -f 20; tsdb export t --format chrome -o out/new", 1, "cannot write out/new");

@@ -1,43 +1,5 @@
-/* The file: its schema, its upgrades, and merging, checking and removing layers. */
-#include <unistd.h>
-
-#include "base/embedded.h"
-#include "base/memory.h"
-#include "session/query.h"
-#include "session/schema.h"
+/* The file: what may open it, its schema, and merging and removing layers. */
 #include "support.h"
-
-#define SCHEMA "SELECT type, name, sql FROM sqlite_master ORDER BY name; PRAGMA user_version; PRAGMA application_id"
-
-TEST(migrating_gives_the_same_schema_as_creating) {
-    import_events(OP("a", 1, 1));
-    VECTOR(const char *) steps = {0};
-    for (const EmbeddedFile *file = NULL; (file = embedded_next("migrations/", file));)
-        PUSH(steps, file->text);
-    Session migrated = {.path = "migrated.db"};
-    Error error;
-    sqlite3_open(migrated.path, &migrated.db);
-    ck_assert(schema_migrate(&migrated, steps.items, 0, (int)steps.count, &error));
-    session_close(&migrated);
-    free(steps.items);
-    write_file("created", rows(SCHEMA));
-    write_file("migrated", rows_of("migrated.db", SCHEMA));
-    run("diff created migrated");
-}
-
-TEST(a_migration_keeps_layers_and_what_users_added) {
-    import_events(OP("a", 1, 1));
-    rows(
-        "CREATE TABLE mine (x); INSERT INTO mine VALUES (7); CREATE VIEW my_view AS SELECT name FROM interval_details");
-    run("faulty-tsdb none 0 migrate");
-    assert_rows(
-        "SELECT x, name, (SELECT added FROM intervals), (SELECT user_version FROM pragma_user_version) FROM mine, my_view",
-        format("7|a|1|%d", schema_version() + 1));
-    run("cp session.db before");
-    assert_fails("tsdb layers", 1, "newer tsdb");
-    assert_fails("tsdb import t.json", 1, "newer tsdb");
-    run("cmp session.db before");
-}
 
 LOOP_TEST(a_file_that_is_no_session_is_refused_untouched, 3) {
     write_json("t.json", "[" OP("a", 1, 1));
@@ -53,12 +15,19 @@ LOOP_TEST(a_file_that_is_no_session_is_refused_untouched, 3) {
 
 TEST(a_session_at_rest_is_one_file_that_reads_from_a_read_only_folder) {
     run("mkdir d && tsdb import --db d/s.db \"$CASES/chrome/no-ids.json\" && chmod a-w d d/s.db");
-    /* Root may write anywhere, so it asks as nobody. */
-    const char *as_other = geteuid() == 0 ? "setpriv --reuid 65534 ./tsdb" : "./tsdb";
-    assert_has(run(format("chmod a+rx . .. && cp \"$(command -v tsdb)\" . && %s report --db d/s.db", as_other)),
-               "Top ops");
-    assert_fails(format("%s remove --db d/s.db no-ids", as_other), 1, "readonly");
+    assert_has(run(as_nobody("report --db d/s.db")), "Top ops");
+    assert_fails(as_nobody("remove --db d/s.db no-ids"), 1, "d/s.db, which is read-only");
     ck_assert_str_eq(run("ls -A d"), "s.db\n");
+}
+
+TEST(messages_name_the_true_cause) {
+    write_json("t.json", "[" OP("a", 1, 1));
+    run("mkdir d && tsdb import --db d/s.db t.json && chmod a+w d/s.db && chmod a-w d");
+    assert_fails(as_nobody("import --db d/new.db t.json"), 1, "/d is read-only");
+    assert_fails(as_nobody("merge --db d/new.db d/s.db"), 1, "/d is read-only");
+    assert_fails(as_nobody("remove --db d/s.db t"), 1, "needs a journal there");
+    assert_fails("tsdb import --db missing/s.db t.json", 1, "there is no folder missing");
+    assert_fails(format("chmod 0 d/s.db; %s", as_nobody("layers --db d/s.db")), 1, "cannot read d/s.db: Permission");
 }
 
 TEST(every_column_has_a_comment_that_schema_shows) {
@@ -116,34 +85,34 @@ TEST(a_merge_lands_whole_or_not_at_all) {
     run("cmp session.db before");
 }
 
-static const char *const tamperings[] = {
-    "UPDATE ops SET gpu_time_ns = gpu_time_ns + 1",
-    "DELETE FROM stages WHERE id = 1",
-    "UPDATE stall_reports SET weight_ms = 0",
-    "DELETE FROM samples WHERE id = 1",
-    "DELETE FROM tracks WHERE id = 1",
-    "DROP VIEW costs",
-    "UPDATE ops SET cpu_time_ns = cpu_time_ns + 9",
-    "DELETE FROM steps",
-};
-
-LOOP_TEST(check_finds_what_does_not_add_up, COUNT_OF(tamperings)) {
-    import_samples();
-    assert_has(run("tsdb check"), "ok");
-    rows(tamperings[i]);
-    assert_fails("tsdb check", 1, "problem");
-}
-
-TEST(check_finds_a_damaged_page) {
-    import_samples();
-    assert_fails("dd if=/dev/zero of=session.db bs=8192 seek=80 count=2 conv=notrunc; tsdb check", 1, "problem");
-}
-
-TEST(a_session_of_format_version_1_opens_whole) {
-    run("gzip -dc \"$SOURCE/tests/fixtures/format-1.db.gz\" > session.db && tsdb check && tsdb report && tsdb report --format html");
-    assert_rows("SELECT count(DISTINCT format) FROM layers", "5");
-    write_file("answers", format("%s\n", rows(read_file(format("%s/tests/fixtures/format-1.sql", getenv("SOURCE"))))));
-    run("diff answers \"$SOURCE/tests/fixtures/format-1.txt\"");
+TEST(a_merge_copies_every_column_of_ours_and_those_of_the_users_that_fit) {
     import_events(OP("a", 1, 1));
-    run("tsdb check");
+    run("tsdb import --db all.db \"$CASES/chrome/no-ids.json\"");
+    rows("ALTER TABLE layers ADD note; ALTER TABLE ops ADD \"my score\"; UPDATE layers SET note = x'00ff'");
+    rows_of("all.db", "ALTER TABLE layers ADD note");
+    assert_has(run("tsdb merge --db all.db session.db 2>&1"), "your column ops.my score was not copied");
+    const char *select =
+        rows("SELECT printf('SELECT %s FROM layers WHERE name = ''t''', group_concat('quote(' || name || ')'))"
+             " FROM pragma_table_info('layers') WHERE name <> 'id'");
+    assert_has(rows(select), "X'00FF'");
+    ck_assert_str_eq(rows_of("all.db", select), rows(select));
+}
+
+TEST(a_merge_refuses_references_that_would_land_in_another_layer) {
+    import_events(OP("a", 0, 9) CALL(1, 1) KERNEL("k", 5, 1, 1));
+    rows("DELETE FROM intervals");
+    assert_fails("tsdb merge --db all.db session.db", 1, "check --repair");
+    run("test ! -e all.db");
+}
+
+TEST(runs_are_removed_and_renamed_only_when_marked) {
+    run("tsdb import --run old \"$SAMPLES/fused\" && tsdb import --run new \"$SAMPLES/by-hand\"");
+    assert_fails("tsdb remove old", 1, "run:old means the whole run");
+    assert_fails("tsdb remove run:older", 1, "no run named older");
+    assert_fails("tsdb rename run:new old", 1, "already a run named old");
+    assert_has(run("tsdb remove run:old fused-1"), "Removed fused-5\n");
+    run("tsdb rename run:new old && tsdb report run:old && tsdb check");
+    assert_rows("SELECT run, count(*), min(name) FROM layers", "old|5|by-hand-1");
+    assert_has(run("tsdb import --run old \"$SAMPLES/by-hand\""), "Already imported as by-hand-5");
+    ck_assert_str_eq(run("tsdb __complete remove r"), "run:old\n");
 }

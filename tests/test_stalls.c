@@ -130,6 +130,13 @@ LOOP_TEST(an_executable_gives_names_inlining_and_lines, 2) {
     assert_has(run(format("%s stalls -f -w 30 -e server t.log", tsdb)), "db::compa... at ");
 }
 
+TEST(homebrews_llvm_is_found_off_the_path) {
+    build_program();
+    run("mkdir -p bin brew/opt/llvm/bin && ln -s \"$(command -v tsdb)\" bin"
+        " && ln -s \"$(command -v addr2line)\" brew/opt/llvm/bin/llvm-addr2line");
+    assert_has(run("HOMEBREW_PREFIX=$PWD/brew PATH=$PWD/bin tsdb stalls -e server t.log"), "db::merge_rows at ");
+}
+
 TEST(symbols_are_stored_or_can_be_added_later) {
     build_program();
     const char *graph = run("tsdb stalls -e server t.log");

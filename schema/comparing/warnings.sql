@@ -24,8 +24,8 @@ SELECT name FROM side JOIN import_notes ON layer_id = side.id WHERE code GLOB 'r
 -- warn if any: a damaged capture was salvaged, so its totals are lower bounds
 SELECT name FROM side JOIN import_notes ON layer_id = side.id WHERE code IN ('damage_skipped', 'input_lost');
 
--- warn if any: one capture stands for several repeats, which hides the noise between runs
-SELECT min(name) FROM side GROUP BY content_hash HAVING count(DISTINCT repeat) > 1;
+-- warn if any: one capture is part of several repeats, which hides the noise between runs
+SELECT min(name) FROM side WHERE (SELECT events FROM layer_contents WHERE layer_id = side.id) GROUP BY content_hash HAVING count(DISTINCT repeat) > 1;
 
 -- warn if any: a step is under a tenth of the longest, perhaps cut short by the end of the recording, yet counts as one
 SELECT name FROM side WHERE (SELECT 10 * min(wall_ns) < max(wall_ns) FROM step_summary WHERE layer_id = side.id);

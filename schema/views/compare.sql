@@ -129,3 +129,13 @@ CREATE VIEW _stable_names (
 ) AS
 SELECT layer, layer_id, name, {stable_name}
 FROM (SELECT l.name AS layer, l.id AS layer_id, n.name FROM layers l CROSS JOIN name_totals n ON n.layer_id = l.id);
+
+CREATE VIEW layer_contents (
+    -- What a layer has.
+    layer, layer_id,
+    events -- 1 if it has any record at all.
+) AS
+SELECT l.name, l.id,
+    EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id)
+    OR EXISTS (SELECT 1 FROM stages WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM stalls WHERE layer_id = l.id)
+FROM layers l;

@@ -5,7 +5,8 @@ CREATE VIEW _intervals (
 ) AS
 SELECT r.layer_id, r.track_id, i.id, parent_id, depth, category, name, start_ns, duration_ns, self_ns,
     parent_op_id, argument_set_id, argument_values, command_buffer
-FROM interval_ranges r CROSS JOIN intervals i ON i.id BETWEEN r.first_interval_id AND r.last_interval_id;
+FROM interval_ranges r CROSS JOIN intervals i ON i.id BETWEEN r.first_interval_id AND r.last_interval_id
+WHERE +i.layer_id = r.layer_id;
 
 CREATE VIEW interval_details (
     -- One interval, with its track and its arguments.

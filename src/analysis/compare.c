@@ -162,7 +162,18 @@ static void remark_on_headlines(Comparison *comparison) {
     buffer_free(&remark);
 }
 
+static void remark_on_copies(Comparison *comparison, const Side *side) {
+    Buffer remark = {0};
+    buffer_printf(&remark, "Warning: %u of the %u repeats of %s %s of another, and left out.", side->copies,
+                  side->copies + side->repeats, side->name, side->copies == 1 ? "is a copy" : "are copies");
+    if (side->copies)
+        PUSH(comparison->remarks, copy_text(buffer_text(&remark)));
+    buffer_free(&remark);
+}
+
 static void remark_on_repeats(Comparison *comparison) {
+    for (int side = 0; side < SIDE_COUNT; side++)
+        remark_on_copies(comparison, &comparison->sides[side]);
     Index fewest = (Index)smaller(comparison->sides[BASE].repeats, comparison->sides[NEW].repeats);
     comparison->tested = fewest > 1;
     if (fewest == 1)

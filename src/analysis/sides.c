@@ -76,13 +76,10 @@ static bool check_parts(Session *session, const Side *side, Text ids, Error *err
 }
 
 static bool find_repeats(Session *session, Side *side, Text ids, Error *error) {
-    Query layers = query_start(
-        session,
-        "SELECT id, dense_rank() OVER (ORDER BY repeat), count(*) OVER (PARTITION BY repeat, format, table_names)"
-        " FROM " OWN_LAYERS " ORDER BY repeat, id",
-        CELLS(cell_text(ids)));
+    Query layers = query_start(session, embedded_text("schema/comparing/repeats.sql"), CELLS(cell_text(ids)));
     for (side->layers.count = 0; query_next(&layers);) {
         side->repeats = (Index)query_integer(&layers, 1);
+        side->copies = (Index)query_integer(&layers, 3);
         PUSH(side->layers, (SideLayer){query_integer(&layers, 0), side->repeats - 1, 1 / query_real(&layers, 2), 1});
     }
     return query_finish(&layers, error);

@@ -19,6 +19,7 @@ typedef struct {
     const char *name;
     VECTOR(SideLayer) layers;
     Index repeats;
+    Index copies; /* Repeats that were left out, since they are the very captures of another. */
 } Side;
 
 typedef VECTOR(char *) Remarks;

@@ -6,13 +6,14 @@
 #include "session/query.h"
 
 static double position_of(const Timeline *timeline, int64_t time) {
-    double position = (double)(time - timeline->start) * TIMELINE_SLICES / (double)(timeline->end - timeline->start);
+    double position =
+        (double)(time - timeline->start) * (double)TIMELINE_SLICES / (double)(timeline->end - timeline->start);
     return fmin(fmax(position, 0), TIMELINE_SLICES);
 }
 
 static void add_span(Timeline *timeline, Slice *slices, int64_t start, int64_t end, Text name) {
     double from = position_of(timeline, start), to = position_of(timeline, end);
-    double slice_ns = (double)(timeline->end - timeline->start) / TIMELINE_SLICES;
+    double slice_ns = (double)(timeline->end - timeline->start) / (double)TIMELINE_SLICES;
     for (int i = (int)from; i < to; i++) {
         double amount = (fmin(to, i + 1) - fmax(from, i)) * slice_ns;
         slices[i].amount += amount;

@@ -41,6 +41,13 @@ void say(const char *format, ...) {
     va_end(arguments);
 }
 
+void say_lines(Text lines) {
+    while (lines.length) {
+        Text line = text_take_until(&lines, '\n');
+        say("%.*s", (int)line.length, line.bytes);
+    }
+}
+
 void say_more(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -35,7 +35,10 @@ void error_name_file(Error *error, const char *path);
 /* Prints "tsdb: " and a message on standard error, free of control codes. */
 PRINTF_LIKE(1) void say(const char *format, ...);
 
-/* The same for a line that continues the message before it. */
+/* Says each line of the text. */
+void say_lines(Text lines);
+
+/* Like say, for a line that continues the message before it. */
 PRINTF_LIKE(1) void say_more(const char *format, ...);
 
 #endif

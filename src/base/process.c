@@ -6,16 +6,19 @@
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __APPLE__
+#include <libproc.h>
+#include <mach/mach_time.h>
+#endif
 
-static atomic_bool signalled;
+static atomic_int signalled;
 static pthread_mutex_t exit_lock = PTHREAD_MUTEX_INITIALIZER;
 static _Thread_local void (*held_undo)(void *context);
 static _Thread_local void *held_context;
 static const char *_Atomic temporary_file;
 
 static void on_signal(int number) {
-    (void)number;
-    signalled = true;
+    signalled = number;
 }
 
 void catch_signals(void) {
@@ -31,6 +34,13 @@ void catch_signals(void) {
 
 bool interrupted(void) {
     return signalled;
+}
+
+void end_if_interrupted(void) {
+    if (!signalled)
+        return;
+    sigaction(signalled, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
+    raise(signalled);
 }
 
 void fatal_hold(void (*undo)(void *context), void *context) {
@@ -69,4 +79,20 @@ int64_t now_ms(void) {
 int processor_count(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count < 1 ? 1 : (int)count;
+}
+
+int64_t processor_time_ms(pid_t pid) {
+#ifdef __APPLE__
+    struct proc_taskinfo task;
+    mach_timebase_info_data_t tick;
+    if (proc_pidinfo(pid, PROC_PIDTASKINFO, 0, &task, sizeof task) <= 0 || mach_timebase_info(&tick) != 0)
+        return 0;
+    return (int64_t)((task.pti_total_user + task.pti_total_system) * tick.numer / tick.denom / 1000000);
+#else
+    clockid_t clock;
+    struct timespec used;
+    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
+        return 0;
+    return (int64_t)used.tv_sec * 1000 + used.tv_nsec / 1000000;
+#endif
 }

@@ -4,12 +4,16 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 /* Turns SIGINT, SIGTERM and SIGHUP into a flag, and a closed pipe or a file size limit into a write error. */
 void catch_signals(void);
 
 /* Whether one of those signals came. Long loops ask, and fail with error_interrupted. */
 bool interrupted(void);
+
+/* Once all is tidied up: dies of that signal, if one came. A shell's loop stops only for a program that does. */
+void end_if_interrupted(void);
 
 /* Undoes unfinished work, prints `cause` and exits with status 1. Any thread may call it. */
 _Noreturn void fatal(const char *cause);
@@ -26,5 +30,8 @@ int processor_count(void);
 
 /* A steady clock. */
 int64_t now_ms(void);
+
+/* How long another process has run on any processor; 0 if that cannot be seen. */
+int64_t processor_time_ms(pid_t pid);
 
 #endif

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <poll.h>
+#include <sys/select.h>
 #include <unistd.h>
 #include <xxhash.h>
 #include <zstd.h>
@@ -14,7 +14,7 @@
 #include "base/memory.h"
 #include "base/process.h"
 
-enum { PACKED_BLOCK = 64 << 10, MAGIC_LENGTH = 4, INTERRUPT_CHECK_MS = 100, LARGEST_ZSTD_WINDOW_LOG = 30 };
+enum { PACKED_BLOCK = 64 << 10, MAGIC_LENGTH = 4, INTERRUPT_CHECK_US = 100000, LARGEST_ZSTD_WINDOW_LOG = 30 };
 
 struct Source {
     int file;
@@ -28,13 +28,23 @@ struct Source {
     char packed[PACKED_BLOCK];
 };
 
+/* The signal may go to another thread, so never block on a pipe for long.
+ * On macOS only select, not poll, reports that a named pipe's last writer has closed it. */
+static bool is_ready(int file) {
+    if (file >= FD_SETSIZE)
+        return true;
+    fd_set files;
+    FD_ZERO(&files);
+    FD_SET(file, &files);
+    int ready = select(file + 1, &files, NULL, NULL, &(struct timeval){.tv_usec = INTERRUPT_CHECK_US});
+    return ready > 0 || (ready < 0 && errno != EINTR);
+}
+
 static bool read_file(Source *source, char *into, size_t limit, size_t *length, Error *error) {
     for (;;) {
         if (interrupted())
             return fail_interrupted(error);
-        /* The signal may go to another thread, so never block on a pipe for long. */
-        int ready = poll(&(struct pollfd){.fd = source->file, .events = POLLIN}, 1, INTERRUPT_CHECK_MS);
-        if (ready == 0 || (ready < 0 && errno == EINTR))
+        if (!is_ready(source->file))
             continue;
         ssize_t count = read(source->file, into, limit);
         if (count < 0 && (errno == EINTR || errno == EAGAIN))

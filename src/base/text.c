@@ -48,6 +48,19 @@ int text_compare(Text a, Text b) {
     return order ? order : (a.length > b.length) - (a.length < b.length);
 }
 
+int text_compare_naturally(Text a, Text b) {
+    while (a.length && b.length) {
+        bool are_numbers = is_digit(a.bytes[0]) && is_digit(b.bytes[0]);
+        Text part = are_numbers ? text_take_digits(&a) : text_before(a, 1);
+        Text other = are_numbers ? text_take_digits(&b) : text_before(b, 1);
+        if (!text_equals(part, other))
+            return part.length == other.length ? text_compare(part, other) : part.length < other.length ? -1 : 1;
+        a = text_from(a, !are_numbers);
+        b = text_from(b, !are_numbers);
+    }
+    return (a.length > 0) - (b.length > 0);
+}
+
 size_t text_count_newlines(Text text) {
     enum { STRIDE = 128 }; /* A fixed length lets the compiler use vector instructions. */
     size_t count = 0, at = 0;

@@ -83,6 +83,8 @@ static inline bool text_contains(Text text, const char *needle) {
 bool text_is_ignoring_case(Text text, const char *string);
 bool text_contains_ignoring_case(Text text, const char *needle);
 int text_compare(Text a, Text b);
+/* Runs of digits compare as numbers: rank2 comes before rank10. */
+int text_compare_naturally(Text a, Text b);
 size_t text_count_newlines(Text text);
 
 Text text_trim_start(Text text);

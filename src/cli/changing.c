@@ -3,18 +3,21 @@
 #include "output/readable.h"
 #include "output/sink.h"
 
-bool change_session(const Call *call, SessionMode mode, Change change, Error *error) {
-    Session session;
+bool change_open_session(const Call *call, Session *session, Change change, Error *error) {
     Buffer outcome = {0};
     Sink sink = sink_for_standard_output();
-    bool ok = session_open(&session, call->db, mode, error);
-    if (ok) {
-        ok = session_begin(&session, error) && change(call, &session, &outcome, error);
-        for (Text rest = buffer_text(&outcome); rest.length; buffer_add_byte(&sink.text, '\n'))
-            add_printable(&sink.text, text_take_until(&rest, '\n'));
-        ok = session_finish(&session, ok, error);
-    }
-    session_close(&session);
+    bool ok = session_begin(session, error) && change(call, session, &outcome, error);
+    for (Text rest = buffer_text(&outcome); rest.length; buffer_add_byte(&sink.text, '\n'))
+        add_printable(&sink.text, text_take_until(&rest, '\n'));
+    ok = session_finish(session, ok, error);
     buffer_free(&outcome);
-    return sink_close(&sink, ok, error);
+    sink_close_after_change(&sink, ok);
+    return ok;
+}
+
+bool change_session(const Call *call, SessionMode mode, Change change, Error *error) {
+    Session session;
+    bool ok = session_open(&session, call->db, mode, error) && change_open_session(call, &session, change, error);
+    session_close(&session);
+    return ok;
 }

@@ -10,5 +10,6 @@ typedef bool (*Change)(const Call *call, Session *session, Buffer *outcome, Erro
 
 /* Makes the change whole or not at all, and prints its outcome once it has landed. */
 bool change_session(const Call *call, SessionMode mode, Change change, Error *error);
+bool change_open_session(const Call *call, Session *session, Change change, Error *error);
 
 #endif

@@ -3,15 +3,27 @@
 #include <sqlite3.h>
 #include <stdlib.h>
 
+#include "base/process.h"
 #include "cli/complete.h"
 #include "cli/help.h"
 #include "cli/options.h"
+#include "cli/output_path.h"
 #include "output/sink.h"
-#include "session/schema.h"
+#include "session/model.h"
 
-const Command *const commands[] = {&import_command,  &layers_command, &report_command, &query_command,
-                                   &compare_command, &stalls_command, &export_command, &remove_command,
-                                   &rename_command,  &merge_command,  &check_command,  NULL};
+const Command *const commands[] = {&import_command,
+                                   &layers_command,
+                                   &report_command,
+                                   &query_command,
+                                   &compare_command,
+                                   &stalls_command,
+                                   &export_command,
+                                   &remove_command,
+                                   &rename_command,
+                                   &merge_command,
+                                   &check_command,
+                                   &upgrade_command,
+                                   NULL};
 
 const Option global_options[] = {
     {"db", 0, VALUE_TEXT, "FILE", FIELD(db), "the session (default: $TSDB_DB, else session.db)"},
@@ -54,10 +66,10 @@ static bool run(const Command *command, Call *call, Error *error) {
     if (call->operands.count > command->max_operands)
         return fail_usage(error, "\"%s\" is one argument too many for %s", call->operands.items[command->max_operands],
                           command->name);
-    return command->run(call, error);
+    return check_output_path(command, call, error) && command->run(call, error);
 }
 
-int cli_main(int argc, char **argv) {
+static int run_words(int argc, char **argv) {
     Error error = {0};
     if (argc > 1 && strcmp(argv[1], "__complete") == 0) {
         Sink sink = sink_for_standard_output();
@@ -75,4 +87,10 @@ int cli_main(int argc, char **argv) {
         return STATUS_FAILED;
     say_more("See `tsdb %s%s--help`.", command ? command->name : "", command ? " " : "");
     return STATUS_USAGE;
+}
+
+int cli_main(int argc, char **argv) {
+    int status = run_words(argc, argv);
+    end_if_interrupted();
+    return status;
 }

@@ -12,7 +12,7 @@ typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
     const char *address_threshold;
-    bool help, version, replace, salvage, full_function_names, each_report;
+    bool help, version, replace, salvage, recursive, repair, full_function_names, each_report;
     int64_t repeat, rank, pid, jobs, top, width, minimum;
     double fail_above, min_share, branch_threshold;
 
@@ -46,7 +46,13 @@ typedef struct {
 #define FORMAT_OPTION(formats)                                                                                         \
     { "format", 0, VALUE_CHOICE, formats, FIELD(format), "how to print (default: table)" }
 
-typedef enum { OPERANDS_FILES, OPERANDS_LAYERS, OPERANDS_LAYERS_OR_RUNS, OPERANDS_OTHER } OperandKind;
+typedef enum {
+    OPERANDS_FILES,
+    OPERANDS_LAYERS,
+    OPERANDS_LAYERS_OR_RUNS,
+    OPERANDS_LAYERS_OR_MARKED_RUNS, /* A run is written run:NAME. */
+    OPERANDS_OTHER,
+} OperandKind;
 
 enum { MAX_OPTIONS = 16 };
 
@@ -59,7 +65,7 @@ typedef struct {
 } Command;
 
 extern const Command import_command, layers_command, report_command, query_command, compare_command, stalls_command,
-    export_command, remove_command, rename_command, merge_command, check_command;
+    export_command, remove_command, rename_command, merge_command, check_command, upgrade_command;
 
 /* In the order of the help, ending with NULL. */
 extern const Command *const commands[];

@@ -48,7 +48,7 @@ static bool print_changes(Printing *printing, Error *error) {
 }
 
 static bool run_compare(Call *call, Error *error) {
-    return print_from_session(call, print_changes, error);
+    return print_from_session(call, NULL, print_changes, error);
 }
 
 const Command compare_command = {

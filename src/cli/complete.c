@@ -21,16 +21,17 @@ static void offer_options(Buffer *out, const char *typed, const Option *option) 
     buffer_free(&word);
 }
 
-static void offer_layers(Buffer *out, const char *typed, const char *db, bool with_runs) {
+/* Runs are offered with `run_prefix` before them, and not at all if that is NULL. */
+static void offer_layers(Buffer *out, const char *typed, const char *db, const char *run_prefix) {
     Session session;
     Error ignored;
     setenv("TSDB_WAIT", "0", 1); /* A prompt must not wait for an import. */
     if (session_open(&session, db, SESSION_READ, &ignored)) {
         Query names =
             query_start(&session,
-                        "SELECT name FROM (SELECT name FROM layers UNION SELECT run FROM layers WHERE ?1)"
+                        "SELECT name FROM (SELECT name FROM layers UNION SELECT ?1 || run FROM layers)"
                         " WHERE name NOT GLOB char(42, 91, 1, 45, 31, 127, 45, 159, 93, 42)", /* No control codes. */
-                        CELLS(cell_integer(with_runs)));
+                        CELLS(cell_string(run_prefix)));
         while (query_next(&names))
             offer(out, typed, query_text(&names, 0));
         query_finish(&names, &ignored);
@@ -49,7 +50,7 @@ void add_completions(Buffer *out, int count, char **words) {
         for (Text rest = text_of(option->value); option->type == VALUE_CHOICE && rest.length;)
             offer(out, typed, text_take_until(&rest, '|'));
         if (option->type == VALUE_LAYER)
-            offer_layers(out, typed, call.db, false);
+            offer_layers(out, typed, call.db, NULL);
     } else if (typed[0] == '-') {
         if (command)
             offer_options(out, typed, command->options);
@@ -57,8 +58,12 @@ void add_completions(Buffer *out, int count, char **words) {
     } else if (!command) {
         for (const Command *const *each = commands; *each; each++)
             offer(out, typed, text_of((*each)->name));
-    } else if (command->operand_kind == OPERANDS_LAYERS || command->operand_kind == OPERANDS_LAYERS_OR_RUNS) {
-        offer_layers(out, typed, call.db, command->operand_kind == OPERANDS_LAYERS_OR_RUNS);
+    } else if (command->operand_kind != OPERANDS_FILES && command->operand_kind != OPERANDS_OTHER) {
+        OperandKind kind = command->operand_kind;
+        offer_layers(out, typed, call.db,
+                     kind == OPERANDS_LAYERS           ? NULL
+                     : kind == OPERANDS_LAYERS_OR_RUNS ? ""
+                                                       : "run:");
     }
     free(call.operands.items);
 }

@@ -106,7 +106,7 @@ static bool run_export(Call *call, Error *error) {
         return fail_usage(error, "export needs --format chrome or --format folded");
     if (strcmp(call->format, "chrome") == 0 ? call->weight != NULL : call->from || call->to)
         return fail_usage(error, "--from and --to go with --format chrome, and --weight with --format folded");
-    return print_from_session(call, export_layer, error);
+    return print_from_session(call, call->operands.items[0], export_layer, error);
 }
 
 const Command export_command = {

@@ -1,21 +1,14 @@
 /* tsdb merge */
-#include <sys/stat.h>
-
-#include "cli/changing.h"
 #include "session/merge.h"
-
-static bool is_same_file(const char *path, const char *other_path) {
-    struct stat one, other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
-}
+#include "cli/changing.h"
+#include "session/file.h"
 
 static bool merge_sessions(const Call *call, Session *session, Buffer *outcome, Error *error) {
     bool ok = true;
     for (Index i = 0; ok && i < call->operands.count; i++) {
         const char *path = call->operands.items[i];
         Session source = {0};
-        if (is_same_file(path, call->db)) /* As `tsdb merge *.db` names it. */
+        if (is_part_of_session(path, call->db)) /* As `tsdb merge *.db` names it. */
             say("skipped %s, which is the session being merged into", path);
         else
             ok = session_open(&source, path, SESSION_READ, error) && session_merge(session, &source, outcome, error);
@@ -26,15 +19,8 @@ static bool merge_sessions(const Call *call, Session *session, Buffer *outcome, 
 
 static bool run_merge(Call *call, Error *error) {
     bool has_source = false;
-    for (Index i = 0; i < call->operands.count; i++) {
-        const char *path = call->operands.items[i];
-        Session source; /* Opening upgrades an older one, which cannot happen inside the merge's transaction. */
-        bool ok = session_open(&source, path, SESSION_READ, error);
-        session_close(&source);
-        if (!ok)
-            return false;
-        has_source |= !is_same_file(path, call->db);
-    }
+    for (Index i = 0; i < call->operands.count; i++)
+        has_source |= !is_part_of_session(call->operands.items[i], call->db);
     if (!has_source)
         return fail(error, "cannot merge %s into itself; --db names the session to merge into", call->db);
     return change_session(call, SESSION_CREATE, merge_sessions, error);

@@ -35,7 +35,7 @@ const Option *find_option(const Command *command, const char *word) {
     return own ? own : find_among(global_options, word);
 }
 
-static bool is_choice(const Option *option, const char *value) {
+bool is_choice(const Option *option, const char *value) {
     for (Text rest = text_of(option->value); rest.length;)
         if (text_is(text_take_until(&rest, '|'), value))
             return true;

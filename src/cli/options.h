@@ -12,4 +12,7 @@ bool parse_words(int count, char **words, const Command **command, Call *call, E
 /* The option that `word` names, as "--name", "--name=value", "-x" or "-xvalue". `command` may be NULL. */
 const Option *find_option(const Command *command, const char *word);
 
+/* For an option of VALUE_CHOICE. */
+bool is_choice(const Option *option, const char *value);
+
 #endif

@@ -13,7 +13,10 @@ typedef struct {
     Style style;
 } Printing;
 
-/* Opens the output and the session, calls `print`, and keeps the output only if that succeeds. */
-bool print_from_session(Call *call, bool (*print)(Printing *printing, Error *error), Error *error);
+typedef bool (*Print)(Printing *printing, Error *error);
+
+/* Opens the output and the session, calls `print`, and keeps the output only if that succeeds.
+ * `only_layer` names the one layer that it reads, or is NULL. */
+bool print_from_session(Call *call, const char *only_layer, Print print, Error *error);
 
 #endif

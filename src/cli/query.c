@@ -54,7 +54,7 @@ static bool print_results(Printing *printing, Error *error) {
 }
 
 static bool run_query(Call *call, Error *error) {
-    return print_from_session(call, print_results, error);
+    return print_from_session(call, NULL, print_results, error);
 }
 
 const Command query_command = {

@@ -4,9 +4,14 @@
 
 static bool rename_layer(const Call *call, Session *session, Buffer *outcome, Error *error) {
     const char *old = call->operands.items[0], *name = call->operands.items[1];
-    int64_t id;
+    const char *run;
+    LayerIds ids = {0};
     buffer_printf(outcome, "Renamed %s to %s\n", old, name);
-    return catalog_find_layer(session, old, &id, error) && catalog_rename(session, id, name, error);
+    bool ok = catalog_find_exactly(session, old, &ids, &run, error) &&
+              (run ? catalog_rename_run(session, run, name, error)
+                   : catalog_rename_layer(session, ids.items[0], name, error));
+    free(ids.items);
+    return ok;
 }
 
 static bool run_rename(Call *call, Error *error) {
@@ -17,11 +22,11 @@ static bool run_rename(Call *call, Error *error) {
 const Command rename_command = {
     .name = "rename",
     .operands = "OLD NEW",
-    .summary = "give a layer another name",
-    .description = "Gives a layer a name that no other layer has.",
-    .examples = "tsdb rename trace-2 after-fusion",
+    .summary = "give a layer or run another name",
+    .description = "Gives a layer a name that no other layer has, or run:OLD one that no other run has.",
+    .examples = "tsdb rename trace-2 after-fusion\ntsdb rename run:branch main",
     .min_operands = 2,
     .max_operands = 2,
-    .operand_kind = OPERANDS_LAYERS,
+    .operand_kind = OPERANDS_LAYERS_OR_MARKED_RUNS,
     .run = run_rename,
 };

@@ -7,21 +7,12 @@
 #include "output/report_text.h"
 #include "session/query.h"
 
-static void drop_repeated(LayerIds *layers) {
-    Interner seen = {0};
-    for (Index i = 0; i < layers->count; i++)
-        if (interner_find(&seen, KEY(layers->items[i])) == NO_INDEX)
-            layers->items[intern(&seen, KEY(layers->items[i]))] = layers->items[i];
-    layers->count = interner_count(&seen);
-    interner_free(&seen);
-}
-
 static bool find_layers(Printing *printing, LayerIds *layers, Error *error) {
     const Call *call = printing->call;
     for (Index i = 0; i < call->operands.count; i++)
         if (!catalog_find_layers(&printing->session, call->operands.items[i], layers, error))
             return false;
-    drop_repeated(layers);
+    drop_repeated_layers(layers);
     if (call->operands.count)
         return true;
     Query all = query_start(&printing->session, "SELECT id FROM layers ORDER BY id", NO_CELLS);
@@ -56,7 +47,7 @@ static bool print_layers(Printing *printing, Error *error) {
 }
 
 static bool run_report(Call *call, Error *error) {
-    return print_from_session(call, print_layers, error);
+    return print_from_session(call, NULL, print_layers, error);
 }
 
 const Command report_command = {

@@ -5,6 +5,7 @@
 #include "import/capture.h"
 #include "import/stalls/symbols.h"
 #include "output/stall_text.h"
+#include "session/catalog.h"
 #include "session/query.h"
 #include "session/stall_loader.h"
 #include "session/writer.h"

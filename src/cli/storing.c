@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/files.h"
 #include "base/json.h"
 #include "base/utf8.h"
-#include "import/folder.h"
 #include "import/xctrace/toc.h"
 #include "output/readable.h"
 #include "output/sink.h"
@@ -29,13 +29,6 @@ void add_notes(Buffer *lines, Text subject, const Layer *layer) {
     buffer_free(&message);
 }
 
-void say_lines(Text lines) {
-    while (lines.length) {
-        Text line = text_take_until(&lines, '\n');
-        say("%.*s", (int)line.length, line.bytes);
-    }
-}
-
 typedef struct {
     char digits[17];
 } Hash;
@@ -46,18 +39,23 @@ static Hash hash_as_text(uint64_t value) {
     return hash;
 }
 
-/* Two imports of the same content are the same import if these agree. */
-static void describe_options(Buffer *json, const Call *call, const ReadOptions *options, const Layer *layer) {
-    Hash toc = hash_as_text(options->toc ? options->toc->hash : 0);
+static bool was_salvaged(const Layer *layer) {
+    return layer->notes.kinds[NOTE_DAMAGE_SKIPPED].count || layer->notes.kinds[NOTE_INPUT_LOST].count;
+}
+
+static void describe_options(Buffer *json, const Call *call, const char *path, const ReadOptions *options,
+                             const Layer *layer) {
+    Hash toc = hash_as_text(options->toc ? options->toc->hash : 0), instance = hash_as_text(file_stamp(path));
     buffer_add_byte(json, '{');
     json_add_optional(json, "name", cell_string(call->name));
     json_add_optional(json, "run", cell_string(call->run));
     json_add_optional(json, "repeat", cell_integer(call->repeat));
     json_add_optional(json, "rank", cell_integer(call->rank));
-    json_add_optional(json, "salvage", call->salvage ? cell_integer(1) : NULL_CELL);
+    json_add_optional(json, "salvage", was_salvaged(layer) ? cell_integer(1) : NULL_CELL);
     json_add_optional(json, "pid", cell_integer(call->pid));
     json_add_optional(json, "toc", options->toc && layer->recording ? cell_string(toc.digits) : NULL_CELL);
     json_add_optional(json, "executable", layer->stalls.count ? cell_string(call->executable) : NULL_CELL);
+    json_add_optional(json, "instance", layer_is_empty(layer) ? cell_string(instance.digits) : NULL_CELL);
     buffer_add_byte(json, '}');
 }
 
@@ -96,8 +94,8 @@ static void add_result(Buffer *out, const Placement *placement, const Placed *pl
                                                    : "Imported ");
     buffer_add(&line, buffer_text(&placed->name));
     buffer_printf(&line, " (%s", layer->format);
-    if (placement->run.bytes)
-        buffer_printf(&line, ", run %s, repeat %" PRId64, placement->run.bytes, placed->repeat);
+    if (placed->run.length)
+        buffer_printf(&line, ", run %.*s, repeat %" PRId64, (int)placed->run.length, placed->run.bytes, placed->repeat);
     if (placement->rank != NO_NUMBER)
         buffer_printf(&line, ", rank %" PRId64, placement->rank);
     buffer_add_string(&line, "): ");
@@ -122,45 +120,43 @@ static bool store_and_tell(Storing *storing, const Layer *layer, const Placement
     if (storing->call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
         buffer_printf(&notes, "--pid does not apply to the %s format, so every process was kept\n", layer->format);
     add_result(&sink.text, placement, &placed, layer);
+    if (ok)
+        intern(&storing->stored_ids, KEY(placed.id));
     ok = session_finish(&storing->session, ok, error);
     if (ok)
         say_lines(buffer_text(&notes));
-    buffer_free(&placed.name);
+    placed_free(&placed);
     buffer_free(&notes);
-    return sink_close(&sink, ok, error);
+    sink_close_after_change(&sink, ok);
+    return ok;
 }
 
-/* With --replace, files of one name in several folders become x, x-2 and so on, instead of replacing each other. */
-static void choose_name(Storing *storing, const char *path, Buffer *name) {
-    if (storing->call->name)
-        buffer_add_string(name, storing->call->name);
-    else
-        add_default_name(name, path);
-    size_t stem = name->length;
-    for (int suffix = 2; storing->call->replace && interner_find(&storing->names, buffer_text(name)) != NO_INDEX;
-         suffix++) {
-        name->length = stem;
-        buffer_printf(name, "-%d", suffix);
-    }
-    intern(&storing->names, buffer_text(name));
-}
-
-bool store_capture(Storing *storing, const char *path, const ReadOptions *options, const Layer *layer, Error *error) {
+bool store_capture(Storing *storing, const CaptureFile *file, const ReadOptions *options, const Layer *layer,
+                   Error *error) {
     const Call *call = storing->call;
-    Buffer name = {0}, source = {0}, described = {0};
-    choose_name(storing, path, &name);
-    utf8_add_valid(&source, text_of(path));
-    describe_options(&described, call, options, layer);
+    Buffer name = {0}, source = {0}, resolved = {0}, source_path = {0}, described = {0};
+    if (call->name)
+        buffer_add_string(&name, call->name);
+    else
+        add_default_name(&name, file);
+    utf8_add_valid(&source, text_of(file->path));
+    if (strcmp(file->path, "-") != 0)
+        add_resolved_path(&resolved, file->path);
+    utf8_add_valid(&source_path, buffer_text(&resolved));
+    describe_options(&described, call, file->path, options, layer);
     Hash content = hash_as_text(layer->content_hash), recording = hash_as_text(layer->recording);
     Placement placement = {
         .name = buffer_text(&name),
         .name_is_fixed = call->name != NULL,
         .replace = call->replace,
+        .spared = &storing->stored_ids,
         .run = text_of(call->run),
+        .target_pid = layer->target_pid,
         .repeat = call->repeat,
         .rank = call->rank != NO_NUMBER ? call->rank : layer->rank,
         .format = text_of(layer->format),
         .source = buffer_text(&source),
+        .source_path = source_path.length ? text_of(buffer_string(&source_path)) : NO_TEXT,
         .content_hash = text_of(content.digits),
         .options = buffer_text(&described),
         .recording = layer->recording ? text_of(recording.digits) : NO_TEXT,
@@ -172,11 +168,13 @@ bool store_capture(Storing *storing, const char *path, const ReadOptions *option
         session_close(&storing->session);
     buffer_free(&name);
     buffer_free(&source);
+    buffer_free(&resolved);
+    buffer_free(&source_path);
     buffer_free(&described);
     return ok;
 }
 
 void storing_finish(Storing *storing) {
     session_close(&storing->session);
-    interner_free(&storing->names);
+    interner_free(&storing->stored_ids);
 }

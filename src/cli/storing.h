@@ -3,20 +3,21 @@
 #define TSDB_CLI_STORING_H
 
 #include "cli/command.h"
+#include "import/folder.h"
 #include "import/format.h"
 #include "session/session.h"
 
 typedef struct {
     const Call *call;
-    Session session; /* Opened for the first layer, so that a failed first import makes no file. */
-    Interner names;  /* Of the layers stored so far, which --replace must spare. */
+    Session session;     /* Opened for the first layer, so that a failed first import makes no file. */
+    Interner stored_ids; /* Of the layers stored so far, which --replace must spare. */
 } Storing;
 
-bool store_capture(Storing *storing, const char *path, const ReadOptions *options, const Layer *layer, Error *error);
+bool store_capture(Storing *storing, const CaptureFile *file, const ReadOptions *options, const Layer *layer,
+                   Error *error);
 void storing_finish(Storing *storing);
 
 /* Adds a line for each of a layer's import notes, for say_lines to print on standard error. */
 void add_notes(Buffer *lines, Text subject, const Layer *layer);
-void say_lines(Text lines);
 
 #endif

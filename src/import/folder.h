@@ -1,4 +1,4 @@
-/* The captures that a path stands for: itself, or the files of a folder. */
+/* The files of a folder that may be captures, and the names that layers get from files. */
 #ifndef TSDB_IMPORT_FOLDER_H
 #define TSDB_IMPORT_FOLDER_H
 
@@ -7,18 +7,26 @@
 
 typedef VECTOR(char *) Paths;
 
+typedef struct {
+    char *path;
+    size_t name_start; /* Where the part of the path that names the layer begins. */
+} CaptureFile;
+
+/* Each list is of whole paths, with rank2 before rank10. Hidden entries and sessions are left out. */
+typedef struct {
+    Paths files, tocs, folders;
+} Listing;
+
 bool is_folder(const char *path);
 
-/* Adds the folder's visible files, with rank2 before rank10, to `captures`, and its tables of contents to `tocs`.
- * Sessions are left out, so call it before opening one. The caller frees both lists, even when this fails. */
-bool list_folder(const char *folder, Paths *captures, Paths *tocs, Error *error);
+/* It opens the files, though never those of the session at `db`. Free the listing even when this fails. */
+bool list_folder(const char *folder, const char *db, Listing *listing, Error *error);
+void listing_free(Listing *listing);
 
-/* An empty file with a capture's name is what a crashed job leaves, and is no bystander in a folder. */
-bool is_empty_capture(const char *path);
+/* A file named by itself gives its layer its own name. The caller frees the path. */
+CaptureFile capture_file(const char *path);
 
-void paths_free(Paths *paths);
-
-/* A layer's default name: the file's name without its extensions, as valid UTF-8. */
-void add_default_name(Buffer *out, const char *path);
+/* A layer's default name: the file's without its extensions, as valid UTF-8. */
+void add_default_name(Buffer *out, const CaptureFile *file);
 
 #endif

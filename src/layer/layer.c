@@ -52,6 +52,12 @@ void layer_free(Layer *layer) {
         free(blocks[i]);
 }
 
+bool layer_is_empty(const Layer *layer) {
+    return !layer->intervals.count && !layer->launches.count && !layer->instants.count && !layer->counters.count &&
+           !layer->flows.count && !layer->samples.count && !layer->app_events.count && !layer->command_buffers.count &&
+           !layer->stalls.count;
+}
+
 void layer_note(Layer *layer, NoteKind kind, Text detail) {
     notes_add(&layer->notes, kind, 1, layer->place, detail);
 }

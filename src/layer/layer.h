@@ -61,6 +61,9 @@ typedef struct {
 Layer *layer_new(void);
 void layer_free(Layer *layer);
 
+/* Whether the capture held no record at all, as the log of a fixed build does. */
+bool layer_is_empty(const Layer *layer);
+
 /* Counts one oddity at layer->place. */
 void layer_note(Layer *layer, NoteKind kind, Text detail);
 

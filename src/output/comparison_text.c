@@ -105,7 +105,7 @@ static void print_kind(Sink *sink, Style style, const Comparison *comparison, Ki
         names++;
         bool is_change =
             change->verdict != VERDICT_UNCLEAR && change_delta(change) != 0 && (change->matters || !comparison->tested);
-        bool is_suspect = change->matters && fabs(change->percent) >= SUSPECT_PERCENT;
+        bool is_suspect = change->matters && fabs(change->percent) >= (double)SUSPECT_PERCENT;
         changed += is_change;
         if (kind == KIND_HEADLINE ||
             (table_row_count(&table) < top && (is_change || is_suspect || comparison->options.kind)))

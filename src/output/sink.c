@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "base/process.h"
-#include "session/session.h"
+#include "session/file.h"
 
 enum { FLUSH_BYTES = 1 << 16 };
 
@@ -44,8 +44,8 @@ bool sink_open(Sink *sink, const char *path, Error *error) {
     if (!path || strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0)
         return true;
     *sink = (Sink){.file = -1, .path = path};
-    if (is_session_file(path))
-        return fail(error, "%s is a session, and -o never overwrites one", path);
+    if (is_any_session(path))
+        return fail(error, "%s is a session or its journal, and -o never overwrites one", path);
     struct stat status;
     bool exists = stat(path, &status) == 0;
     if (exists && !S_ISREG(status.st_mode))
@@ -95,6 +95,13 @@ bool sink_close(Sink *sink, bool ok, Error *error) {
     if (sink->failure == EINTR)
         return fail_interrupted(error);
     return fail(error, "cannot write %s: %s", sink->path ? sink->path : "to standard output", strerror(sink->failure));
+}
+
+void sink_close_after_change(Sink *sink, bool has_landed) {
+    Error error;
+    if (!sink_close(sink, has_landed, &error) && has_landed)
+        say("the change was made, but not reported%s%s", error.kind == ERROR_INTERRUPTED ? "" : ": ",
+            error.kind == ERROR_INTERRUPTED ? "" : error.message);
 }
 
 size_t sink_width(const Sink *sink) {

@@ -28,6 +28,9 @@ bool sink_flush(Sink *sink);
 /* If `ok`, writes the rest and puts the file in place; otherwise removes it. A closed pipe is no failure. */
 bool sink_close(Sink *sink, bool ok, Error *error);
 
+/* For the account of a change: once that has landed, a failure to tell of it is no failure of the command. */
+void sink_close_after_change(Sink *sink, bool has_landed);
+
 /* The terminal's width in columns, or 0 if the sink is not a terminal. */
 size_t sink_width(const Sink *sink);
 

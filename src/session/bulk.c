@@ -105,10 +105,14 @@ bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
     buffer_printf(&declaration, "CREATE TABLE x (%.*s)", (int)columns.length, columns.bytes);
     /* OR FAIL spares SQLite a statement journal; the caller rolls everything back anyway. */
     buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s", bulk->table, (int)columns.length, columns.bytes);
-    if (bulk->layer_id == NO_NUMBER)
-        buffer_add_string(&insert, ") SELECT * FROM _tsdb_rows");
-    else
-        buffer_printf(&insert, ", layer_id) SELECT *, %" PRId64 " FROM _tsdb_rows", bulk->layer_id);
+    bool has_layer = bulk->layer_id != NO_NUMBER, has_ids = bulk->first_id != NO_NUMBER;
+    buffer_printf(&insert, "%s%s) SELECT *", has_layer ? ", layer_id" : "", has_ids ? ", id" : "");
+    if (has_layer)
+        buffer_printf(&insert, ", %" PRId64, bulk->layer_id);
+    /* Only the first row needs telling, and SQLite appends faster to a table when it picks the id itself. */
+    if (has_ids)
+        buffer_printf(&insert, ", iif(rowid = 1, %" PRId64 ", NULL)", bulk->first_id);
+    buffer_add_string(&insert, " FROM _tsdb_rows");
     Rows rows = {
         .declaration = buffer_string(&declaration), .make = bulk->make, .context = bulk->context, .count = bulk->count};
     bool ok =

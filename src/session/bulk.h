@@ -30,12 +30,12 @@ typedef struct {
     const char *table;
     Text columns;     /* Separated by commas. Cells past them are ignored. */
     int64_t layer_id; /* For the column of that name; NO_NUMBER to leave it out. */
+    int64_t first_id; /* Of row 0, which must then not be left out; NO_NUMBER to follow the highest. */
     Index count;
     RowMaker make;
     void *context;
 } Bulk;
 
-/* Rows take the ids that follow the table's highest. */
 bool bulk_insert(Session *session, const Bulk *bulk, Error *error);
 
 #endif

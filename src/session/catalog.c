@@ -1,107 +1,27 @@
 #include "session/catalog.h"
 
-#include "base/embedded.h"
+#include "base/files.h"
 #include "base/utf8.h"
 #include "session/query.h"
 
 #define LAYER_PREFIX "layer:"
-#define OWN_ROWS "layer_id = ?1"
+#define RUN_PREFIX "run:"
 
-bool next_layer_table(Text *position, Buffer *name, const char **filter) {
-    if (!position->bytes)
-        *position = text_of(embedded_text("schema/tables.sql"));
-    do {
-        *position = text_from(*position, text_find(*position, "\nCREATE TABLE "));
-        if (!text_take(position, "\nCREATE TABLE "))
-            return false;
-        name->length = 0;
-        buffer_add(name, text_take_word(position));
-    } while (text_is(buffer_text(name), "layers") || text_starts(buffer_text(name), "_"));
-    *filter = OWN_ROWS;
-    if (text_is(buffer_text(name), "op_kernel_map"))
-        *filter = "op_id IN (SELECT id FROM ops WHERE " OWN_ROWS ")";
-    else if (text_is(buffer_text(name), "intervals"))
-        *filter = "id BETWEEN (SELECT min(first_interval_id) FROM interval_ranges WHERE " OWN_ROWS ")"
-                  " AND (SELECT max(last_interval_id) FROM interval_ranges WHERE " OWN_ROWS ")";
-    return true;
+void drop_repeated_layers(LayerIds *layers) {
+    Interner seen = {0};
+    for (Index i = 0; i < layers->count; i++)
+        if (interner_find(&seen, KEY(layers->items[i])) == NO_INDEX)
+            layers->items[intern(&seen, KEY(layers->items[i]))] = layers->items[i];
+    layers->count = interner_count(&seen);
+    interner_free(&seen);
 }
 
-bool catalog_remove(Session *session, int64_t id, Error *error) {
-    Buffer table = {0}, sql = {0};
-    const char *filter;
-    bool ok = true;
-    /* First the tables whose filters look at another. */
-    for (int is_last_pass = 0; is_last_pass <= 1; is_last_pass++)
-        for (Text position = NO_TEXT; ok && next_layer_table(&position, &table, &filter); sql.length = 0) {
-            buffer_printf(&sql, "DELETE FROM %s WHERE %s", buffer_string(&table), filter);
-            if ((strcmp(filter, OWN_ROWS) == 0) == is_last_pass)
-                ok = session_execute(session, buffer_string(&sql), CELLS(cell_integer(id)), error);
-        }
-    buffer_free(&table);
-    buffer_free(&sql);
-    return ok && session_execute(session, "DELETE FROM layers WHERE id = ?1", CELLS(cell_integer(id)), error);
-}
-
-static bool id_of(Session *session, Text name, int64_t *id, Error *error) {
+bool catalog_id_of(Session *session, Text name, int64_t *id, Error *error) {
     return session_integer(session, "SELECT id FROM layers WHERE name = ?1", CELLS(cell_text(name)), id, error);
 }
 
-static bool find_same_import(Session *session, const Placement *placement, Placed *placed, Error *error) {
-    Query same = query_start(
-        session,
-        "SELECT id, repeat, name FROM layers WHERE content_hash = ?1 AND format = ?2 AND import_options = ?3 AND name = coalesce(?4, name)",
-        CELLS(cell_text(placement->content_hash), cell_text(placement->format), cell_text(placement->options),
-              cell_text(placement->name_is_fixed ? placement->name : NO_TEXT)));
-    placed->already_there = query_next(&same);
-    placed->id = query_integer(&same, 0);
-    placed->repeat = query_integer(&same, 1);
-    buffer_add(&placed->name, query_text(&same, 2));
-    return query_finish(&same, error);
-}
-
-static bool choose_name(Session *session, const Placement *placement, Placed *placed, Error *error) {
-    buffer_add(&placed->name, placement->name);
-    for (int suffix = 2;; suffix++) {
-        int64_t holder;
-        if (!id_of(session, buffer_text(&placed->name), &holder, error))
-            return false;
-        if (holder == NO_NUMBER)
-            return true;
-        if (placement->replace) {
-            placed->replaced = true;
-            return catalog_remove(session, holder, error);
-        }
-        if (placement->name_is_fixed)
-            return fail(error, "there is already a layer named %s; --replace replaces it",
-                        buffer_string(&placed->name));
-        placed->name.length = placement->name.length;
-        buffer_printf(&placed->name, "-%d", suffix);
-    }
-}
-
-static bool choose_repeat(Session *session, const Placement *placement, Placed *placed, Error *error) {
-    placed->repeat = placement->repeat;
-    if (placed->repeat != NO_NUMBER || !placement->run.bytes)
-        return true;
-    /* A repeat of the same recording that lacks this export, or its former one, or the first with no such layer yet. */
-    return session_integer(
-        session,
-        "WITH peers AS (SELECT repeat, recording, table_names FROM layers WHERE run = ?1 AND format = ?2 AND rank IS ?3) "
-        "SELECT coalesce("
-        "  (SELECT min(repeat) FROM peers WHERE recording = ?4 AND repeat NOT IN (SELECT repeat FROM peers WHERE table_names IS ?5)),"
-        "  (SELECT ?6 WHERE ?6 > 0 AND ?6 NOT IN (SELECT repeat FROM peers)),"
-        "  (SELECT min(next) FROM (SELECT 1 AS next UNION SELECT repeat + 1 FROM peers) WHERE next NOT IN (SELECT repeat FROM peers)))",
-        CELLS(cell_text(placement->run), cell_text(placement->format), cell_integer(placement->rank),
-              cell_text(placement->recording), cell_text(placement->table_names),
-              cell_integer(placement->former_repeat)),
-        &placed->repeat, error);
-}
-
-bool catalog_place(Session *session, const Placement *placement, Placed *placed, Error *error) {
-    if (!find_same_import(session, placement, placed, error))
-        return false;
-    return placed->already_there ||
-           (choose_name(session, placement, placed, error) && choose_repeat(session, placement, placed, error));
+bool catalog_name_of(Session *session, int64_t id, Buffer *name, Error *error) {
+    return session_text(session, "SELECT name FROM layers WHERE id = ?1", CELLS(cell_integer(id)), name, error);
 }
 
 static bool fail_unknown(Session *session, const char *wanted, const char *name, Error *error) {
@@ -119,40 +39,76 @@ static bool fail_unknown(Session *session, const char *wanted, const char *name,
 static bool look_up_layer(Session *session, const char *name, int64_t *id, Error *error) {
     Text bare = text_of(name);
     text_take(&bare, LAYER_PREFIX);
-    return id_of(session, bare, id, error) && (*id != NO_NUMBER || id_of(session, text_of(name), id, error));
+    return catalog_id_of(session, bare, id, error) &&
+           (*id != NO_NUMBER || catalog_id_of(session, text_of(name), id, error));
 }
 
 bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *error) {
     return look_up_layer(session, name, id, error) && (*id != NO_NUMBER || fail_unknown(session, "layer", name, error));
 }
 
-bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Error *error) {
-    Index before = ids->count;
-    Query run = query_start(session, "SELECT id FROM layers WHERE run = ?1 ORDER BY repeat, rank, id",
-                            CELLS(cell_string(name)));
-    while (query_next(&run))
-        PUSH(*ids, query_integer(&run, 0));
-    if (!query_finish(&run, error))
-        return false;
-    if (ids->count > before)
-        return true;
+static bool add_run(Session *session, const char *run, LayerIds *ids, Error *error) {
+    Query layers =
+        query_start(session, "SELECT id FROM layers WHERE run = ?1 ORDER BY repeat, rank, id", CELLS(cell_string(run)));
+    while (query_next(&layers))
+        PUSH(*ids, query_integer(&layers, 0));
+    return query_finish(&layers, error);
+}
+
+/* A layer that is really called "run:NAME" comes first. */
+static bool add_layer_or_marked_run(Session *session, const char *name, LayerIds *ids, const char **run, Error *error) {
     int64_t id;
     if (!look_up_layer(session, name, &id, error))
         return false;
-    if (id == NO_NUMBER)
-        return fail_unknown(session, "layer or run", name, error);
-    PUSH(*ids, id);
-    return true;
+    *run = id == NO_NUMBER && text_starts(text_of(name), RUN_PREFIX) ? name + strlen(RUN_PREFIX) : NULL;
+    if (id != NO_NUMBER)
+        PUSH(*ids, id);
+    return !*run || add_run(session, *run, ids, error);
 }
 
-bool catalog_rename(Session *session, int64_t id, const char *name, Error *error) {
+bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Error *error) {
+    Index before = ids->count;
+    const char *run;
+    return add_run(session, name, ids, error) &&
+           (ids->count > before || add_layer_or_marked_run(session, name, ids, &run, error)) &&
+           (ids->count > before || fail_unknown(session, "layer or run", name, error));
+}
+
+bool catalog_find_exactly(Session *session, const char *name, LayerIds *ids, const char **run, Error *error) {
+    Index before = ids->count;
+    if (!add_layer_or_marked_run(session, name, ids, run, error))
+        return false;
+    if (ids->count > before)
+        return true;
+    if (*run)
+        return fail_unknown(session, "run", *run, error);
+    if (!add_run(session, name, ids, error))
+        return false;
+    return ids->count > before
+               ? fail(error, "there is no layer named %s; " RUN_PREFIX "%s means the whole run of that name", name,
+                      name)
+               : fail_unknown(session, "layer", name, error);
+}
+
+bool catalog_rename_layer(Session *session, int64_t id, const char *name, Error *error) {
     int64_t holder;
-    if (!id_of(session, text_of(name), &holder, error))
+    if (!catalog_id_of(session, text_of(name), &holder, error))
         return false;
     if (holder != NO_NUMBER && holder != id)
         return fail(error, "there is already a layer named %s", name);
     return session_execute(session, "UPDATE layers SET name = ?2 WHERE id = ?1",
                            CELLS(cell_integer(id), cell_string(name)), error);
+}
+
+bool catalog_rename_run(Session *session, const char *run, const char *name, Error *error) {
+    Text bare = text_of(name);
+    text_take(&bare, RUN_PREFIX);
+    Cells names = CELLS(cell_string(run), cell_text(bare));
+    int64_t taken;
+    return catalog_check_name(bare.bytes, error) &&
+           session_integer(session, "SELECT count(*) FROM layers WHERE run = ?2 AND run <> ?1", names, &taken, error) &&
+           (!taken || fail(error, "there is already a run named %s", bare.bytes)) &&
+           session_execute(session, "UPDATE layers SET run = ?2 WHERE run = ?1", names, error);
 }
 
 bool catalog_check_name(const char *name, Error *error) {
@@ -161,4 +117,21 @@ bool catalog_check_name(const char *name, Error *error) {
     if (text_starts(text_of(name), LAYER_PREFIX))
         return fail_usage(error, "a name cannot start with \"" LAYER_PREFIX "\", which picks a layer over a run");
     return true;
+}
+
+bool catalog_check_output(Session *session, const char *path, const char *layer, Error *error) {
+    int64_t id = NO_NUMBER;
+    if (file_size(path) <= 0)
+        return true;
+    if (layer && !catalog_find_layer(session, layer, &id, error))
+        return false;
+    Query source = query_start(
+        session, "SELECT coalesce(source_path, source), name FROM layers WHERE source <> '-' AND id = coalesce(?1, id)",
+        CELLS(cell_integer(id)));
+    bool ok = true;
+    while (ok && query_next(&source))
+        if (is_same_file(path, query_text(&source, 0).bytes))
+            ok = fail(error, "%s is the capture that the layer %s came from, and -o never overwrites an input", path,
+                      query_text(&source, 1).bytes);
+    return query_finish(&source, error) && ok;
 }

@@ -1,48 +1,37 @@
-/* The list of layers: finding them by name, naming and numbering new ones, renaming and removing them. */
+/* The list of layers: finding them and their runs by name, and renaming them. */
 #ifndef TSDB_SESSION_CATALOG_H
 #define TSDB_SESSION_CATALOG_H
 
-#include "base/memory.h"
+#include "base/table.h"
 #include "session/session.h"
 
 typedef VECTOR(int64_t) LayerIds;
 
-/* What is known of a layer before it enters a session. Missing texts are NO_TEXT. */
-typedef struct {
-    Text name;
-    bool name_is_fixed; /* If it is taken, fail instead of adding -2, -3 and so on. */
-    bool replace;
-    Text run;
-    int64_t repeat, rank;
-    int64_t former_repeat; /* If there is no `repeat`, this one is kept while it is free. 0 for none. */
-    Text format, source, content_hash, options, recording, table_names;
-} Placement;
+/* Keeps the first of each. */
+void drop_repeated_layers(LayerIds *layers);
 
-typedef struct {
-    int64_t id, repeat;
-    Buffer name; /* The caller frees it. */
-    bool already_there, replaced;
-} Placed;
+/* NO_NUMBER if no layer has exactly this name. */
+bool catalog_id_of(Session *session, Text name, int64_t *id, Error *error);
+bool catalog_name_of(Session *session, int64_t id, Buffer *name, Error *error);
 
-/* Inside a transaction: finds the same import if it is there, or else chooses the name and repeat,
- * removing the layer that is to be replaced. */
-bool catalog_place(Session *session, const Placement *placement, Placed *placed, Error *error);
-
-/* Adds the layer called `name` or "layer:NAME". The error for an unknown name lists the ones that exist. */
+/* Finds the layer called `name` or "layer:NAME". The error for an unknown name lists the ones that exist. */
 bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *error);
 
-/* Adds the layers of the run called `name`, by repeat and rank, or else the layer of that name. */
+/* Adds the layers of the run called `name` or "run:NAME", by repeat and rank, or else the layer of that name. */
 bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Error *error);
 
+/* For commands that change things, where one word must not reach further than it seems to: only "run:NAME" is a run.
+ * Adds its layers or the one layer, and gives the run's name, or NULL. */
+bool catalog_find_exactly(Session *session, const char *name, LayerIds *ids, const char **run, Error *error);
+
 /* Inside a transaction. */
-bool catalog_remove(Session *session, int64_t id, Error *error);
-bool catalog_rename(Session *session, int64_t id, const char *name, Error *error);
+bool catalog_rename_layer(Session *session, int64_t id, const char *name, Error *error);
+bool catalog_rename_run(Session *session, const char *run, const char *name, Error *error);
 
 /* Whether a user's layer or run name can be stored and typed again. */
 bool catalog_check_name(const char *name, Error *error);
 
-/* The tables that hold a layer's rows, apart from `layers`, in the order of schema/tables.sql. False after the last.
- * `position` starts as NO_TEXT. `filter` is the SQL condition for the rows of layer ?1. */
-bool next_layer_table(Text *position, Buffer *name, const char **filter);
+/* Fails if writing to `path` would destroy the capture of a layer: of the one called `layer`, unless that is NULL. */
+bool catalog_check_output(Session *session, const char *path, const char *layer, Error *error);
 
 #endif

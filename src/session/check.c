@@ -1,7 +1,6 @@
 #include "session/check.h"
 
 #include "base/embedded.h"
-#include "session/catalog.h"
 #include "session/query.h"
 
 static void add_problem(Table *problems, Text layer, Text problem) {
@@ -26,20 +25,50 @@ static bool list_problems(Session *session, const char *sql, Cells parameters, T
     return finish(&query, problems, NO_TEXT, error);
 }
 
-static bool check_references(Session *session, Table *problems, Error *error) {
-    Buffer table = {0};
-    const char *filter;
+void add_orphan_condition(Buffer *sql, const Model *model, const ModelTable *table, const ModelColumn *column) {
+    const ModelTable *target = &model->items[column->target];
+    sql_add(sql, "%s.%s IS NOT NULL AND NOT EXISTS (SELECT 1 FROM %s target WHERE target.id = %s.%s", table->name,
+            column->name, target->name, table->name, column->name);
+    if (model_column(table, "layer_id") && model_column(target, "layer_id"))
+        sql_add(sql, " AND +target.layer_id = %s.layer_id", table->name);
+    sql_add(sql, ")");
+}
+
+static bool check_table(Session *session, const Model *model, const ModelTable *table, Table *problems, Error *error) {
+    Buffer sql = {0};
     bool ok = true;
-    for (Text position = NO_TEXT; ok && next_layer_table(&position, &table, &filter);)
-        ok = list_problems(
-            session,
-            "SELECT printf('%d rows of %s refer to missing rows of %s', count(*), ?1, parent) FROM pragma_foreign_key_check(?1) GROUP BY parent",
-            CELLS(cell_text(buffer_text(&table))), problems, error);
-    buffer_free(&table);
+    for (Index i = 0; ok && i < table->columns.count; i++, sql.length = 0) {
+        const ModelColumn *column = &table->columns.items[i];
+        if (!column_is_reference(column))
+            continue;
+        sql_add(
+            &sql,
+            "SELECT orphans || ' rows of %s refer to missing rows of %s' FROM (SELECT count(*) AS orphans FROM %s WHERE ",
+            table->name, model->items[column->target].name, table->name);
+        add_orphan_condition(&sql, model, table, column);
+        sql_add(&sql, ") WHERE orphans");
+        ok = list_problems(session, buffer_string(&sql), NO_CELLS, problems, error);
+    }
+    buffer_free(&sql);
     return ok;
 }
 
-static bool check_totals(Session *session, int64_t layer_id, Text layer, Table *problems, Error *error) {
+static bool check_tables(Session *session, Table *problems, Error *error) {
+    Model model = {0}, own = {0};
+    bool ok = model_load(schema_version(), &model, error) && model_load(session->version, &own, error);
+    for (Index i = 0; i < own.count; i++)
+        for (Index at = 0; ok && at < own.items[i].indexes.count; at++)
+            ok = list_problems(
+                session, "SELECT 'the index ' || ?1 || ' is missing' WHERE ?1 NOT IN (SELECT name FROM sqlite_master)",
+                CELLS(cell_string(own.items[i].indexes.items[at].name)), problems, error);
+    for (Index i = 0; ok && i < model.count; i++)
+        ok = check_table(session, &model, &model.items[i], problems, error);
+    model_free(&model);
+    model_free(&own);
+    return ok;
+}
+
+bool check_totals(Session *session, int64_t layer_id, Text layer, Table *problems, Error *error) {
     Buffer problem = {0};
     Query rule = query_start(session, embedded_text("schema/checks.sql"), CELLS(cell_integer(layer_id)));
     while (query_next(&rule)) {
@@ -65,10 +94,10 @@ bool session_check(Session *session, Table *problems, Error *error) {
     if (table_row_count(problems))
         return true;
     bool ok =
-        check_references(session, problems, error) &&
+        check_tables(session, problems, error) &&
         list_problems(
             session,
-            "SELECT 'the view ' || name || ' is missing' FROM _views WHERE name NOT IN (SELECT name FROM sqlite_master)",
+            "SELECT 'the view ' || name || ' is missing' FROM _views WHERE name NOT IN (SELECT name FROM sqlite_master WHERE type = 'view')",
             NO_CELLS, problems, error);
     Query layer = query_start(session, "SELECT id, name FROM layers", NO_CELLS);
     while (ok && query_next(&layer))

@@ -1,169 +1,218 @@
-/* A layer's ids are moved as a block to follow the highest in each table, and every reference moves with its table.
- * The schema's REFERENCES clauses say which columns those are. */
+/* A layer's ids are moved as a block to fresh ones in each table, and every reference moves with its table.
+ * The model says which tables and columns those are. */
 #include "session/merge.h"
 
 #include <inttypes.h>
 
-#include "session/bulk.h"
-#include "session/catalog.h"
+#include "session/ids.h"
+#include "session/placement.h"
 #include "session/query.h"
+
+/* One table's part in the merge. */
+typedef struct {
+    Buffer columns;                 /* Ours, and then the user's that both sessions have. */
+    int64_t lowest, highest, shift; /* The ids of the layer in hand, and what is added to them. */
+} Part;
 
 typedef struct {
     Session *into, *from;
-    int64_t source_id;
-    Interner tables;
-    VECTOR(int64_t) shifts; /* What is added to the ids of each of `tables`. */
+    Model model;
+    Part *parts; /* By table of the model. */
+    Cell source_id;
 } Merge;
 
-static void set_shift(Merge *merge, Text table, int64_t shift) {
-    intern(&merge->tables, table);
-    PUSH(merge->shifts, shift);
-}
+#define COLUMNS_OF_TABLE "SELECT name FROM pragma_table_info(?1)"
 
-static int64_t shift_of(const Merge *merge, Text table) {
-    Index index = interner_find(&merge->tables, table);
-    return index < merge->shifts.count ? merge->shifts.items[index] : 0;
-}
-
-static bool choose_shift(Merge *merge, const char *table, const char *filter, Index *rows, Error *error) {
-    Buffer last = {0}, first = {0};
-    buffer_printf(&last, "SELECT coalesce(max(rowid), 0) FROM %s", table);
-    buffer_printf(&first, "SELECT coalesce(min(rowid), 0), count(*) FROM %s WHERE %s", table, filter);
-    int64_t highest = 0;
-    bool ok = session_integer(merge->into, buffer_string(&last), NO_CELLS, &highest, error);
-    Query source = query_start(merge->from, buffer_string(&first), CELLS(cell_integer(merge->source_id)));
-    if (query_next(&source)) {
-        set_shift(merge, text_of(table), highest + 1 - query_integer(&source, 0));
-        *rows = (Index)query_integer(&source, 1);
-    }
-    buffer_free(&last);
-    buffer_free(&first);
-    return query_finish(&source, error) && ok;
-}
-
-/* Lists the table's stored columns, and for each the expression that gives its value in the new session. */
-static bool list_columns(const Merge *merge, const char *table, Buffer *columns, Buffer *select, Error *error) {
-    Query column = query_start(
-        merge->from,
-        "SELECT printf('\"%w\"', c.name), iif(c.pk, ?1, f.\"table\"), c.name = 'frame_ids' FROM pragma_table_info(?1) c"
-        " LEFT JOIN pragma_foreign_key_list(?1) f ON f.\"from\" = c.name ORDER BY c.cid",
-        CELLS(cell_string(table)));
-    while (query_next(&column)) {
-        Text name = query_text(&column, 0), target = query_text(&column, 1);
-        buffer_separate(columns, ", ");
-        buffer_add(columns, name);
-        buffer_add_string(select, select->length ? ", " : "SELECT ");
-        if (query_integer(&column, 2))
-            buffer_printf(select, "(SELECT json_group_array(value + %" PRId64 ") FROM json_each(frame_ids))",
-                          shift_of(merge, TEXT("frames")));
-        else
-            buffer_add(select, name);
-        if (target.bytes)
-            buffer_printf(select, " + %" PRId64, shift_of(merge, target));
-    }
-    return query_finish(&column, error);
-}
-
-static void copy_row(void *source, Index unused, Row *row) {
-    (void)unused;
-    if (!query_next(source))
-        return;
-    int columns = sqlite3_column_count(((Query *)source)->statement);
-    for (int column = 0; column < columns; column++)
-        put(row, query_cell(source, column));
-}
-
-static bool copy_table(Merge *merge, const char *table, const char *filter, Error *error) {
-    Buffer columns = {0}, select = {0};
-    Index rows = 0;
-    bool ok = choose_shift(merge, table, filter, &rows, error) && list_columns(merge, table, &columns, &select, error);
-    if (ok && rows) {
-        buffer_printf(&select, " FROM %s WHERE %s", table, filter);
-        Query source = query_start(merge->from, buffer_string(&select), CELLS(cell_integer(merge->source_id)));
-        if (sqlite3_column_count(source.statement) > MAX_BULK_COLUMNS)
-            ok = fail(error, "%s: too many columns were added to the table %s", merge->from->path, table);
-        ok = ok &&
-             bulk_insert(merge->into, &(Bulk){table, buffer_text(&columns), NO_NUMBER, rows, copy_row, &source}, error);
-        ok = query_finish(&source, error) && ok;
-    }
-    buffer_free(&columns);
-    buffer_free(&select);
-    return ok;
-}
-
-static bool copy_rows(Merge *merge, Error *error) {
-    set_shift(merge, TEXT("layers"), sqlite3_last_insert_rowid(merge->into->db) - merge->source_id);
-    Buffer table = {0};
-    const char *filter;
+static bool list_columns(const Merge *merge, const ModelTable *table, Buffer *columns, Error *error) {
+    for (Index i = 0; i < table->columns.count; i++)
+        sql_add(columns, "%s[%s]", i ? ", " : "", table->columns.items[i].name);
+    Query column = query_start(merge->from, COLUMNS_OF_TABLE, CELLS(cell_string(table->name)));
     bool ok = true;
-    for (Text position = NO_TEXT; ok && next_layer_table(&position, &table, &filter);)
-        ok = copy_table(merge, buffer_string(&table), filter, error);
-    buffer_free(&table);
+    while (ok && query_next(&column)) {
+        const char *name = query_text(&column, 0).bytes;
+        int64_t is_in_both;
+        if (model_column(table, name))
+            continue;
+        ok = session_integer(merge->into, "SELECT EXISTS (" COLUMNS_OF_TABLE " WHERE name = ?2 COLLATE NOCASE)",
+                             CELLS(cell_string(table->name), cell_string(name)), &is_in_both, error);
+        if (is_in_both == 1)
+            sql_add(columns, ", \"%w\"", name);
+        else
+            buffer_printf(&merge->into->news, "%s: your column %s.%s was not copied, since %s has none of that name\n",
+                          merge->from->path, table->name, name, merge->into->path);
+    }
+    return query_finish(&column, error) && ok;
+}
+
+static bool choose_shift(Merge *merge, const ModelTable *table, Part *part, Error *error) {
+    if (!model_column(table, "id"))
+        return true;
+    Buffer sql = {0};
+    sql_add(&sql, "SELECT min(id), max(id) FROM %s WHERE %s", table->name, table->filter);
+    Query range = query_start(merge->from, buffer_string(&sql), CELLS(merge->source_id));
+    query_next(&range);
+    part->lowest = query_integer(&range, 0);
+    part->highest = query_integer(&range, 1);
+    buffer_free(&sql);
+    int64_t first;
+    if (!query_finish(&range, error))
+        return false;
+    if (part->lowest == NO_NUMBER)
+        return true;
+    bool ok = ids_reserve(merge->into, table->name, part->highest - part->lowest + 1, &first, error);
+    part->shift = ok ? first - part->lowest : 0;
     return ok;
 }
 
-enum {
-    NAME,
-    REPEAT,
-    RUN,
-    RANK,
-    FORMAT,
-    CONTENT_HASH,
-    OPTIONS,
-    RECORDING,
-    TABLE_NAMES,
-    COPIED = 15,
-    ID = COPIED,
-    FORMER_REPEAT
-};
-#define AFTER_REPEAT                                                                                                   \
-    "run, rank, format, content_hash, import_options, recording, table_names, source, target_pid, start_ns, end_ns, imported_at, metadata"
+static bool fail_orphan(const Merge *merge, const ModelTable *table, Error *error) {
+    return fail(error, "%s: rows of %s refer to rows that are gone; `tsdb check --repair --db %s` mends that",
+                merge->from->path, table->name, merge->from->path);
+}
 
-static bool merge_layer(Session *into, Session *from, Query *layer, Buffer *outcome, Error *error) {
+/* False if the id lies outside the layer, where it could land in another. */
+static bool move_id(const Part *target, int64_t *id) {
+    bool is_own = *id >= target->lowest && *id <= target->highest;
+    *id += is_own ? target->shift : 0;
+    return is_own;
+}
+
+/* The one reference that the catalogue cannot know of: a stack's frames, as a JSON array. */
+static bool move_frame_ids(const Merge *merge, Text ids, Buffer *moved) {
+    const Part *frames = &merge->parts[model_table(&merge->model, "frames") - merge->model.items];
+    bool ok = true;
+    moved->length = 0;
+    ids = text_before(text_from(ids, 1), ids.length - 2);
+    for (int64_t id; ok && ids.length; buffer_add_integer(moved, id)) {
+        ok = parse_integer(text_trim(text_take_until(&ids, ',')), &id) && move_id(frames, &id);
+        buffer_add_byte(moved, moved->length ? ',' : '[');
+    }
+    buffer_add_string(moved, moved->length ? "]" : "[]");
+    return ok;
+}
+
+static bool bind_row(const Merge *merge, const ModelTable *table, Query *row, Query *insert, Buffer *scratch) {
+    bool ok = true;
+    for (int at = 0; ok && at < sqlite3_column_count(row->statement); at++) {
+        const ModelColumn *column = at < (int)table->columns.count ? &table->columns.items[at] : NULL;
+        int64_t id = column && column->target != NO_INDEX ? query_integer(row, at) : NO_NUMBER;
+        if (id != NO_NUMBER) {
+            ok = move_id(&merge->parts[column->target], &id);
+            query_bind(insert, at + 1, cell_integer(id));
+        } else if (column && strcmp(column->name, "frame_ids") == 0) {
+            ok = move_frame_ids(merge, query_text(row, at), scratch);
+            query_bind(insert, at + 1, cell_text(buffer_text(scratch)));
+        } else {
+            query_bind_column(insert, at + 1, row, at);
+        }
+    }
+    return ok;
+}
+
+static Query start_select(const Merge *merge, const ModelTable *table, const char *filter) {
+    Buffer sql = {0};
+    sql_add(&sql, "SELECT %s FROM %s WHERE %s", buffer_string(&merge->parts[table - merge->model.items].columns),
+            table->name, filter);
+    Query select = query_start(merge->from, buffer_string(&sql), CELLS(merge->source_id));
+    buffer_free(&sql);
+    return select;
+}
+
+static Query start_insert(const Merge *merge, const ModelTable *table, const Query *select) {
+    Buffer sql = {0};
+    sql_add(&sql, "INSERT OR FAIL INTO %s (%s) VALUES (?", table->name,
+            buffer_string(&merge->parts[table - merge->model.items].columns));
+    for (int at = 1; at < sqlite3_column_count(select->statement); at++)
+        buffer_add_string(&sql, ", ?");
+    buffer_add_byte(&sql, ')');
+    Query insert = query_start(merge->into, buffer_string(&sql), NO_CELLS);
+    buffer_free(&sql);
+    return insert;
+}
+
+static bool copy_table(Merge *merge, const ModelTable *table, Error *error) {
+    if (!choose_shift(merge, table, &merge->parts[table - merge->model.items], error))
+        return false;
+    Buffer scratch = {0};
+    Query row = start_select(merge, table, table->filter), insert = start_insert(merge, table, &row);
+    bool ok = true;
+    while (ok && !insert.error.kind && query_next(&row)) {
+        ok = bind_row(merge, table, &row, &insert, &scratch) || fail_orphan(merge, table, error);
+        if (ok)
+            query_run_again(&insert);
+    }
+    buffer_free(&scratch);
+    ok = query_finish(&insert, error) && ok;
+    return query_finish(&row, error) && ok;
+}
+
+static int place_of(const ModelTable *table, const char *column) {
+    return (int)(model_column(table, column) - table->columns.items);
+}
+
+static bool copy_layer(Merge *merge, const ModelTable *layers, Query *row, const Placed *placed, Error *error) {
+    Query insert = start_insert(merge, layers, row);
+    for (int at = 0; at < sqlite3_column_count(row->statement); at++)
+        query_bind_column(&insert, at + 1, row, at);
+    query_bind(&insert, 1 + place_of(layers, "id"), NULL_CELL);
+    query_bind(&insert, 1 + place_of(layers, "name"), cell_text(buffer_text(&placed->name)));
+    query_bind(&insert, 1 + place_of(layers, "repeat"), cell_integer(placed->repeat));
+    query_run_again(&insert);
+    Part *own = &merge->parts[layers - merge->model.items];
+    own->lowest = own->highest = merge->source_id.integer;
+    own->shift = sqlite3_last_insert_rowid(merge->into->db) - own->lowest;
+    bool ok = query_finish(&insert, error);
+    for (Index i = 0; ok && i < merge->model.count; i++)
+        ok = !merge->model.items[i].filter || copy_table(merge, &merge->model.items[i], error);
+    return ok;
+}
+
+/* A repeat that the user chose is fixed. Any other gives way to a layer that is there already. */
+static bool merge_layer(Merge *merge, int64_t fixed_repeat, Buffer *outcome, Error *error) {
+    const ModelTable *layers = model_table(&merge->model, "layers");
+    Query row = start_select(merge, layers, "id = ?1");
+    bool ok = query_next(&row);
     Placement placement = {
-        .name = query_text(layer, NAME),
-        .run = query_text(layer, RUN),
-        .repeat = query_integer(layer, REPEAT),
-        .former_repeat = query_integer(layer, FORMER_REPEAT),
-        .rank = query_integer(layer, RANK),
-        .format = query_text(layer, FORMAT),
-        .content_hash = query_text(layer, CONTENT_HASH),
-        .options = query_text(layer, OPTIONS),
-        .recording = query_text(layer, RECORDING),
-        .table_names = query_text(layer, TABLE_NAMES),
+        .name = query_text(&row, place_of(layers, "name")),
+        .run = query_text(&row, place_of(layers, "run")),
+        .repeat = fixed_repeat,
+        .former_repeat = query_integer(&row, place_of(layers, "repeat")),
+        .rank = query_integer(&row, place_of(layers, "rank")),
+        .target_pid = query_integer(&row, place_of(layers, "target_pid")),
+        .format = query_text(&row, place_of(layers, "format")),
+        .source = query_text(&row, place_of(layers, "source")),
+        .content_hash = query_text(&row, place_of(layers, "content_hash")),
+        .options = query_text(&row, place_of(layers, "import_options")),
+        .recording = query_text(&row, place_of(layers, "recording")),
+        .table_names = query_text(&row, place_of(layers, "table_names")),
     };
     Placed placed = {0};
-    Merge merge = {.into = into, .from = from, .source_id = query_integer(layer, ID)};
-    bool ok = catalog_place(into, &placement, &placed, error);
-    if (ok && !placed.already_there) {
-        Cell cells[COPIED] = {cell_text(buffer_text(&placed.name)), cell_integer(placed.repeat)};
-        for (int column = RUN; column < COPIED; column++)
-            cells[column] = query_cell(layer, column);
-        ok = session_execute(into,
-                             "INSERT INTO layers (name, repeat, " AFTER_REPEAT
-                             ") VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                             (Cells){cells, COPIED}, error) &&
-             copy_rows(&merge, error);
-    }
-    buffer_printf(outcome, "%s: %.*s %s %s", from->path, (int)placement.name.length, placement.name.bytes,
-                  placed.already_there ? "is already there, as" : "was merged as", buffer_string(&placed.name));
+    ok = ok && place_layer(merge->into, placement, &placed, error) &&
+         (placed.already_there || copy_layer(merge, layers, &row, &placed, error));
+    buffer_printf(outcome, "%s: %.*s %s %s", merge->from->path, (int)placement.name.length,
+                  ok ? placement.name.bytes : "", placed.already_there ? "is already there, as" : "was merged as",
+                  buffer_string(&placed.name));
     if (placement.run.bytes)
         buffer_printf(outcome, " (run %s, repeat %" PRId64 ")", placement.run.bytes, placed.repeat);
     buffer_add_byte(outcome, '\n');
-    interner_free(&merge.tables);
-    free(merge.shifts.items);
-    buffer_free(&placed.name);
-    return ok;
+    placed_free(&placed);
+    return query_finish(&row, error) && ok;
 }
 
 bool session_merge(Session *into, Session *from, Buffer *outcome, Error *error) {
-    /* A repeat that the user chose is fixed. Any other gives way to a layer that is there already. */
-    Query layer = query_start(from,
-                              "SELECT name, json_extract(import_options, '$.repeat'), " AFTER_REPEAT
-                              ", id, repeat FROM layers ORDER BY repeat, id",
-                              NO_CELLS);
-    bool ok = true;
-    while (ok && query_next(&layer))
-        ok = merge_layer(into, from, &layer, outcome, error);
+    Merge merge = {.into = into, .from = from};
+    bool ok = model_load(schema_version(), &merge.model, error);
+    merge.parts = allocate(merge.model.count, sizeof *merge.parts);
+    for (Index i = 0; ok && i < merge.model.count; i++)
+        ok = list_columns(&merge, &merge.model.items[i], &merge.parts[i].columns, error);
+    Query layer = query_start(
+        from, "SELECT id, json_extract(import_options, '$.repeat') FROM layers ORDER BY repeat, id", NO_CELLS);
+    while (ok && query_next(&layer)) {
+        merge.source_id = query_cell(&layer, 0);
+        ok = merge_layer(&merge, query_integer(&layer, 1), outcome, error);
+    }
+    for (Index i = 0; i < merge.model.count; i++)
+        buffer_free(&merge.parts[i].columns);
+    free(merge.parts);
+    model_free(&merge.model);
     return query_finish(&layer, error) && ok;
 }

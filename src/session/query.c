@@ -1,5 +1,7 @@
 #include "session/query.h"
 
+#include "base/process.h"
+
 static void check(Query *query, bool ok) {
     if (!ok && !query->error.kind)
         session_fail(query->session, &query->error);
@@ -26,8 +28,22 @@ Query query_start(Session *session, const char *sql, Cells parameters) {
     Query query = query_adopt(session, NULL);
     check(&query, sqlite3_prepare_v2(session->db, sql, -1, &query.statement, NULL) == SQLITE_OK);
     for (int i = 0; i < (int)parameters.count && i < sqlite3_bind_parameter_count(query.statement); i++)
-        check(&query, bind(query.statement, i + 1, parameters.items[i]) == SQLITE_OK);
+        query_bind(&query, i + 1, parameters.items[i]);
     return query;
+}
+
+void query_bind(Query *query, int index, Cell cell) {
+    check(query, bind(query->statement, index, cell) == SQLITE_OK);
+}
+
+void query_bind_column(Query *query, int index, const Query *row, int column) {
+    check(query,
+          sqlite3_bind_value(query->statement, index, sqlite3_column_value(row->statement, column)) == SQLITE_OK);
+}
+
+void query_run_again(Query *query) {
+    check(query, query->error.kind || sqlite3_step(query->statement) == SQLITE_DONE);
+    sqlite3_reset(query->statement);
 }
 
 bool query_next(Query *query) {
@@ -86,6 +102,32 @@ void query_fill(Query *query, Table *table, Index limit) {
 
 bool session_run(Session *session, const char *sql, Error *error) {
     return sqlite3_exec(session->db, sql, NULL, NULL, NULL) == SQLITE_OK || session_fail(session, error);
+}
+
+static void add_formatted(Buffer *sql, const char *format, va_list arguments) {
+    char *made = sqlite3_vmprintf(format, arguments);
+    if (!made)
+        fatal("out of memory");
+    buffer_add_string(sql, made);
+    sqlite3_free(made);
+}
+
+void sql_add(Buffer *sql, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(sql, format, arguments);
+    va_end(arguments);
+}
+
+bool session_runf(Session *session, Error *error, const char *format, ...) {
+    Buffer sql = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&sql, format, arguments);
+    va_end(arguments);
+    bool ok = session_run(session, buffer_string(&sql), error);
+    buffer_free(&sql);
+    return ok;
 }
 
 bool session_integer(Session *session, const char *sql, Cells parameters, int64_t *value, Error *error) {

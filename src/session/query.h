@@ -17,6 +17,12 @@ Query query_start(Session *session, const char *sql, Cells parameters);
 
 /* Takes over a statement that is already prepared. */
 Query query_adopt(Session *session, sqlite3_stmt *statement);
+
+/* For a statement that runs many times: sets parameter `index`, counted from 1, and then runs it to its end. */
+void query_bind(Query *query, int index, Cell cell);
+void query_bind_column(Query *query, int index, const Query *row, int column);
+void query_run_again(Query *query);
+
 bool query_next(Query *query);
 bool query_finish(Query *query, Error *error);
 
@@ -31,6 +37,13 @@ void query_fill(Query *query, Table *table, Index limit);
 
 /* Several statements, with no parameters. */
 bool session_run(Session *session, const char *sql, Error *error);
+/* The same for SQL that is made as by sqlite3_mprintf, whose %w and %Q quote names and text. */
+bool session_runf(Session *session, Error *error, const char *format, ...);
+
+/* Adds to SQL that is being put together, likewise. */
+void sql_add(Buffer *sql, const char *format, ...);
+
+/* One statement. */
 bool session_execute(Session *session, const char *sql, Cells parameters, Error *error);
 
 /* The first column of the first row, or NO_NUMBER. */

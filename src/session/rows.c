@@ -5,7 +5,7 @@
 #include "layer/arguments.h"
 #include "layer/stacks.h"
 #include "session/bulk.h"
-#include "session/query.h"
+#include "session/ids.h"
 
 typedef struct {
     const Layer *layer;
@@ -369,14 +369,12 @@ static void make_row(void *context, Index i, Row *row) {
 }
 
 static bool insert_table(Session *session, TableRows *table, Error *error) {
-    Buffer sql = {0};
-    buffer_printf(&sql, "SELECT coalesce(max(id), 0) + 1 FROM %s", table->name);
-    bool ok = !table->first_id || session_integer(session, buffer_string(&sql), NO_CELLS, table->first_id, error);
-    buffer_free(&sql);
+    bool ok = !table->first_id || ids_reserve(session, table->name, table->count, table->first_id, error);
     int64_t layer_id = table->make == op_kernel_row ? NO_NUMBER : table->writer->layer_id;
-    return ok &&
-           bulk_insert(session, &(Bulk){table->name, text_of(table->columns), layer_id, table->count, make_row, table},
-                       error);
+    return ok && bulk_insert(session,
+                             &(Bulk){table->name, text_of(table->columns), layer_id,
+                                     table->first_id ? *table->first_id : NO_NUMBER, table->count, make_row, table},
+                             error);
 }
 
 bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *error) {

@@ -1,60 +1,19 @@
 #include "session/session.h"
 
+#include <assert.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "base/process.h"
+#include "session/file.h"
+#include "session/model.h"
+#include "session/overlay.h"
 #include "session/query.h"
-#include "session/schema.h"
+#include "session/upgrade.h"
 
-enum { DEFAULT_WAIT_SECONDS = 20, RETRY_MS = 20, STEPS_BETWEEN_CHECKS = 20000 };
-
-#define HOLD_SNAPSHOT "PRAGMA query_only = ON; PRAGMA cache_size = -32768; BEGIN; SELECT max(id) FROM layers"
-
-typedef enum { HEADER_UNKNOWN, HEADER_SESSION, HEADER_OTHER_DATABASE } Header;
-
-/* Read without SQLite, which would recover or checkpoint another program's database. */
-static Header read_header(const char *path) {
-    enum { APPLICATION_ID_OFFSET = 68 };
-    char header[APPLICATION_ID_OFFSET + 4];
-    struct stat status;
-    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return HEADER_UNKNOWN;
-    bool whole = read(file, header, sizeof header) == (ssize_t)sizeof header;
-    close(file);
-    if (!whole || memcmp(header, "SQLite format 3", 16) != 0)
-        return HEADER_UNKNOWN;
-    return memcmp(header + APPLICATION_ID_OFFSET, "tsdb", 4) == 0 ? HEADER_SESSION : HEADER_OTHER_DATABASE;
-}
-
-bool is_session_file(const char *path) {
-    return read_header(path) == HEADER_SESSION;
-}
-
-static int64_t file_size(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? status.st_size : -1;
-}
-
-/* While the file changes size another import is making progress, so the wait starts over. */
-static int keep_waiting(void *context, int attempts) {
-    Session *session = context;
-    int64_t size = file_size(session->path);
-    if (attempts == 0 || size != session->size_while_waiting)
-        session->waiting_since_ms = now_ms();
-    session->size_while_waiting = size;
-    if (interrupted() || now_ms() - session->waiting_since_ms >= session->wait_seconds * 1000LL)
-        return 0;
-    if (!session->said_waiting)
-        say("waiting for another program to finish with %s", session->path);
-    session->said_waiting = true;
-    sqlite3_sleep(RETRY_MS);
-    return 1;
-}
+enum { STEPS_BETWEEN_CHECKS = 20000 };
 
 static int should_stop(void *unused) {
     (void)unused;
@@ -65,101 +24,153 @@ static bool fail_foreign(const Session *session, Error *error) {
     return fail(error, "%s is not a tsdb session, and was left as it is", session->path);
 }
 
-bool session_fail(const Session *session, Error *error) {
+static bool fail_locked(const Session *session, Error *error) {
+    Buffer who = {0};
+    if (session->waiting.holder)
+        buffer_printf(&who, " (process %d)", (int)session->waiting.holder);
+    error_set(error, ERROR_FAILED, 0,
+              "%s is still locked by another program%s, which has shown no progress for %d s; close it there"
+              " (a sqlite3 shell inside a transaction?) and try again, or set TSDB_WAIT",
+              session->path, buffer_string(&who), session->waiting.seconds);
+    buffer_free(&who);
+    return false;
+}
+
+bool session_fail(Session *session, Error *error) {
     int code = sqlite3_errcode(session->db) & 0xff, cause = sqlite3_system_errno(session->db);
+    Text message = text_of(sqlite3_errmsg(session->db));
     if (interrupted())
         return fail_interrupted(error);
     if (code == SQLITE_NOTADB)
         return fail_foreign(session, error);
     if (code == SQLITE_BUSY)
-        return fail(
-            error,
-            "%s is still locked by another program after %d s; close it there (a sqlite3 shell inside a transaction?) and try again",
-            session->path, session->wait_seconds);
-    if ((code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause)
-        return fail(error, "%s: %s (%s)", session->path, sqlite3_errmsg(session->db), strerror(cause));
-    return fail(error, "%s: %s", session->path, sqlite3_errmsg(session->db));
+        return fail_locked(session, error);
+    if (sqlite3_extended_errcode(session->db) == SQLITE_READONLY_ROLLBACK)
+        return fail(error,
+                    "%s has a change that was cut short, which cannot be rolled back while it is read-only;"
+                    " copy it and its -journal file to a folder that you can write",
+                    session->path);
+    if ((code == SQLITE_CANTOPEN || code == SQLITE_READONLY) && !check_writable(session->path, error))
+        return false;
+    bool has_cause = (code == SQLITE_IOERR || code == SQLITE_CANTOPEN) && cause;
+    session->ran_out_of_room |=
+        code == SQLITE_FULL || (has_cause && (cause == ENOSPC || cause == EDQUOT || cause == EFBIG));
+    if (has_cause)
+        return fail(error, "%s: %s (%s)", session->path, message.bytes, strerror(cause));
+    bool is_dropped = text_starts(message, "no such table") && session->mode != SESSION_REPAIR;
+    return fail(error, "%s: %s%s", session->path, message.bytes,
+                is_dropped ? "; `tsdb check --repair` restores what was dropped" : "");
 }
 
-static bool connect(Session *session, const char *file, Error *error) {
-    /* Even readers open for writing where they can, to roll back what a killed import left. */
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (session->may_create ? SQLITE_OPEN_CREATE : 0);
-    if (sqlite3_open_v2(file, &session->db, flags, NULL) != SQLITE_OK)
+static bool connect(Session *session, const char *file, int flags, Error *error) {
+    if (sqlite3_open_v2(file, &session->db, flags | SQLITE_OPEN_NOMUTEX, NULL) != SQLITE_OK)
         return session_fail(session, error);
-    sqlite3_busy_handler(session->db, keep_waiting, session);
+    sqlite3_busy_handler(session->db, keep_waiting, &session->waiting);
     sqlite3_progress_handler(session->db, STEPS_BETWEEN_CHECKS, should_stop, NULL);
     return true;
 }
 
-static bool connect_file(Session *session, Error *error) {
-    struct stat status;
-    bool exists = stat(session->path, &status) == 0;
-    if (!exists && !session->may_create)
-        return errno == ENOENT
-                   ? fail(error, "there is no session at %s; `tsdb import CAPTURE` makes one", session->path)
-                   : fail(error, "cannot open %s: %s", session->path, strerror(errno));
-    if (exists &&
-        (!S_ISREG(status.st_mode) || status.st_size == 1 || read_header(session->path) == HEADER_OTHER_DATABASE))
-        return fail_foreign(session, error); /* SQLite takes a file of one byte for an empty one. */
-    session->created = !exists;
-    Buffer file = {0}; /* A leading "./" keeps SQLite from reading a meaning into "file:" or ":memory:". */
-    buffer_printf(&file, "%s%s", session->path[0] == '/' ? "" : "./", session->path);
-    bool ok = connect(session, buffer_string(&file), error);
-    buffer_free(&file);
-    return ok;
+static void disconnect(Session *session) {
+    sqlite3_close(session->db);
+    session->db = NULL;
+    waiting_finish(&session->waiting);
 }
 
-/* Version 0 is a file with nothing in it yet. */
-static bool read_version(Session *session, int64_t *version, Error *error) {
+/* 0 for what is no session. Version 1 had no table _session. */
+static bool read_unmarked_version(Session *session, int64_t *version, Error *error) {
+    if (!session_integer(session,
+                         "SELECT (SELECT count(*) FROM pragma_table_info('layers') WHERE name = 'content_hash')"
+                         " * (SELECT count(*) FROM sqlite_master WHERE name = '_views')"
+                         " * (SELECT 1 + count(*) FROM pragma_table_info('_session') WHERE name = 'format_version')",
+                         NO_CELLS, version, error))
+        return false;
+    return *version < 2 ||
+           session_integer(session, "SELECT max(format_version) FROM _session", NO_CELLS, version, error);
+}
+
+static bool read_version(Session *session, Error *error) {
     Query query = query_start(session,
                               "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
                               "FROM pragma_application_id, pragma_user_version",
                               NO_CELLS);
     query_next(&query);
-    int64_t application = query_integer(&query, 0), objects = query_integer(&query, 2);
-    *version = query_integer(&query, 1);
-    if (!query_finish(&query, error))
+    int64_t application = query_integer(&query, 0), version = query_integer(&query, 1);
+    bool is_blank = !application && !version && !query_integer(&query, 2);
+    session->is_unmarked = !application && !is_blank;
+    if (!query_finish(&query, error) || (session->is_unmarked && !read_unmarked_version(session, &version, error)))
         return false;
-    if (application == APPLICATION_ID ? *version < 1 : application || *version || objects)
+    if (!is_blank && (version < 1 || (application && application != APPLICATION_ID)))
         return fail_foreign(session, error);
-    if (*version > schema_version())
+    if (version > schema_version())
         return fail(error,
                     "%s is from a newer tsdb (format version %d; this one reads up to %d), and was left as it is",
-                    session->path, (int)*version, schema_version());
+                    session->path, (int)version, schema_version());
+    if (session->is_unmarked && session->mode != SESSION_REPAIR)
+        return fail(error,
+                    "%s looks like a session that was restored from a dump, which loses its format version;"
+                    " `tsdb check --repair` mends it",
+                    session->path);
+    if (is_blank && session->mode != SESSION_CREATE)
+        return fail(error, "%s is empty, not a session; `tsdb import CAPTURE` makes it one", session->path);
+    session->version = (int)version;
     return true;
 }
 
-static int wait_seconds(void) {
-    int64_t seconds;
-    return parse_integer(text_of(getenv("TSDB_WAIT")), &seconds) ? (int)larger(0, smaller(seconds, 1000000))
-                                                                 : DEFAULT_WAIT_SECONDS;
+/* It is most likely another program's database, so it is looked at through a connection that cannot write. */
+static bool check_unmarked(Session *session, const char *file, Error *error) {
+    bool ok = connect(session, file, SQLITE_OPEN_READONLY, error) && read_version(session, error);
+    ok = ok ? session->is_unmarked || fail_foreign(session, error) : false;
+    if (!ok && (sqlite3_errcode(session->db) & 0xff) == SQLITE_READONLY)
+        fail_foreign(session, error);
+    disconnect(session);
+    return ok;
+}
+
+static bool connect_file(Session *session, Error *error) {
+    struct stat status;
+    bool exists = stat(session->path, &status) == 0;
+    if (!exists && (session->mode != SESSION_CREATE || errno != ENOENT))
+        return errno == ENOENT
+                   ? fail(error, "there is no session at %s; `tsdb import CAPTURE` makes one", session->path)
+                   : fail(error, "cannot open %s: %s", session->path, strerror(errno));
+    Header header = read_header(session->path);
+    if (exists && (!S_ISREG(status.st_mode) || status.st_size == 1 || header == HEADER_OTHER_DATABASE))
+        return fail_foreign(session, error); /* SQLite takes a file of one byte for an empty one. */
+    session->created = !exists;
+    Buffer file = {0}; /* A leading "./" keeps SQLite from reading a meaning into "file:" or ":memory:". */
+    buffer_printf(&file, "%s%s", session->path[0] == '/' ? "" : "./", session->path);
+    /* Even readers open for writing where they can, to roll back what a killed import left. */
+    int flags = SQLITE_OPEN_READWRITE | (session->mode == SESSION_CREATE ? SQLITE_OPEN_CREATE : 0);
+    bool ok = (header != HEADER_UNMARKED || check_unmarked(session, buffer_string(&file), error)) &&
+              connect(session, buffer_string(&file), flags, error);
+    buffer_free(&file);
+    return ok;
+}
+
+static bool hold_snapshot(Session *session, Error *error) {
+    return session_run(session, "PRAGMA cache_size = -32768; BEGIN", error) && read_version(session, error) &&
+           overlay_session(session, session->version, error) && session_run(session, "PRAGMA query_only = ON", error);
 }
 
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error) {
-    *session = (Session){.path = path, .may_create = mode == SESSION_CREATE, .wait_seconds = wait_seconds()};
-    int64_t version;
-    if (!connect_file(session, error) || !read_version(session, &version, error))
-        return false;
-    if (version == 0 && mode != SESSION_CREATE)
-        return fail(error, "%s is empty, not a session; `tsdb import CAPTURE` makes it one", path);
-    if (version > 0 && version < schema_version() && !session_finish(session, session_begin(session, error), error))
-        return false;
-    return mode != SESSION_READ || session_run(session, HOLD_SNAPSHOT, error);
+    *session = (Session){.path = path, .mode = mode, .waiting = waiting_for(path)};
+    return connect_file(session, error) && (mode == SESSION_READ ? hold_snapshot : read_version)(session, error);
 }
 
 bool session_open_beside(Session *session, const Session *first) {
-    *session = (Session){.path = first->path};
+    assert(first->mode == SESSION_READ);
+    *session = (Session){.path = first->path, .mode = SESSION_READ};
     Error ignored;
-    bool ok = connect(session, sqlite3_db_filename(first->db, "main"), &ignored) &&
-              session_run(session, HOLD_SNAPSHOT, &ignored);
+    bool ok = connect(session, sqlite3_db_filename(first->db, "main"), SQLITE_OPEN_READWRITE, &ignored) &&
+              hold_snapshot(session, &ignored);
     if (!ok)
         session_close(session);
     return ok;
 }
 
 bool session_open_temporary(Session *session, Error *error) {
-    *session = (Session){.path = "the temporary session", .may_create = true};
-    return connect(session, ":memory:", error);
+    *session = (Session){.path = "the temporary session", .mode = SESSION_CREATE};
+    return connect(session, ":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
 }
 
 /* A failed first import removes its file, perhaps while this session was waiting for it. */
@@ -190,7 +201,7 @@ static void roll_back(Session *session) {
     /* After a failed write SQLite leaves the journal for the next reader to play back, so be that reader. */
     sqlite3_busy_handler(session->db, NULL, NULL);
     sqlite3_exec(session->db, "PRAGMA user_version", NULL, NULL, NULL);
-    sqlite3_busy_handler(session->db, keep_waiting, session);
+    sqlite3_busy_handler(session->db, keep_waiting, &session->waiting);
     sqlite3_progress_handler(session->db, STEPS_BETWEEN_CHECKS, should_stop, NULL);
 }
 
@@ -216,30 +227,31 @@ static bool lock(Session *session, Error *error) {
 }
 
 bool session_begin(Session *session, Error *error) {
+    assert(session->mode != SESSION_READ);
     fatal_hold(abandon, session);
-
     bool ok = lock(session, error);
-    while (session->may_create && session->db && was_removed(session)) {
-        sqlite3_close(session->db);
-        session->db = NULL;
+    while (session->mode == SESSION_CREATE && session->db && was_removed(session)) {
+        disconnect(session);
         ok = connect_file(session, error) && lock(session, error);
     }
-    int64_t version;
-    return ok && read_version(session, &version, error) && schema_bring_up_to_date(session, (int)version, error);
+    return ok && read_version(session, error) &&
+           (session->mode == SESSION_REPAIR || upgrade_session(session, session->version, error));
 }
 
 bool session_finish(Session *session, bool ok, Error *error) {
     ok = ok && (!interrupted() || fail_interrupted(error)) && session_run(session, "COMMIT", error);
     if (!ok && session->db)
         roll_back(session);
-
     fatal_release();
+    if (ok)
+        say_lines(buffer_text(&session->news));
+    session->news.length = 0;
     return ok;
 }
 
 void session_close(Session *session) {
     if (session->db)
         remove_if_empty(session);
-    sqlite3_close(session->db);
-    session->db = NULL;
+    disconnect(session);
+    buffer_free(&session->news);
 }

@@ -5,24 +5,29 @@
 #include <sqlite3.h>
 
 #include "base/error.h"
+#include "session/waiting.h"
+
+typedef enum {
+    SESSION_READ,   /* Holds one snapshot until it is closed, and never changes the file. */
+    SESSION_WRITE,  /* The file must exist. */
+    SESSION_REPAIR, /* Likewise, but it may have lost its mark or some tables, so nothing is upgraded unasked. */
+    SESSION_CREATE,
+} SessionMode;
 
 typedef struct {
     sqlite3 *db;
     const char *path; /* Borrowed. */
-    bool may_create, created;
-    int wait_seconds; /* How long to wait for another program's lock. */
-    bool said_waiting;
-    int64_t waiting_since_ms, size_while_waiting;
+    SessionMode mode;
+    int version;      /* The file's, as last read. 0 for a file with nothing in it yet. */
+    bool created;     /* The file was not there. */
+    bool is_unmarked; /* Restored from a dump, which leaves out the header's fields. */
+    bool ran_out_of_room;
+    Waiting waiting;
+    Buffer news; /* Lines for the user about the file itself. A commit says them; a reader may. */
 } Session;
 
-typedef enum {
-    SESSION_READ,  /* Holds one snapshot until it is closed. */
-    SESSION_WRITE, /* The file must exist. */
-    SESSION_CREATE,
-} SessionMode;
-
-/* Refuses, untouched, a file that is not a session or is newer, and upgrades an older one.
- * A new file gets its tables with its first change. Close the session even when this fails. */
+/* Refuses, untouched, a file that is not a session or is newer. An older one is read as it lies, and upgraded with its
+ * first change, just as a new file then gets its tables. Close the session even when this fails. */
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error);
 
 /* Another connection to a session that is open for reading. False, with nothing to close, if it would have to wait. */
@@ -34,9 +39,6 @@ bool session_open_temporary(Session *session, Error *error);
 /* Removes the file if this session created it and nothing landed in it. Closing a zeroed session is harmless. */
 void session_close(Session *session);
 
-/* Whether the file's header says that it is a session. Ask before opening any: closing a file drops its locks. */
-bool is_session_file(const char *path);
-
 /* Waits for other writers, and starts a transaction. Call session_finish even when this fails. */
 bool session_begin(Session *session, Error *error);
 
@@ -44,6 +46,6 @@ bool session_begin(Session *session, Error *error);
 bool session_finish(Session *session, bool ok, Error *error);
 
 /* Describes SQLite's last failure in `error`, and returns false. */
-bool session_fail(const Session *session, Error *error);
+bool session_fail(Session *session, Error *error);
 
 #endif

@@ -14,13 +14,13 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     bool ok = session_execute(
         session,
         "INSERT INTO layers (name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, metadata,"
-        " content_hash, import_options, recording, table_names, imported_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
-        CELLS(cell_text(buffer_text(&placed->name)), cell_text(placement->run), cell_integer(placed->repeat),
+        " content_hash, import_options, recording, table_names, source_path, imported_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
+        CELLS(cell_text(buffer_text(&placed->name)), cell_text(placed_run(placed)), cell_integer(placed->repeat),
               cell_integer(placement->rank), cell_text(placement->format), cell_text(placement->source),
               cell_integer(layer->target_pid), cell_integer(layer->start_ns), cell_integer(layer->end_ns),
               cell_text(buffer_text(&metadata)), cell_text(placement->content_hash), cell_text(placement->options),
-              cell_text(placement->recording), cell_text(placement->table_names)),
+              cell_text(placement->recording), cell_text(placement->table_names), cell_text(placement->source_path)),
         error);
     placed->id = sqlite3_last_insert_rowid(session->db);
     buffer_free(&metadata);
@@ -29,7 +29,7 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
 
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error) {
-    return catalog_place(session, placement, placed, error) &&
+    return place_layer(session, *placement, placed, error) &&
            (placed->already_there ||
             (insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error)));
 }
@@ -47,6 +47,6 @@ bool session_of_layer(Session *session, const Layer *layer, int64_t *layer_id, E
     Placed placed = {0};
     bool ok = session_begin(session, error) && session_store_layer(session, layer, &placement, &placed, error);
     *layer_id = placed.id;
-    buffer_free(&placed.name);
+    placed_free(&placed);
     return session_finish(session, ok, error);
 }

@@ -3,7 +3,7 @@
 #define TSDB_SESSION_WRITER_H
 
 #include "layer/layer.h"
-#include "session/catalog.h"
+#include "session/placement.h"
 
 /* Inside a transaction: stores a derived layer, unless the session already has it. Fills in `placed` on success. */
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,

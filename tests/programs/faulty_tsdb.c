@@ -2,10 +2,10 @@
  *   allocation, sqlite-allocation  that allocation fails
  *   write                          that write, sync, truncation or deletion fails
  *   full                           every write fails from there on, as on a full disk
- *   kill, interrupt                SIGKILL or SIGINT comes just before that write
- * The one word "migrate" upgrades session.db to a format version of the future. */
+ *   kill, interrupt                SIGKILL or SIGINT comes just before that write */
 #include <fcntl.h>
 #include <signal.h>
+#include <sqlite3.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -14,7 +14,6 @@
 #include "base/memory.h"
 #include "base/process.h"
 #include "cli/cli.h"
-#include "session/schema.h"
 
 static const char *fault;
 static atomic_long countdown;
@@ -118,24 +117,6 @@ static void plant_fault(void) {
     }
 }
 
-static int migrate(void) {
-    int version = schema_version();
-    const char **steps = allocate((size_t)version + 1, sizeof *steps);
-    steps[version] = "ALTER TABLE intervals ADD COLUMN added; UPDATE intervals SET added = 1";
-    Session session;
-    Error error;
-    bool ok =
-        session_open(&session, "session.db", SESSION_WRITE, &error) &&
-        session_finish(&session,
-                       session_begin(&session, &error) && schema_migrate(&session, steps, version, version + 1, &error),
-                       &error);
-    session_close(&session);
-    free(steps);
-    if (!ok)
-        say("%s", error.message);
-    return !ok;
-}
-
 int main(int argc, char **argv) {
     if (argc < 4)
         return STATUS_USAGE;
@@ -143,5 +124,5 @@ int main(int argc, char **argv) {
     countdown = strtol(argv[2], NULL, 10);
     plant_fault();
     catch_signals();
-    return strcmp(argv[3], "migrate") == 0 ? migrate() : cli_main(argc - 2, argv + 2);
+    return cli_main(argc - 2, argv + 2);
 }

@@ -6,6 +6,8 @@
 
 enum { DEFAULT_PATIENCE_SECONDS = 60 };
 
+#define IN_HOMEBREW "/opt/llvm/bin/llvm-addr2line"
+
 /* "file:line", perhaps with " (discriminator 2)" after it. */
 static void read_location(Layer *layer, Text text, StringId *file, uint32_t *line) {
     text = text_before(text, text_find(text, " (discriminator"));
@@ -58,8 +60,11 @@ static bool read_answer(Layer *layer, Index index, Text *output) {
 }
 
 bool symbolize(Layer *layer, const char *executable, const FrameList *frames, Error *error) {
-    static const char *const programs[] = {"llvm-addr2line", "addr2line"}; /* LLVM's is far faster. */
-    Buffer path = {0}, addresses = {0};
+    Buffer path = {0}, addresses = {0}, chosen_brew = {0};
+    const char *prefix = getenv("HOMEBREW_PREFIX");
+    buffer_printf(&chosen_brew, "%s" IN_HOMEBREW, prefix ? prefix : "/opt/homebrew");
+    /* LLVM's is far faster. Homebrew keeps it off the PATH, under one prefix on Arm and another on Intel. */
+    const char *programs[] = {"llvm-addr2line", buffer_string(&chosen_brew), "/usr/local" IN_HOMEBREW, "addr2line"};
     buffer_printf(&path, "%s%s", executable[0] == '/' ? "" : "./", executable);
     for (Index i = 0; i < frames->count; i++)
         buffer_printf(&addresses, "0x%" PRIx64 "\n", layer->frames.items[frames->items[i]].address);
@@ -85,6 +90,7 @@ bool symbolize(Layer *layer, const char *executable, const FrameList *frames, Er
         if (!read_answer(layer, frames->items[i], &output))
             ok = fail(error, "%s answered only %u of %u addresses", arguments[0], i, frames->count);
     buffer_free(&run.output);
+    buffer_free(&chosen_brew);
     buffer_free(&addresses);
     buffer_free(&path);
     return ok;

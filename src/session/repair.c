@@ -1,0 +1,77 @@
+#include "session/repair.h"
+
+#include "base/embedded.h"
+#include "session/check.h"
+#include "session/ids.h"
+#include "session/query.h"
+#include "session/upgrade.h"
+#include "session/views.h"
+
+static bool restore_object(Session *session, const char *type, const char *name, const char *sql, Error *error) {
+    int64_t is_there;
+    if (!session_integer(session, "SELECT count(*) FROM sqlite_master WHERE name = ?1", CELLS(cell_string(name)),
+                         &is_there, error))
+        return false;
+    if (is_there)
+        return true;
+    buffer_printf(&session->news, "made the %s %s again\n", type, name);
+    return session_run(session, sql, error);
+}
+
+static bool restore_tables(Session *session, Error *error) {
+    Model model = {0};
+    bool ok = model_load(session->version, &model, error);
+    for (Index i = 0; ok && i < model.count; i++) {
+        const ModelTable *table = &model.items[i];
+        ok = restore_object(session, "table", table->name, table->sql, error);
+        for (Index at = 0; ok && at < table->indexes.count; at++)
+            ok = restore_object(session, "index", table->indexes.items[at].name, table->indexes.items[at].sql, error);
+    }
+    model_free(&model);
+    return ok;
+}
+
+static bool mend_column(Session *session, const Model *model, const ModelTable *table, const ModelColumn *column,
+                        Error *error) {
+    Buffer sql = {0};
+    if (column->is_required)
+        sql_add(&sql, "DELETE FROM %s WHERE ", table->name);
+    else
+        sql_add(&sql, "UPDATE %s SET %s = NULL WHERE ", table->name, column->name);
+    add_orphan_condition(&sql, model, table, column);
+    bool ok = session_run(session, buffer_string(&sql), error);
+    int rows = sqlite3_changes(session->db);
+    if (ok && rows)
+        buffer_printf(&session->news, "%s %d row%s of %s, whose %s led nowhere\n",
+                      column->is_required ? "removed" : "unlinked", rows, rows == 1 ? "" : "s", table->name,
+                      column->name);
+    buffer_free(&sql);
+    return ok;
+}
+
+/* A table comes after those that it refers to, so one pass also finds the rows that this one orphans. */
+static bool mend_references(Session *session, Error *error) {
+    Model model = {0};
+    bool ok = model_load(schema_version(), &model, error) && ids_reserve_all_in_use(session, &model, error);
+    for (Index i = 0; i < model.count; i++) {
+        const ModelTable *table = &model.items[i];
+        for (Index at = 0; ok && at < table->columns.count; at++)
+            ok = !column_is_reference(&table->columns.items[at]) ||
+                 mend_column(session, &model, table, &table->columns.items[at], error);
+    }
+    model_free(&model);
+    return ok && session_run(session, embedded_text("schema/repair/ranges.sql"), error);
+}
+
+bool session_repair(Session *session, Error *error) {
+    if (session->is_unmarked)
+        buffer_printf(&session->news, "marked %s as a session again\n", session->path);
+    return restore_tables(session, error) && (session->version < schema_version() || mark_version(session, error)) &&
+           upgrade_session(session, session->version, error) && mend_references(session, error);
+}
+
+bool session_restore_layout(Session *session, Error *error) {
+    int64_t shrinks;
+    return session_integer(session, "PRAGMA auto_vacuum", NO_CELLS, &shrinks, error) &&
+           (shrinks || session_run(session, "PRAGMA auto_vacuum = FULL; VACUUM", error));
+}

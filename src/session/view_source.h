@@ -1,0 +1,17 @@
+/* The views, from their sources in schema/views/. */
+#ifndef TSDB_SESSION_VIEW_SOURCE_H
+#define TSDB_SESSION_VIEW_SOURCE_H
+
+#include "base/memory.h"
+
+typedef struct {
+    char *name;
+    char *sql; /* What follows CREATE or CREATE TEMP. */
+} ViewDefinition;
+
+typedef VECTOR(ViewDefinition) ViewDefinitions;
+
+ViewDefinitions view_definitions(void);
+void view_definitions_free(ViewDefinitions *views);
+
+#endif
