@@ -1,8 +1,38 @@
 -- Adds: ids that are never reused
 
-ALTER TABLE layers ADD COLUMN source_path TEXT /* The source as an absolute path; NULL for standard input, or if it was not recorded. */;
+ALTER TABLE layers ADD COLUMN source_path TEXT
+    /* The source as an absolute path; NULL for standard input, or if it was not recorded. */;
+ALTER TABLE layers ADD COLUMN traits TEXT NOT NULL DEFAULT ''
+    /* What its reader looked for, found or not. Ask the view layer_contents. */;
 CREATE INDEX layers_by_content ON layers (content_hash);
-ALTER TABLE _views ADD COLUMN definition TEXT /* Its SQL as made, which tells whether a user has rewritten it. */;
+ALTER TABLE tracks ADD COLUMN is_idle INTEGER NOT NULL DEFAULT 0
+    /* 1 if it is no work: an idle thread, or a profiler's span of its own recording. */;
+CREATE INDEX intervals_by_parent ON intervals (parent_id) WHERE parent_id IS NOT NULL;
+ALTER TABLE name_totals ADD COLUMN role TEXT
+    /* For intervals: op, engine, annotation, step, input, call, wait, frame or module; else NULL. */;
+ALTER TABLE _views ADD COLUMN definition TEXT
+    /* Its SQL as made, which tells whether a user has rewritten it. */;
+
+CREATE TABLE sample_metrics (
+    -- One of the things that a layer's stacks are weighed in. The view metrics adds their totals.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    name TEXT NOT NULL, -- The metric.
+    unit TEXT NOT NULL, -- Its unit.
+    is_default INTEGER NOT NULL -- 1 for exactly one of a layer's.
+);
+CREATE INDEX sample_metrics_by_layer ON sample_metrics (layer_id);
+
+CREATE TABLE sample_weights (
+    -- What the work of one thread in one stack weighs in one metric.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The thread.
+    stack_id INTEGER NOT NULL REFERENCES stacks, -- The stack.
+    weight INTEGER NOT NULL -- In the metric's unit. A profile of differences has negative ones.
+);
+CREATE INDEX sample_weights_by_metric ON sample_weights (layer_id, metric_id);
 
 CREATE TABLE _session (
     -- What the session knows of itself.
@@ -17,3 +47,52 @@ CREATE TABLE _id_marks (
     table_name TEXT PRIMARY KEY, -- The table.
     id INTEGER NOT NULL -- The id.
 ) WITHOUT ROWID;
+
+-- Old layers.
+UPDATE layers SET traits = CASE format
+    WHEN 'chrome' THEN 'trace' WHEN 'etw' THEN 'sample_windows' WHEN 'metal' THEN 'stages' WHEN 'stalls' THEN 'stalls' ELSE '' END;
+
+UPDATE tracks SET is_idle = 1 WHERE tid IS 0 AND layer_id IN (SELECT id FROM layers WHERE format = 'etw');
+UPDATE tracks SET is_idle = 1 WHERE id IN (
+    SELECT r.track_id FROM interval_ranges r
+    WHERE NOT EXISTS (
+        SELECT 1 FROM intervals i WHERE i.id BETWEEN r.first_interval_id AND r.last_interval_id
+            AND NOT (i.category IS 'Trace' AND i.name GLOB 'PyTorch Profiler*')));
+
+UPDATE name_totals SET role = CASE
+    WHEN category IN ('cpu_op', 'user_annotation', 'Operator') THEN CASE
+        WHEN name GLOB 'ProfilerStep#[0-9]*' THEN 'step'
+        WHEN name GLOB 'autograd::engine::evaluate_function*' THEN 'engine'
+        WHEN name GLOB 'enumerate(DataLoader)*' THEN 'input'
+        WHEN category = 'user_annotation' THEN 'annotation'
+        ELSE 'op' END
+    WHEN category IN ('cuda_driver', 'Runtime') OR category GLOB '*_runtime' THEN iif(name GLOB '*Synchronize*', 'wait', 'call')
+    WHEN category = 'python_function' THEN iif(name GLOB 'nn.Module: *', 'module', 'frame') END
+WHERE activity IS NULL AND layer_id IN (SELECT id FROM layers WHERE format = 'chrome');
+
+INSERT INTO sample_metrics (layer_id, name, unit, is_default)
+SELECT layer_id, name, unit, row_number() OVER (PARTITION BY layer_id ORDER BY place) = 1
+FROM (
+    SELECT s.layer_id, iif(s.weight_unit = 'ns', 'time', s.weight_unit) AS name, s.weight_unit AS unit, min(s.id) AS place
+    FROM layers l CROSS JOIN samples s ON s.layer_id = l.id
+    WHERE l.format = 'xctrace' AND s.weight_unit IS NOT NULL GROUP BY s.layer_id, s.weight_unit
+    UNION ALL
+    SELECT DISTINCT layer_id, 'samples', 'samples', 1 << 62 FROM sample_totals
+    UNION ALL
+    SELECT id, 'stalled', 'ns', 0 FROM layers WHERE format = 'stalls');
+
+INSERT INTO sample_weights (layer_id, metric_id, track_id, stack_id, weight)
+SELECT m.layer_id, m.id, s.track_id, s.stack_id, sum(s.weight >> 32) * 4294967296 + sum(s.weight & 4294967295)
+FROM sample_metrics m CROSS JOIN samples s ON s.layer_id = m.layer_id AND s.weight_unit = m.unit
+WHERE m.name NOT IN ('samples', 'stalled')
+GROUP BY m.id, s.track_id, s.stack_id
+UNION ALL
+SELECT m.layer_id, m.id, n.track_id, n.stack_id, sum(n.samples)
+FROM sample_metrics m CROSS JOIN sample_totals n ON n.layer_id = m.layer_id CROSS JOIN tracks t ON t.id = n.track_id
+WHERE m.name = 'samples' AND NOT t.is_idle
+GROUP BY m.id, n.track_id, n.stack_id
+UNION ALL
+SELECT m.layer_id, m.id, s.track_id, r.stack_id, sum(r.weight_ms) * 1000000
+FROM sample_metrics m CROSS JOIN stall_reports r ON r.layer_id = m.layer_id CROSS JOIN stalls s ON s.id = r.stall_id
+WHERE m.name = 'stalled'
+GROUP BY m.id, s.track_id, r.stack_id;

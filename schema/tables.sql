@@ -9,7 +9,7 @@ CREATE TABLE layers (
     run TEXT, -- Label shared by the layers that measure one build.
     repeat INTEGER, -- Which execution of the run this is, from 1.
     rank INTEGER, -- Which rank or node of that execution.
-    format TEXT NOT NULL, -- chrome, xctrace, metal, etw or stalls.
+    format TEXT NOT NULL, -- The reader that took it, as named by --format. Only a label.
     source TEXT NOT NULL, -- The capture's path as given, or - for standard input.
     target_pid INTEGER, -- The only process kept, from --pid or a table of contents.
     start_ns INTEGER, -- Earliest time, in ns on the capture's clock.
@@ -20,7 +20,8 @@ CREATE TABLE layers (
     import_options TEXT NOT NULL, -- JSON object: the options that shaped the layer.
     recording TEXT, -- xctrace: the same for exports that share a table of contents.
     table_names TEXT, -- xctrace: the exported tables, joined by commas.
-    source_path TEXT -- The source as an absolute path; NULL for standard input, or if it was not recorded.
+    source_path TEXT, -- The source as an absolute path; NULL for standard input, or if it was not recorded.
+    traits TEXT NOT NULL DEFAULT '' -- What its reader looked for, found or not. Ask the view layer_contents.
 );
 CREATE INDEX layers_by_run ON layers (run, repeat);
 CREATE INDEX layers_by_content ON layers (content_hash);
@@ -46,7 +47,8 @@ CREATE TABLE tracks (
     name TEXT, -- The thread, stream or channel.
     gpu_channel TEXT, -- xctrace: the GPU channel of the track's rows.
     gpu_state TEXT, -- xctrace: their GPU state.
-    table_name TEXT -- xctrace: their table.
+    table_name TEXT, -- xctrace: their table.
+    is_idle INTEGER NOT NULL DEFAULT 0 -- 1 if it is no work: an idle thread, or a profiler's span of its own recording.
 );
 CREATE INDEX tracks_by_layer ON tracks (layer_id);
 
@@ -76,9 +78,10 @@ CREATE TABLE intervals (
     argument_values TEXT, -- JSON array: the integers that complete them.
     command_buffer INTEGER -- xctrace: the Metal command buffer's id.
 );
+CREATE INDEX intervals_by_parent ON intervals (parent_id) WHERE parent_id IS NOT NULL;
 
 CREATE TABLE interval_ranges (
-    -- One track's intervals, whose ids follow each other. An index on intervals would slow an import by a tenth.
+    -- One track's intervals, whose ids follow each other. That spares intervals an index by layer.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
@@ -138,7 +141,8 @@ CREATE TABLE name_totals (
     name TEXT NOT NULL, -- Their name.
     count INTEGER NOT NULL, -- How many there are.
     total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
-    self_ns INTEGER NOT NULL -- Their self times summed, in ns.
+    self_ns INTEGER NOT NULL, -- Their self times summed, in ns.
+    role TEXT -- For intervals: op, engine, annotation, step, input, call, wait, frame or module; else NULL.
 );
 CREATE INDEX name_totals_by_layer ON name_totals (layer_id, activity);
 
@@ -270,7 +274,7 @@ CREATE TABLE samples (
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     track_id INTEGER NOT NULL REFERENCES tracks, -- The thread.
     stack_id INTEGER NOT NULL REFERENCES stacks, -- The stack, which may be empty.
-    time_ns INTEGER, -- When, in ns; NULL for ticks of unknown frequency.
+    time_ns INTEGER, -- When, in ns; NULL if the capture has no times, or ticks of unknown frequency.
     qpc INTEGER, -- ETW JSON lines: when, in clock ticks.
     processor INTEGER, -- The CPU that it ran on.
     count INTEGER NOT NULL, -- How many samples the row counts as.
@@ -287,10 +291,31 @@ CREATE TABLE sample_totals (
     stack_id INTEGER NOT NULL REFERENCES stacks, -- The stack.
     processor INTEGER, -- The CPU.
     samples INTEGER NOT NULL, -- Their counts summed.
-    first_time INTEGER NOT NULL, -- The earliest one's qpc, or else its time_ns.
+    first_time INTEGER NOT NULL, -- The earliest one's qpc, or else its time_ns; 0 if samples have neither.
     last_time INTEGER NOT NULL -- The latest one's, likewise.
 );
 CREATE INDEX sample_totals_by_track ON sample_totals (layer_id, track_id);
+
+CREATE TABLE sample_metrics (
+    -- One of the things that a layer's stacks are weighed in. The view metrics adds their totals.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    name TEXT NOT NULL, -- The metric.
+    unit TEXT NOT NULL, -- Its unit.
+    is_default INTEGER NOT NULL -- 1 for exactly one of a layer's.
+);
+CREATE INDEX sample_metrics_by_layer ON sample_metrics (layer_id);
+
+CREATE TABLE sample_weights (
+    -- What the work of one thread in one stack weighs in one metric.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The thread.
+    stack_id INTEGER NOT NULL REFERENCES stacks, -- The stack.
+    weight INTEGER NOT NULL -- In the metric's unit. A profile of differences has negative ones.
+);
+CREATE INDEX sample_weights_by_metric ON sample_weights (layer_id, metric_id);
 
 CREATE TABLE app_events (
     -- One Frame, Marker or Snapshot that a program wrote to ETW.

@@ -27,5 +27,5 @@ describe() {
         }' "$@"
 }
 export LC_ALL=C
-describe Views schema/views/*.sql
+describe Views schema/views/*/*.sql
 describe Tables schema/tables.sql

@@ -93,6 +93,19 @@ const char *rows_of(const char *path, const char *sql) {
     return keep(&out);
 }
 
+int work_of(const char *path, const char *sql) {
+    sqlite3 *db;
+    sqlite3_stmt *statement = NULL;
+    sqlite3_open(path, &db);
+    ck_assert_msg(sqlite3_prepare_v2(db, sql, -1, &statement, NULL) == SQLITE_OK, "%s: %s", sql, sqlite3_errmsg(db));
+    while (sqlite3_step(statement) == SQLITE_ROW)
+        continue;
+    int steps = sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
+    ck_assert_msg(sqlite3_finalize(statement) == SQLITE_OK, "%s: %s", sql, sqlite3_errmsg(db));
+    sqlite3_close(db);
+    return steps;
+}
+
 const char *rows(const char *sql) {
     return rows_of("session.db", sql);
 }
@@ -126,4 +139,13 @@ void unpack_fixture(int version) {
 const char *as_nobody(const char *words) {
     return format("chmod a+rx . .. && cp -f \"$(command -v tsdb)\" . && %s ./tsdb %s",
                   geteuid() == 0 ? "setpriv --reuid 65534" : "", words);
+}
+
+const char *all_output(const char *db) {
+    return run(
+        format("export TSDB_DB=%s; tsdb report --format json && tsdb report --format html || exit;"
+               " for layer in $(tsdb __complete export ''); do for format in chrome folded 'folded --weight cpu'; do"
+               " tsdb export $layer --format $format 2>&1; done; tsdb stalls --layer $layer 2>&1;"
+               " tsdb compare $layer $layer --format html || exit; done",
+               db));
 }

@@ -48,6 +48,8 @@ void assert_fails(const char *command, int status, const char *in_message);
 /* Asks session.db through plain SQLite, and answers as the sqlite3 shell would: "a|b\nc|d". */
 const char *rows(const char *sql);
 const char *rows_of(const char *path, const char *sql);
+/* The steps that SQLite's virtual machine takes to answer, which unlike time do not vary. */
+int work_of(const char *path, const char *sql);
 
 #define assert_rows(sql, expected) ck_assert_str_eq(rows(sql), expected)
 void assert_has(const char *text, const char *part);
@@ -57,6 +59,8 @@ void assert_lacks(const char *text, const char *part);
 const char *import_events(const char *events);
 /* Imports one layer of each format. */
 void import_samples(void);
+/* Every report, page, export and comparison of the session's layers. */
+const char *all_output(const char *db);
 /* Makes session.db the one that the release of this format version wrote. */
 void unpack_fixture(int version);
 /* The command that runs tsdb as someone who must heed permissions, which root need not. */

@@ -1,7 +1,8 @@
 /* The awkward inputs of tests/cases, each against the answer in its folder's expected.json. */
+#include "import/format.h"
 #include "support.h"
 
-static const char *const formats[] = {"chrome", "xctrace", "metal", "etw", "stalls"};
+static const char *const format_names[] = {FORMATS(AS_NAME)};
 
 /* Rows as sorted text, with numbers other than integers rounded. */
 static const char *canonical(const char *json_rows) {
@@ -51,10 +52,10 @@ static void check_case(const char *folder, const char *test) {
     run("tsdb check && tsdb report && tsdb report --format html");
 }
 
-LOOP_TEST(cases_give_their_expected_answers, COUNT_OF(formats)) {
-    const char *all = read_file(format("%s/%s/expected.json", getenv("CASES"), formats[i]));
+LOOP_TEST(cases_give_their_expected_answers, COUNT_OF(format_names)) {
+    const char *all = read_file(format("%s/%s/expected.json", getenv("CASES"), format_names[i]));
     int count = 0;
     for (const char *test; *(test = ask(all, format("json_extract(doc, '$[%d]')", count))); count++)
-        check_case(formats[i], test);
+        check_case(format_names[i], test);
     ck_assert_int_gt(count, 4);
 }

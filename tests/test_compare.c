@@ -87,6 +87,19 @@ TEST(the_profilers_own_span_does_not_fail) {
     import_run("a", 0, OP("ProfilerStep#1", 0, 10) SPAN("Trace", "PyTorch Profiler (0)", 2, 0, 100, ""));
     import_run("b", 0, OP("ProfilerStep#1", 0, 10) SPAN("Trace", "PyTorch Profiler (0)", 2, 0, 200, ""));
     assert_has(run("tsdb compare a b --fail-above 5"), "Passed");
+    assert_lacks(run("tsdb compare a b --format json"), "PyTorch Profiler");
+    assert_rows("SELECT tid, is_idle FROM thread_summary WHERE layer_id = 1", "1|0\n2|1");
+}
+
+TEST(kinds_and_units_come_from_the_view) {
+    import_events(OP("a", 0, 1));
+    run("tsdb import --name u t.json");
+    rows("DROP VIEW costs; CREATE VIEW costs AS SELECT name AS layer, id AS layer_id, 'heap' AS kind, 'grow' AS name,"
+         " 'bytes' AS unit, 1 AS count, id * 1500000 AS total, 0 AS idle_total FROM layers");
+    const char *table = run("tsdb compare t u");
+    assert_has(table, "heap: 1 of 1 differ");
+    assert_has(table, "1.500 MB  3.000 MB  +1.500 MB");
+    ck_assert_str_eq(compared("t u", "kind unit", "grow"), "heap|bytes");
 }
 
 TEST(a_rank_without_steps_has_no_say_in_step_time) {

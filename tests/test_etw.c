@@ -39,3 +39,9 @@ TEST(one_session_holds_the_threads_of_all_formats) {
         "SELECT format, max(intervals) > 0, max(samples) > 0, max(stalls) > 0 FROM thread_summary JOIN layers ON id = layer_id GROUP BY 1",
         "chrome|1|0|0\netw|0|1|0\nstalls|0|0|1\nxctrace|0|1|0");
 }
+
+TEST(an_import_counts_samples_and_the_idle_thread_weighs_nothing) {
+    assert_has(run("tsdb import \"$CASES/etw/xperf.csv\""), ": 4 samples");
+    assert_rows("SELECT metric, unit, total, is_default FROM metrics", "samples|samples|1|1");
+    assert_lacks(run("tsdb report; tsdb compare xperf xperf --format json"), "PoIdle");
+}

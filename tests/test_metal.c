@@ -20,5 +20,6 @@ TEST(a_receipt_cut_inside_its_last_name_is_damage) {
 }
 
 TEST(the_report_says_what_groups_are) {
-    assert_has(run("tsdb import \"$CASES/metal/overlap.log\" && tsdb report"), "encoder spans, not single kernels");
+    run("tsdb import \"$CASES/metal/overlap.log\"");
+    assert_has(run("tsdb report"), "encoder spans, not single kernels");
 }

@@ -7,6 +7,20 @@ static const char *const edits[] = {
     "DROP VIEW costs",
     "DROP INDEX launches_by_track",
     "DROP TABLE flows",
+    "DROP TABLE stages",
+    "DELETE FROM intervals",
+    "DELETE FROM intervals WHERE id % 7 = 1",
+    "DELETE FROM launches WHERE id % 2",
+    "DELETE FROM tracks WHERE id % 2",
+    "DELETE FROM frames WHERE id % 2",
+    "DELETE FROM samples WHERE id = 1",
+    "DELETE FROM stages WHERE id = 1",
+    "DELETE FROM stall_reports WHERE id % 2",
+    "DELETE FROM steps",
+    "DELETE FROM name_totals",
+    "UPDATE ops SET gpu_time_ns = gpu_time_ns + 1",
+    "UPDATE ops SET cpu_time_ns = cpu_time_ns + 9",
+    "UPDATE stall_reports SET weight_ms = 0",
 };
 
 LOOP_TEST(check_finds_what_an_edit_leaves_and_repair_mends_it, COUNT_OF(edits)) {
@@ -16,6 +30,18 @@ LOOP_TEST(check_finds_what_an_edit_leaves_and_repair_mends_it, COUNT_OF(edits)) 
     assert_fails("tsdb check", 1, "problem");
     assert_has(run("tsdb check --repair"), "ok");
     run("tsdb check && tsdb report && sqlite3 session.db 'SELECT * FROM costs'");
+}
+
+TEST(totals_that_are_counted_again_are_those_of_the_import) {
+    import_samples();
+    const char *totals = "SELECT * FROM costs; SELECT * FROM op_summary ORDER BY op_name; SELECT * FROM metrics;"
+                         "SELECT * FROM module_summary; SELECT * FROM step_summary; SELECT * FROM thread_symbols;"
+                         "SELECT name, module_path, input_shapes FROM ops ORDER BY name";
+    const char *before = rows(totals);
+    rows("DELETE FROM ops; DELETE FROM sample_totals; UPDATE stalls SET reports = 0");
+    assert_has(shell("tsdb check --repair").err, "counted the totals of simulated-cuda again");
+    ck_assert(strcmp(rows(totals), before) == 0);
+    assert_rows("SELECT count(*) FROM import_notes WHERE code = 'recounted'", "3");
 }
 
 TEST(repair_leaves_a_sound_session_as_it_is) {

@@ -9,20 +9,6 @@ enum { STEPS_PAST_THE_LAYER = 8 };
 
 static const char *const layers[] = {"cuda", "gpu-intervals", "metal", "etw", "stalls"};
 
-/* Steps of SQLite's virtual machine, which unlike time do not vary. */
-static int work_of(const char *path, const char *sql) {
-    sqlite3 *db;
-    sqlite3_stmt *statement = NULL;
-    sqlite3_open(path, &db);
-    ck_assert_msg(sqlite3_prepare_v2(db, sql, -1, &statement, NULL) == SQLITE_OK, "%s: %s", sql, sqlite3_errmsg(db));
-    while (sqlite3_step(statement) == SQLITE_ROW)
-        continue;
-    int steps = sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
-    ck_assert_msg(sqlite3_finalize(statement) == SQLITE_OK, "%s: %s", sql, sqlite3_errmsg(db));
-    sqlite3_close(db);
-    return steps;
-}
-
 TEST(the_sqlite_under_test_is_the_one_asked_for) {
     const char *wanted = getenv("EXPECTED_SQLITE");
     ck_assert_int_ge(sqlite3_libversion_number(), 3037000);
@@ -60,4 +46,52 @@ TEST(a_view_filtered_to_one_layer_ignores_the_size_of_the_others) {
         }
     }
     ck_assert_str_eq(keep(&costly), "");
+}
+
+/* With writable_schema, since thousands of ALTER TABLEs would take minutes. */
+static void add_every_word_as_a_column(void) {
+    const char *words =
+        run("cd \"$SOURCE\" && cat schema/*.sql schema/*/*.sql schema/*/*/*.sql | sed 's/--.*//'"
+            " | tr -cs 'a-zA-Z0-9_' '\\n' | grep '^[a-z][a-z0-9_]*$' | grep -vx -e true -e false | sort -u"
+            " | sed 's/.*/\"&\",/'");
+    rows(format("PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql = substr(sql, 1, length(sql) - 1) || ("
+                " SELECT group_concat(printf(', [%%s] DEFAULT 7', word.value), '') FROM json_each('[%s \"mine\"]') word"
+                " WHERE word.value NOT IN (SELECT name FROM pragma_table_xinfo(sqlite_master.name))) || ')'"
+                " WHERE type = 'table' AND name NOT GLOB '_*' AND name NOT GLOB 'sqlite_*'",
+                words));
+}
+
+TEST(columns_that_users_add_change_no_view_and_no_output) {
+    import_samples();
+    run("tsdb import \"$CASES/xctrace/flat-backtrace.xml\" && for rank in 0 1; do"
+        " tsdb import --run r --rank $rank \"$SAMPLES/simulated-cuda.json.gz\"; done && cp session.db plain.db");
+    add_every_word_as_a_column();
+    assert_rows("SELECT duration_ns, leaf FROM layers WHERE id = 1", "7|7");
+    for (Text views = text_of(rows("SELECT name FROM _views")); views.length;) {
+        Text view = text_take_word(&views);
+        const char *select = format("SELECT * FROM %.*s", QUOTED(view));
+        ck_assert_msg(strcmp(rows(select), rows_of("plain.db", select)) == 0, "%s differs", select);
+    }
+    ck_assert(strcmp(all_output("session.db"), all_output("plain.db")) == 0);
+    run("tsdb compare r r --per step && tsdb import --replace \"$CASES/etw/xperf.csv\" && tsdb merge plain.db");
+    rows(
+        "DELETE FROM intervals WHERE id = 1; DELETE FROM samples WHERE id = 1; DELETE FROM stall_reports WHERE id = 1");
+    run("tsdb check --repair && tsdb remove run:r");
+}
+
+#define HUGE_KERNEL(id)                                                                                                \
+    CALL(id, id)                                                                                                       \
+    KERNEL("nccl", id, 4000000000000000, id)                                                                           \
+    SPAN("gpu_memcpy", "copy", 8, id, 4000000000000000, "'bytes':9000000000000000000,'device':" #id)
+
+TEST(no_sum_overflows) {
+    import_events(OP("ProfilerStep#1", 0, 9) HUGE_KERNEL(1) HUGE_KERNEL(2) HUGE_KERNEL(3) OP("ProfilerStep#2", 9, 4e15)
+                      OP("ProfilerStep#3", 10, 4e15) OP("ProfilerStep#4", 11, 4e15));
+    run("tsdb import --run r --rank 0 t.json && tsdb import --run r --rank 1 t.json");
+    for (Text views = text_of(rows("SELECT name FROM _views")); views.length;) {
+        Text view = text_take_word(&views);
+        rows(format("SELECT * FROM %.*s", QUOTED(view)));
+    }
+    assert_rows("SELECT total_us FROM kernel_summary WHERE layer = 't' AND kind = 'kernel'", "1.2e+16");
+    run("tsdb check && tsdb report && tsdb report --format html && tsdb compare t r");
 }

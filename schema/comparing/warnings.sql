@@ -1,36 +1,40 @@
--- What `tsdb compare` asks of each side. `side` holds its rows of `layers`, and ?2 is the value of --per.
+-- What `tsdb compare` asks of each side. ?2 is the value of --per.
 -- It warns if the two answers are different, or if there is any, which then names a layer.
 
 -- warn if different: the sides have different formats
-SELECT group_concat(item, ', ') FROM (SELECT DISTINCT format || coalesce(' ' || table_names, '') AS item FROM side ORDER BY 1);
+SELECT group_concat(item, ', ')
+FROM (SELECT DISTINCT format || coalesce(' ' || table_names, '') AS item FROM {side} ORDER BY item);
 
 -- warn if different: the sides have different numbers of layers in a repeat
-SELECT count(*) / count(DISTINCT coalesce(repeat, 0)) FROM side;
+SELECT count(*) / count(DISTINCT coalesce(repeat, 0)) FROM {side};
 
 -- warn if different: the sides ran on different devices
 SELECT group_concat(item, ', ')
 FROM (
     SELECT DISTINCT json_extract(device.value, '$.name') AS item
-    FROM side, json_each(metadata, '$.deviceProperties') device WHERE device.type = 'object' ORDER BY 1);
+    FROM {side}, json_each(metadata, '$.deviceProperties') device WHERE device.type = 'object' ORDER BY item);
 
 -- warn if any: some functions are unresolved addresses, which mean nothing across different builds; import with symbols
-SELECT name FROM side
+SELECT name FROM {side}
 WHERE (SELECT 100 * total(weight - idle_weight) FILTER (WHERE leaf GLOB '0x*' OR leaf GLOB '*[+!]0x*') > total(weight - idle_weight)
        FROM _stack_weights WHERE layer_id = side.id);
 
 -- warn if any: the rate limit kept stalls out of a log, so its totals are lower bounds
-SELECT name FROM side JOIN import_notes ON layer_id = side.id WHERE code GLOB 'rate_limit*';
+SELECT side.name FROM {side} JOIN import_notes note ON note.layer_id = side.id WHERE note.code GLOB 'rate_limit*';
 
 -- warn if any: a damaged capture was salvaged, so its totals are lower bounds
-SELECT name FROM side JOIN import_notes ON layer_id = side.id WHERE code IN ('damage_skipped', 'input_lost');
+SELECT side.name FROM {side} JOIN import_notes note ON note.layer_id = side.id
+WHERE note.code IN ('damage_skipped', 'input_lost', 'recounted');
 
 -- warn if any: one capture is part of several repeats, which hides the noise between runs
-SELECT min(name) FROM side WHERE (SELECT events FROM layer_contents WHERE layer_id = side.id) GROUP BY content_hash HAVING count(DISTINCT repeat) > 1;
+SELECT min(name) FROM {side}
+WHERE (SELECT events FROM layer_contents WHERE layer_id = side.id)
+GROUP BY content_hash HAVING count(DISTINCT repeat) > 1;
 
 -- warn if any: a step is under a tenth of the longest, perhaps cut short by the end of the recording, yet counts as one
-SELECT name FROM side WHERE (SELECT 10 * min(wall_ns) < max(wall_ns) FROM step_summary WHERE layer_id = side.id);
+SELECT name FROM {side} WHERE (SELECT 10 * min(wall_ns) < max(wall_ns) FROM step_summary WHERE layer_id = side.id);
 
 -- warn if any: over 5% of the GPU time was launched outside any step, yet is divided among them; record equally many steps
-SELECT name FROM side
+SELECT name FROM {side}
 WHERE ?2 = 'step' AND (
     SELECT 20 * total(duration_ns) FILTER (WHERE step_interval_id IS NULL) > total(duration_ns) FROM launches WHERE layer_id = side.id);

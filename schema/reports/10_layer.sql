@@ -2,10 +2,15 @@
 
 -- section: layers
 -- title: Capture
-SELECT format, run, repeat, rank, seconds * 1e9 AS length_ns,
-    iif(format = 'xctrace', json_extract(metadata, '$.target_name'), NULL) AS target, target_pid, source
-FROM layers JOIN layer_lengths ON layer_id = id
-WHERE layer = :layer;
+SELECT l.format, l.run, l.repeat, l.rank, length.seconds * 1e9 AS length_ns,
+    iif(has.trace, NULL, json_extract(l.metadata, '$.target_name')) AS target, l.target_pid, l.source
+FROM layers l JOIN layer_lengths length ON length.layer_id = l.id JOIN layer_contents has ON has.layer_id = l.id
+WHERE l.name = :layer;
+
+-- section: contents
+-- title: Contents
+-- shown: page
+SELECT * FROM layer_contents WHERE layer = :layer;
 
 -- section: headlines
 -- title: Headline figures

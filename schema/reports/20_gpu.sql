@@ -1,7 +1,6 @@
--- formats: chrome
-
 -- section: gpu
 -- title: GPU time
+-- needs: launches
 SELECT device, launches, span_ns, busy_ns, idle_ns, compute_ns, communication_ns, memory_ns, overlap_ns
 FROM gpu_summary
 WHERE layer = :layer
@@ -9,6 +8,7 @@ ORDER BY device;
 
 -- section: ops
 -- title: Top ops
+-- needs: ops
 -- top: 10
 SELECT op_name, calls, gpu_ns, percent, total_gpu_ns, self_cpu_ns, cpu_ns
 FROM op_summary
@@ -17,15 +17,17 @@ ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name;
 
 -- section: op_kernels
 -- title: Kernels of each op
+-- needs: launches
 -- top: 1000
 -- shown: page
-SELECT ops.name AS op_name, kernel_name, launches, op_kernel_map.gpu_time_ns AS gpu_ns
-FROM ops JOIN op_kernel_map ON op_id = ops.id
-WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
-ORDER BY ops.gpu_time_ns DESC, op_name, gpu_ns DESC;
+SELECT o.name AS op_name, m.kernel_name, m.launches, m.gpu_time_ns AS gpu_ns
+FROM ops o JOIN op_kernel_map m ON m.op_id = o.id
+WHERE o.layer_id = (SELECT id FROM layers WHERE name = :layer)
+ORDER BY o.gpu_time_ns DESC, op_name, gpu_ns DESC;
 
 -- section: kernels
 -- title: Top kernels
+-- needs: launches
 -- top: 10
 SELECT kernel_name, launches, total_us, percent, mean_us, max_us
 FROM kernel_summary
@@ -34,6 +36,7 @@ ORDER BY total_us DESC, kernel_name;
 
 -- section: attribution
 -- title: GPU time with an op, and with no op
+-- needs: launches
 SELECT method, launches, gpu_ns, percent, mean_delay_ns,
     CASE method
         WHEN 'correlation' THEN 'the op made the launch call'
@@ -48,6 +51,7 @@ ORDER BY has_op DESC, gpu_ns DESC;
 
 -- section: stream_idle
 -- title: Why streams stood idle
+-- needs: launches
 -- top: 3
 SELECT device, stream_id, host_wait_ns, kernel_wait_ns, other_ns
 FROM stream_idle
@@ -56,6 +60,7 @@ ORDER BY host_wait_ns + kernel_wait_ns + other_ns DESC, device, stream_id;
 
 -- section: steps
 -- title: Slowest steps
+-- needs: steps
 -- top: 3
 SELECT step, wall_ns, gpu_busy_ns, launches
 FROM step_summary
@@ -64,8 +69,8 @@ ORDER BY wall_ns DESC, step;
 
 -- section: op_shapes
 -- title: GPU time by input shape
+-- needs: launches shapes
 -- top: 3
--- when: EXISTS (SELECT 1 FROM ops WHERE layer_id = layers.id AND input_shapes IS NOT NULL)
 SELECT op_name, input_shapes, launches, gpu_ns
 FROM op_shapes
 WHERE layer = :layer AND input_shapes IS NOT NULL
@@ -73,6 +78,7 @@ ORDER BY gpu_ns DESC, op_name;
 
 -- section: annotations
 -- title: Annotations, with the GPU time launched on their own thread
+-- needs: ops
 -- top: 3
 SELECT annotation, calls, total_gpu_ns, cpu_ns
 FROM annotation_summary
@@ -81,6 +87,7 @@ ORDER BY total_gpu_ns DESC, cpu_ns DESC;
 
 -- section: modules
 -- title: Modules
+-- needs: nested_spans
 -- top: 3
 SELECT module, calls, gpu_ns, total_gpu_ns, cpu_ns
 FROM module_summary
@@ -89,6 +96,7 @@ ORDER BY gpu_ns DESC, cpu_ns DESC;
 
 -- section: backward
 -- title: Backward GPU time, by forward op
+-- needs: launches
 -- top: 3
 SELECT op_name, backward_launches, backward_gpu_ns
 FROM backward_summary
@@ -97,6 +105,7 @@ ORDER BY backward_gpu_ns DESC, op_name;
 
 -- section: copies
 -- title: Copies
+-- needs: launches
 -- top: 4
 SELECT direction, copies, bytes, gpu_ns, gb_per_s
 FROM copy_summary
@@ -105,6 +114,7 @@ ORDER BY gpu_ns DESC, direction;
 
 -- section: collectives
 -- title: Collectives
+-- needs: launches
 -- top: 3
 SELECT collective, group_size, launches, bytes, gpu_ns
 FROM collective_summary
@@ -113,6 +123,7 @@ ORDER BY gpu_ns DESC, collective;
 
 -- section: memory
 -- title: Peak memory
+-- needs: trace
 SELECT device_type, device, peak_allocated_bytes, peak_reserved_bytes
 FROM memory_summary
 WHERE layer = :layer
@@ -120,8 +131,8 @@ ORDER BY peak_allocated_bytes DESC;
 
 -- section: ranks
 -- title: Ranks side by side
+-- needs: launches other_ranks
 -- shown: together
--- when: (SELECT count(*) FROM layers peer WHERE peer.run = layers.run AND peer.repeat = layers.repeat AND peer.format = 'chrome') > 1
 -- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over all of them.
 SELECT run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it
 FROM rank_summary

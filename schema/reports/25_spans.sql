@@ -1,19 +1,18 @@
--- formats: chrome
-
 -- section: spans
 -- title: Top spans by self time
+-- needs: trace !ops
 -- top: 10
--- when: NOT EXISTS (SELECT 1 FROM ops WHERE layer_id = layers.id)
-SELECT name, count, total AS self_ns
+SELECT name, count, total - idle_total AS self_ns
 FROM costs
-WHERE layer = :layer AND kind = 'interval'
-ORDER BY total DESC, name;
+WHERE layer = :layer AND kind = 'interval' AND (idle_total = 0 OR total > idle_total)
+ORDER BY self_ns DESC, name;
 
 -- section: threads
 -- title: Threads
+-- needs: nested_spans
 -- top: 5
 SELECT pid, tid, name, intervals, busy_ns
 FROM thread_summary
-WHERE layer = :layer
+WHERE layer = :layer AND intervals > 0 AND NOT is_idle
     AND pid = :pid
 ORDER BY busy_ns DESC, pid, tid;

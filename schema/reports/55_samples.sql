@@ -1,37 +1,40 @@
--- formats: etw xctrace
--- Both sections lead with the busiest real process: ETW gives the idle thread pid 0, and unknown processes -1.
+-- Both sections lead with the busiest process that is known, which one with a negative id is not.
 
 -- section: threads
 -- title: Threads
+-- needs: samples
 -- top: 12
 SELECT pid, tid, name, samples, processors
 FROM (
-    SELECT pid, tid, name, samples, sum(samples) OVER (PARTITION BY pid) AS process_samples
-    FROM thread_summary
-    WHERE layer = :layer AND samples > 0
-        AND pid = :pid
-) t
-LEFT JOIN (
-    SELECT pid AS of_pid, tid AS of_tid, group_concat(processor || ': ' || samples, ', ') AS processors
-    FROM (SELECT * FROM thread_processors WHERE layer = :layer ORDER BY samples DESC, processor)
-    GROUP BY pid, tid
-) ON of_pid IS pid AND of_tid IS tid
-ORDER BY pid > 0 DESC, process_samples DESC, pid, samples DESC, tid;
+    SELECT *, total(samples) OVER (PARTITION BY pid) AS process_samples
+    FROM (
+        SELECT pid, tid, max(name) AS name, max(is_idle) AS is_idle, {sum(iif(is_idle IS NULL, 0, samples))} AS samples,
+            group_concat(processor || ': ' || samples, ', ') AS processors
+        FROM (
+            SELECT pid, tid, name, is_idle, samples, NULL AS processor FROM thread_summary WHERE layer = :layer
+            UNION ALL
+            SELECT pid, tid, NULL, NULL, samples, processor FROM thread_processors WHERE layer = :layer
+            ORDER BY pid, tid, samples DESC, processor)
+        GROUP BY pid, tid))
+WHERE samples > 0
+    AND pid = :pid
+ORDER BY is_idle, pid < 0, process_samples DESC, pid, samples DESC, tid;
 
 -- section: symbols
 -- title: Top symbols of each thread
+-- needs: samples
 -- top: 12
 -- note: These are sample counts, not CPU times or a critical path.
 SELECT pid, tid, symbol, samples, 100.0 * samples / thread_samples AS percent
 FROM (
     SELECT *,
-        dense_rank() OVER (ORDER BY pid > 0 DESC, process_samples DESC, pid, thread_samples DESC, tid) AS thread_place,
+        dense_rank() OVER (ORDER BY pid < 0, process_samples DESC, pid, thread_samples DESC, tid) AS thread_place,
         row_number() OVER (PARTITION BY pid, tid ORDER BY samples DESC, symbol) AS symbol_place
     FROM (
-        SELECT *, sum(samples) OVER (PARTITION BY pid) AS process_samples,
-            sum(samples) OVER (PARTITION BY pid, tid) AS thread_samples
-        FROM thread_symbols
-        WHERE layer = :layer
+        SELECT *, total(samples) OVER (PARTITION BY pid) AS process_samples,
+            total(samples) OVER (PARTITION BY pid, tid) AS thread_samples
+        FROM (SELECT pid, tid, symbol, samples - idle_samples AS samples FROM thread_symbols WHERE layer = :layer)
+        WHERE samples > 0
             AND pid = :pid
     ))
 WHERE thread_place <= :top AND symbol_place <= :top

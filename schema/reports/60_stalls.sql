@@ -1,7 +1,6 @@
--- formats: stalls
-
 -- section: stall_summary
 -- title: Stalls
+-- needs: stalls
 SELECT stalls, reports, suppressed, total_ms, min_ms, avg_ms, p50_ms, p95_ms, p99_ms, p999_ms, max_ms,
     iif(is_lower_bound, 'lower bounds', NULL) AS totals_are
 FROM stall_summary
@@ -9,16 +8,21 @@ WHERE layer = :layer;
 
 -- section: stall_histogram
 -- title: Stall lengths
+-- needs: stalls
 -- top: 2000
 -- shown: page
-SELECT 'stalls' AS series, CAST(printf('%.1e', duration_ms) AS REAL) AS ms, count(*) AS count
-FROM stalls
-WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
-    AND pid = :pid
+SELECT 'stalls' AS series, ms, count(*) AS count
+FROM (
+    SELECT CAST(printf('%.1e', duration_ms) AS REAL) AS ms
+    FROM stalls
+    WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
+        AND pid = :pid
+)
 GROUP BY ms;
 
 -- section: stall_functions
 -- title: Innermost functions
+-- needs: stalls
 -- top: 10
 -- note: `tsdb stalls --layer NAME` shows their callers, and --executable names the addresses.
 SELECT name, count AS reports, total AS stalled_ns
@@ -28,6 +32,7 @@ ORDER BY total DESC, name;
 
 -- section: threads
 -- title: Shards
+-- needs: stalls
 -- top: 10
 SELECT process_name AS host, pid, tid, name, stalls, stalled_ms
 FROM thread_summary
@@ -37,6 +42,7 @@ ORDER BY stalled_ms DESC, track_id;
 
 -- section: longest_stalls
 -- title: Longest stalls
+-- needs: stalls
 -- top: 5
 SELECT logged_at, host, pid, shard, scheduling_group, reports, duration_ms
 FROM stalls

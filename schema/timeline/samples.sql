@@ -1,5 +1,5 @@
 -- The samples of layer ?1: track, time (in ticks if ?2), count and innermost function.
-SELECT track_id, iif(?2, qpc, time_ns), count,
-    coalesce((SELECT f.name FROM stacks s JOIN frames f ON f.id = leaf_frame_id WHERE s.id = stack_id), '<no stack>')
-FROM samples
-WHERE layer_id = ?1
+SELECT s.track_id, iif(?2, s.qpc, s.time_ns), s.count,
+    {leaf_name(s.stack_id)}
+FROM samples s
+WHERE s.layer_id = ?1

@@ -8,4 +8,4 @@ SELECT start_ns, duration_ns, first_kernel || '..' || last_kernel FROM stages WH
 UNION ALL
 SELECT start_ns, duration_ms * 1000000, 'a stall of ' || duration_ms || ' ms' || coalesce(', logged at ' || logged_at, '')
 FROM stalls WHERE layer_id = ?1 AND track_id = ?2 AND start_ns IS NOT NULL
-ORDER BY 1
+ORDER BY start_ns

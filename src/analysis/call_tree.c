@@ -71,7 +71,7 @@ static bool add_intervals(Adding *adding, const char *columns, Error *error) {
     Buffer sql = {0};
     buffer_printf(
         &sql,
-        "SELECT i.id, %s FROM _intervals i CROSS JOIN tracks t ON t.id = track_id WHERE i.layer_id = ?1 ORDER BY track_id, i.id",
+        "SELECT i.id, %s FROM _intervals i CROSS JOIN tracks t ON t.id = i.track_id WHERE i.layer_id = ?1 ORDER BY i.track_id, i.id",
         columns);
     Query intervals =
         query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
@@ -108,14 +108,14 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
     if (kind == TREE_ENCODERS)
         return add_stacks(
             &adding,
-            "SELECT replace(name, ';', ':'), total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
+            "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
             error);
     bool ok =
         load_stable_names(&adding, error) &&
         (kind == TREE_GPU
-             ? add_intervals(&adding, "parent_op_id, i.name, 0", error) && add_launches(&adding, error)
+             ? add_intervals(&adding, "i.parent_op_id, i.name, 0", error) && add_launches(&adding, error)
              : add_intervals(&adding,
-                             "parent_id, i.name, iif(t.kind = 'thread' AND NOT (?2 AND t.pid IS 'Spans'), self_ns, 0)",
+                             "i.parent_id, i.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), i.self_ns, 0)",
                              error));
     interner_free(&adding.unstable_names);
     interner_free(&adding.stable_names);
@@ -124,20 +124,9 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
     return ok;
 }
 
-bool find_tree_kinds(Session *session, int64_t layer_id, bool has[TREE_KIND_COUNT], Error *error) {
-    Query kinds = query_start(
-        session,
-        "SELECT format = 'stalls' OR EXISTS (SELECT 1 FROM samples WHERE layer_id = ?1),"
-        " EXISTS (SELECT 1 FROM launches WHERE layer_id = ?1),"
-        " format = 'chrome' AND EXISTS (SELECT 1 FROM tracks t JOIN _intervals i ON i.layer_id = ?1 AND track_id = t.id"
-        "   WHERE t.layer_id = ?1 AND t.kind = 'thread'),"
-        " format = 'metal' OR (format = 'xctrace' AND EXISTS (SELECT 1 FROM _intervals WHERE layer_id = ?1))"
-        " FROM layers WHERE id = ?1",
-        CELLS(cell_integer(layer_id)));
-    query_next(&kinds);
-    for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
-        has[kind] |= query_integer(&kinds, kind) == 1;
-    return query_finish(&kinds, error);
+bool has_tree(const Contents *layer, TreeKind kind) {
+    static const char *const needs[] = {"stacks", "launches", "nested_spans", "stages"};
+    return contents_have(layer, text_of(needs[kind])) || (kind == TREE_ENCODERS && contents_have(layer, TEXT("lanes")));
 }
 
 void call_tree_free(CallTree *tree) {

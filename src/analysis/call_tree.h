@@ -2,6 +2,7 @@
 #ifndef TSDB_ANALYSIS_CALL_TREE_H
 #define TSDB_ANALYSIS_CALL_TREE_H
 
+#include "analysis/contents.h"
 #include "analysis/sides.h"
 #include "base/interner.h"
 
@@ -21,11 +22,10 @@ typedef struct {
 typedef struct {
     VECTOR(CallNode) nodes;
     Interner names, keys;
-    bool work_only; /* Leaves out Windows' idle thread and PyTorch's span of its own recording, which dwarf the rest. */
+    bool work_only; /* Leaves out what is marked as no work, which would dwarf the rest. */
 } CallTree;
 
-/* Sets has[kind] for each kind of tree that the layer can give, and leaves the others. */
-bool find_tree_kinds(Session *session, int64_t layer_id, bool has[TREE_KIND_COUNT], Error *error);
+bool has_tree(const Contents *layer, TreeKind kind);
 
 /* Adds a layer's weights, times `scale`, to one side of the tree. Names are those of the view costs. */
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,

@@ -12,26 +12,33 @@
 /* A factor is named as a cause when it makes up at least this share of the change. */
 #define CAUSE_SHARE 0.25
 
-Text kind_name(Kind kind) {
-    Text rest = TEXT(COST_KINDS);
-    for (Kind skipped = 0; skipped < kind; skipped++)
-        text_take_until(&rest, '|');
-    return text_take_until(&rest, '|');
-}
-
 const char *verdict_name(Verdict verdict) {
     static const char *const names[] = {"slower", "faster", "unclear", "added", "removed", "untested"};
     return names[verdict];
 }
 
 Text change_name(const Comparison *comparison, const Change *change) {
-    return text_from(interner_key(&comparison->keys, change->key), 1);
+    return text_from(interner_key(&comparison->keys, change->key), sizeof(ChangeKey));
 }
 
-const char *change_cause(const Change *change) {
+Text change_unit(const Comparison *comparison, const Change *change) {
+    return interner_key(&comparison->units, change->unit);
+}
+
+bool has_namesake(const Comparison *comparison, const Change *change, Index kind) {
+    Buffer key = {0};
+    buffer_add(&key, KEY(((ChangeKey){kind, change->unit})));
+    buffer_add(&key, change_name(comparison, change));
+    bool found = interner_find(&comparison->keys, buffer_text(&key)) != NO_INDEX;
+    buffer_free(&key);
+    return found;
+}
+
+const char *change_cause(const Comparison *comparison, const Change *change) {
+    bool counts_calls =
+        change->kind != KIND_HEADLINE && change->kind != KIND_SYMBOL && text_is(change_unit(comparison, change), "ns");
     double whole = log(change->value[NEW] / change->value[BASE]), calls = log(change->count[NEW] / change->count[BASE]);
-    if (change->kind == KIND_HEADLINE || change->in_samples || change->verdict == VERDICT_UNCLEAR || !isfinite(whole) ||
-        whole == 0)
+    if (!counts_calls || change->verdict == VERDICT_UNCLEAR || !isfinite(whole) || whole == 0)
         return NULL;
     if (calls / whole < CAUSE_SHARE)
         return whole > 0 ? "slower calls" : "faster calls";
@@ -79,7 +86,7 @@ static void test_change(Change *change, double *values, const Side sides[SIDE_CO
     change->ci_high = on_logarithms ? 100 * expm1(welch.high) : welch.high * to_percent;
 }
 
-static void give_verdicts(Comparison *comparison, Kind kind) {
+static void give_verdicts(Comparison *comparison, Index kind) {
     Change *changes = comparison->changes.items;
     double *p = allocate(comparison->changes.count, sizeof *p);
     Index tested = 0;
@@ -103,8 +110,8 @@ static void gate(Change *change, const double kind_totals[SIDE_COUNT], const Com
     bool is_headline = change->kind == KIND_HEADLINE;
     change->matters = is_headline;
     for (int side = 0; side < SIDE_COUNT; side++)
-        change->matters |= change->value[side] > 2 * change->idle[side] &&
-                           100 * change->value[side] >= options->min_share * kind_totals[side];
+        change->matters |=
+            change->value[side] > 0 && 100 * change->value[side] >= options->min_share * kind_totals[side];
     /* A name that only a few repeats of one side have, such as a rare stall, is noise. */
     for (int side = 0; side < SIDE_COUNT; side++)
         change->matters &= change->present[!side] || 2 * change->present[side] > comparison->sides[side].repeats;
@@ -131,20 +138,20 @@ static int most_important_first(const void *first, const void *second, const voi
 
 static void judge(Comparison *comparison, const Measurements *measurements) {
     const Side *sides = comparison->sides;
-    double totals[KIND_COUNT][SIDE_COUNT] = {{0}};
+    double(*totals)[SIDE_COUNT] = allocate(comparison->kinds.count, sizeof *totals);
     for (Index i = 0; i < comparison->changes.count; i++) {
         Change *change = &comparison->changes.items[i];
         test_change(change, measurements->items + (size_t)i * (sides[BASE].repeats + sides[NEW].repeats), sides);
         for (int side = 0; side < SIDE_COUNT; side++) {
             change->count[side] /= sides[side].repeats;
-            change->idle[side] /= sides[side].repeats;
-            totals[change->kind][side] += change->value[side] - change->idle[side];
+            totals[change->kind][side] += change->value[side];
         }
     }
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+    for (Index kind = 0; kind < comparison->kinds.count; kind++)
         give_verdicts(comparison, kind);
     for (Index i = 0; i < comparison->changes.count; i++)
         gate(&comparison->changes.items[i], totals[comparison->changes.items[i].kind], comparison);
+    free(totals);
     SORT(comparison->changes, most_important_first, comparison);
 }
 
@@ -215,4 +222,6 @@ void comparison_free(Comparison *comparison) {
     free(comparison->sides[NEW].layers.items);
     free(comparison->changes.items);
     interner_free(&comparison->keys);
+    interner_free(&comparison->units);
+    kinds_free(&comparison->kinds);
 }

@@ -2,23 +2,9 @@
 #ifndef TSDB_ANALYSIS_COMPARE_H
 #define TSDB_ANALYSIS_COMPARE_H
 
+#include "analysis/kinds.h"
 #include "analysis/sides.h"
 #include "base/interner.h"
-
-#define COST_KINDS "headline|kernel|op_gpu|op_cpu|interval|stage|symbol|stall"
-
-/* In the order of COST_KINDS. */
-typedef enum {
-    KIND_HEADLINE,
-    KIND_KERNEL,
-    KIND_OP_GPU,
-    KIND_OP_CPU,
-    KIND_INTERVAL,
-    KIND_STAGE,
-    KIND_SYMBOL,
-    KIND_STALL,
-    KIND_COUNT
-} Kind;
 
 typedef enum {
     VERDICT_SLOWER,
@@ -31,18 +17,20 @@ typedef enum {
 
 /* One kind and name. What does not apply is NAN. */
 typedef struct {
-    Kind kind;
-    Index key; /* In Comparison.keys. */
-    bool in_samples;
-    bool is_mean;              /* A headline that does not grow with the capture's length. */
-    Index present[SIDE_COUNT]; /* In how many repeats. */
-    Index layers_in_repeat;    /* How many gave the latest repeat a value. */
-    double value[SIDE_COUNT], count[SIDE_COUNT], idle[SIDE_COUNT]; /* Means over the repeats. */
+    Index kind, key, unit;                       /* In Comparison.kinds, keys and units. */
+    bool is_mean;                                /* A headline that does not grow with the capture's length. */
+    Index present[SIDE_COUNT];                   /* In how many repeats. */
+    Index layers_in_repeat;                      /* How many gave the latest repeat a value. */
+    double value[SIDE_COUNT], count[SIDE_COUNT]; /* Means over the repeats. What is no work is left out. */
     double percent, ci_low, ci_high, p, p_adjusted;
     Verdict verdict;
-    bool matters; /* Is large enough, is work, and if added or removed is so in most repeats. */
+    bool matters; /* Is large enough, and if added or removed is so in most repeats. */
     bool fails;   /* Trips --fail-above. */
 } Change;
+
+typedef struct {
+    Index kind, unit;
+} ChangeKey;
 
 typedef struct {
     const char *names[SIDE_COUNT];
@@ -55,7 +43,9 @@ typedef struct {
     Side sides[SIDE_COUNT];
     bool tested;
     VECTOR(Change) changes; /* By kind, then those that matter most first. */
-    Interner keys;          /* A kind as one byte, then a name. */
+    Kinds kinds;
+    Interner keys; /* Of ChangeKey, followed by a name. */
+    Interner units;
     Remarks remarks;
 } Comparison;
 
@@ -63,7 +53,10 @@ typedef struct {
 bool compare(Session *session, const CompareOptions *options, Comparison *comparison, Error *error);
 void comparison_free(Comparison *comparison);
 
-Text kind_name(Kind kind);
+Text change_unit(const Comparison *comparison, const Change *change);
+
+/* Whether any change of this kind has the same name. */
+bool has_namesake(const Comparison *comparison, const Change *change, Index kind);
 const char *verdict_name(Verdict verdict);
 Text change_name(const Comparison *comparison, const Change *change);
 
@@ -72,6 +65,6 @@ static inline double change_delta(const Change *change) {
 }
 
 /* Such as "more calls" or "slower calls"; NULL where calls explain nothing. */
-const char *change_cause(const Change *change);
+const char *change_cause(const Comparison *comparison, const Change *change);
 
 #endif

@@ -3,13 +3,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/embedded.h"
 #include "base/json.h"
 #include "session/catalog.h"
-#include "session/query.h"
-
-#define WARNING_MARK "\n-- warn if "
-#define OWN_LAYERS "(SELECT * FROM layers WHERE id IN (SELECT value FROM json_each(?1)))"
+#include "session/sql_source.h"
 
 /* Lengths within this share of each other count as alike. */
 #define LENGTH_TOLERANCE 0.1
@@ -54,12 +50,7 @@ static bool read_divisors(Session *session, const char *per, Side *side, Error *
 }
 
 static bool check_parts(Session *session, const Side *side, Text ids, Error *error) {
-    Query parts = query_start(
-        session,
-        "SELECT min(repeat), parts FROM (SELECT repeat, group_concat(part, ', ') AS parts FROM ("
-        "  SELECT repeat, format || coalesce(' ' || table_names, '') || coalesce(' rank ' || rank, '') AS part"
-        "  FROM " OWN_LAYERS " ORDER BY repeat, part) GROUP BY repeat) GROUP BY parts ORDER BY 1",
-        CELLS(cell_text(ids)));
+    Query parts = query_file(session, "schema/comparing/parts.sql", CELLS(cell_text(ids)));
     Buffer found = {0};
     int kinds = 0;
     for (; kinds < 2 && query_next(&parts); kinds++)
@@ -76,7 +67,7 @@ static bool check_parts(Session *session, const Side *side, Text ids, Error *err
 }
 
 static bool find_repeats(Session *session, Side *side, Text ids, Error *error) {
-    Query layers = query_start(session, embedded_text("schema/comparing/repeats.sql"), CELLS(cell_text(ids)));
+    Query layers = query_file(session, "schema/comparing/repeats.sql", CELLS(cell_text(ids)));
     for (side->layers.count = 0; query_next(&layers);) {
         side->repeats = (Index)query_integer(&layers, 1);
         side->copies = (Index)query_integer(&layers, 3);
@@ -138,15 +129,13 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Rema
 }
 
 /* Each statement of schema/comparing/warnings.sql is asked of both sides. */
-static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const char *per, Text trait, Remarks *remarks,
-                          Error *error) {
-    Buffer sql = {0}, answers[SIDE_COUNT] = {{0}}, remark = {0};
-    Text warning = text_take_until(&trait, '\n');
-    bool when_different = text_take(&warning, "different: "), ok = true;
-    text_take(&warning, "any: ");
-    buffer_printf(&sql, "WITH side AS " OWN_LAYERS " %.*s", (int)trait.length, trait.bytes);
+static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const char *per, const Statement *trait,
+                          Remarks *remarks, Error *error) {
+    Buffer answers[SIDE_COUNT] = {{0}}, remark = {0};
+    bool when_different = statement_header(trait, "warn if different").bytes, ok = true;
+    Text warning = statement_header(trait, when_different ? "warn if different" : "warn if any");
     for (int side = 0; ok && side < SIDE_COUNT; side++)
-        ok = session_text(session, buffer_string(&sql), CELLS(cell_text(buffer_text(&ids[side])), cell_string(per)),
+        ok = session_text(session, trait->sql.bytes, CELLS(cell_text(buffer_text(&ids[side])), cell_string(per)),
                           &answers[side], error);
     Buffer *base = &answers[BASE], *other = &answers[NEW];
     if (!when_different && (base->length || other->length))
@@ -157,7 +146,6 @@ static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const 
                       buffer_string(base), buffer_string(other));
     if (remark.length)
         PUSH(*remarks, copy_text(buffer_text(&remark)));
-    buffer_free(&sql);
     buffer_free(base);
     buffer_free(other);
     buffer_free(&remark);
@@ -169,13 +157,21 @@ bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char 
     add_layer_ids(&ids[BASE], &sides[BASE]);
     add_layer_ids(&ids[NEW], &sides[NEW]);
     bool ok = per || compare_lengths(session, sides, remarks, error);
-    Text rest = text_of(embedded_text("schema/comparing/warnings.sql"));
-    for (rest = text_from(rest, text_find(rest, WARNING_MARK)); ok && text_take(&rest, WARNING_MARK);) {
-        size_t end = text_find(rest, WARNING_MARK);
-        ok = compare_trait(session, ids, per, text_before(rest, end), remarks, error);
-        rest = text_from(rest, end);
-    }
+    Statements traits = {0};
+    ok = ok && load_statements(session, "schema/comparing/warnings.sql", &traits, error);
+    for (Index i = 0; ok && i < traits.list.count; i++)
+        ok = compare_trait(session, ids, per, &traits.list.items[i], remarks, error);
+    statements_free(&traits);
     buffer_free(&ids[BASE]);
     buffer_free(&ids[NEW]);
     return ok;
+}
+
+bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COUNT], Error *error) {
+    return session_text(
+        session,
+        "SELECT printf('-- The first layer of each side. `tsdb compare` adds the means over repeats, and the tests.\n"
+        "SELECT * FROM layer_diff\nWHERE base_layer = %Q AND new_layer = %Q\nORDER BY abs(delta) DESC',"
+        " (SELECT name FROM layers WHERE id = ?1), (SELECT name FROM layers WHERE id = ?2))",
+        CELLS(cell_integer(sides[BASE].layers.items[0].id), cell_integer(sides[NEW].layers.items[0].id)), out, error);
 }

@@ -28,6 +28,9 @@ typedef VECTOR(char *) Remarks;
  */
 bool side_load(Session *session, const char *name, const char *per, Side *side, Error *error);
 
+/* Adds SQL for the user to run, which compares the first layer of each side. */
+bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COUNT], Error *error);
+
 /* Adds a remark for each way in which the sides differ that could pass for a change in speed. */
 bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, Remarks *remarks, Error *error);
 

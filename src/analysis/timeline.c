@@ -2,8 +2,7 @@
 
 #include <stdlib.h>
 
-#include "base/embedded.h"
-#include "session/query.h"
+#include "session/sql_source.h"
 
 static double position_of(const Timeline *timeline, int64_t time) {
     double position =
@@ -23,8 +22,8 @@ static void add_span(Timeline *timeline, Slice *slices, int64_t start, int64_t e
 }
 
 static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Index track, Error *error) {
-    Query spans = query_start(session, embedded_text("schema/timeline/spans.sql"),
-                              CELLS(cell_integer(layer_id), table_cell(&timeline->tracks, track, 0)));
+    Query spans = query_file(session, "schema/timeline/spans.sql",
+                             CELLS(cell_integer(layer_id), table_cell(&timeline->tracks, track, 0)));
     for (int64_t reach = INT64_MIN; query_next(&spans);) {
         int64_t start = query_integer(&spans, 0), uncovered = cover(&reach, start, start + query_integer(&spans, 1));
         add_span(timeline, timeline->slices + (size_t)track * TIMELINE_SLICES, reach - uncovered, reach,
@@ -43,8 +42,8 @@ static void add_sample(Timeline *timeline, Slice *slice, double count, Text symb
 }
 
 static bool add_samples(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
-    Query samples = query_start(session, embedded_text("schema/timeline/samples.sql"),
-                                CELLS(cell_integer(layer_id), cell_integer(timeline->in_ticks)));
+    Query samples = query_file(session, "schema/timeline/samples.sql",
+                               CELLS(cell_integer(layer_id), cell_integer(timeline->in_ticks)));
     while (query_next(&samples)) {
         Index track = 0, tracks = table_row_count(&timeline->tracks);
         while (track < tracks && table_cell(&timeline->tracks, track, 0).integer != query_integer(&samples, 0))
@@ -59,7 +58,7 @@ static bool add_samples(Timeline *timeline, Session *session, int64_t layer_id, 
 }
 
 static bool find_range(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
-    Query range = query_start(session, embedded_text("schema/timeline/range.sql"), CELLS(cell_integer(layer_id)));
+    Query range = query_file(session, "schema/timeline/range.sql", CELLS(cell_integer(layer_id)));
     query_next(&range);
     timeline->start = query_integer(&range, 0);
     timeline->end = query_integer(&range, 1);
@@ -75,8 +74,7 @@ bool timeline_build(Session *session, int64_t layer_id, int64_t pid, Timeline *t
         return false;
     if (timeline->start == NO_NUMBER || timeline->end <= timeline->start)
         return true;
-    Query tracks = query_start(session, embedded_text("schema/timeline/tracks.sql"),
-                               CELLS(cell_integer(layer_id), cell_integer(pid)));
+    Query tracks = query_file(session, "schema/timeline/tracks.sql", CELLS(cell_integer(layer_id), cell_integer(pid)));
     query_fill(&tracks, &timeline->tracks, TIMELINE_TRACKS);
     bool ok = query_finish(&tracks, error);
     for (Index track = 0; ok && track < table_row_count(&timeline->tracks); track++)

@@ -1,5 +1,6 @@
 #include "base/input.h"
 
+#include <assert.h>
 #include <errno.h>
 
 #include "base/number.h"
@@ -38,16 +39,29 @@ static void convert(Input *input, Buffer *out) {
     }
 }
 
+static bool has_more(const Input *input) {
+    return !input->ended || (!input->holds && input->held.next < input->held.blocks.count);
+}
+
 static void read_more(Input *input, Buffer *out, size_t limit) {
+    if (!input->holds && spool_take(&input->held, out))
+        return;
     read_source(input, input->converts ? &input->encoded : out, limit);
     if (input->converts)
         convert(input, out);
 }
 
-bool input_open(Input *input, const char *path, ReadObserver observer, Error *error) {
+bool input_open_bytes(Input *input, const char *path, ReadObserver observer, Error *error) {
     *input = (Input){.source = source_open(path, observer, error)};
-    if (!input->source)
-        return false;
+    return input->source;
+}
+
+bool input_open(Input *input, const char *path, ReadObserver observer, Error *error) {
+    return input_open_bytes(input, path, observer, error) && input_decode_text(input, error);
+}
+
+bool input_decode_text(Input *input, Error *error) {
+    assert(!input->position && !input->converts);
     Text head = input_peek(input, LONGEST_MARK);
     for (size_t i = 0; i < COUNT_OF(byte_order_marks) && !input->converts; i++) {
         Text mark = {byte_order_marks[i].mark, byte_order_marks[i].length};
@@ -68,6 +82,7 @@ bool input_open(Input *input, const char *path, ReadObserver observer, Error *er
 
 void input_close(Input *input) {
     source_close(input->source);
+    spool_free(&input->held);
     if (input->converts)
         iconv_close(input->converter);
     buffer_free(&input->encoded);
@@ -79,7 +94,9 @@ static Text unread_text(const Input *input) {
 }
 
 Text input_peek(Input *input, size_t length) {
-    while (unread_text(input).length < length && !input->ended) {
+    while (unread_text(input).length < length && has_more(input)) {
+        if (input->holds)
+            spool_add(&input->held, text_before(buffer_text(&input->text), input->position));
         buffer_drop_front(&input->text, input->position);
         input->newline_free -= input->newline_free < input->position ? input->newline_free : input->position;
         input->position = 0;
@@ -95,7 +112,8 @@ void input_skip(Input *input, size_t length) {
 size_t input_read(Input *input, Buffer *out, size_t length) {
     size_t start = out->length;
     /* Converted text comes in uneven amounts; plain text goes straight to `out`, which saves a copy. */
-    Text held = text_before(input->converts ? input_peek(input, length) : unread_text(input), length);
+    Text held = text_before(
+        input->converts || input->held.blocks.count ? input_peek(input, length) : unread_text(input), length);
     buffer_add(out, held);
     input_skip(input, held.length);
     while (out->length - start < length && !input->ended)
@@ -132,14 +150,25 @@ bool input_line(Input *input, Text *line) {
         return false;
     *line = text_before(rest, length);
     text_take(line, UTF8_MARK); /* Left inside a file by joining several. */
-    input->last_line_start = input->position;
     input_skip(input, length + (text_starts(ending, "\r\n") ? 2 : ending.length > 0));
     input->line++;
     input->line_is_unended = !ending.length;
     return true;
 }
 
-void input_unread_line(Input *input) {
-    input->position = input->newline_free = input->last_line_start;
-    input->line--;
+void input_hold(Input *input) {
+    assert(!input->line && !input->held.blocks.count);
+    buffer_drop_front(&input->text, input->position);
+    input->position = 0;
+    input->holds = true;
+}
+
+void input_replay(Input *input) {
+    if (input->held.blocks.count) {
+        spool_add(&input->held, buffer_text(&input->text));
+        input->text.length = 0;
+    }
+    input->holds = input->line_is_unended = false;
+    input->position = input->newline_free = 0;
+    input->line = 0;
 }

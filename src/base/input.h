@@ -1,4 +1,4 @@
-/* A capture as UTF-8 text, in blocks or in lines, read once from front to back.
+/* A capture as bytes or as UTF-8 text, in blocks or in lines, read once from front to back.
  * A failure looks like the end of the input and is kept in `error`, for the importer to ask about afterwards. */
 #ifndef TSDB_BASE_INPUT_H
 #define TSDB_BASE_INPUT_H
@@ -6,6 +6,7 @@
 #include <iconv.h>
 
 #include "base/source.h"
+#include "base/spool.h"
 
 /* The limits on every format. */
 enum { MAX_DEPTH = 256, MAX_TOKEN_BYTES = 32 << 20 };
@@ -22,11 +23,19 @@ typedef struct {
     iconv_t converter;
     Buffer encoded; /* Not yet converted. */
     Buffer text;
-    size_t position, last_line_start;
+    size_t position;
+    bool holds;
+    Spool held;
     size_t newline_free; /* There is no "\n" from `position` up to here. */
 } Input;
 
 /* "-" is standard input. Close the input even when this fails. */
+bool input_open_bytes(Input *input, const char *path, ReadObserver observer, Error *error);
+
+/* Before anything is consumed: from now on gives UTF-8, from whatever the byte-order mark names. */
+bool input_decode_text(Input *input, Error *error);
+
+/* Both of those. */
 bool input_open(Input *input, const char *path, ReadObserver observer, Error *error);
 void input_close(Input *input);
 
@@ -40,7 +49,8 @@ size_t input_read(Input *input, Buffer *out, size_t length);
 /* The next line without its LF, CRLF or CR, valid until the next call. False at the end. */
 bool input_line(Input *input, Text *line);
 
-/* Makes the next input_line return the same line again. */
-void input_unread_line(Input *input);
+/* What is consumed between these two calls is then given again, from line 1. A pipe is not rewound for that. */
+void input_hold(Input *input);
+void input_replay(Input *input);
 
 #endif

@@ -178,6 +178,10 @@ bool source_read(Source *source, Buffer *out, size_t limit, Error *error) {
     return ok && (!interrupted() || fail_interrupted(error));
 }
 
+bool source_is_compressed(const Source *source) {
+    return source->is_gzip || source->zstd;
+}
+
 uint64_t source_hash(const Source *source) {
     return XXH3_64bits_digest(source->hash);
 }

@@ -18,6 +18,8 @@ Source *source_open(const char *path, ReadObserver observer, Error *error);
 /* Adds up to `limit` bytes to `out`; none means the end. On failure, what was sound is still added. */
 bool source_read(Source *source, Buffer *out, size_t limit, Error *error);
 
+bool source_is_compressed(const Source *source);
+
 /* The xxHash of all that was read, after decompression. */
 uint64_t source_hash(const Source *source);
 void source_close(Source *source);

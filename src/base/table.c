@@ -1,5 +1,7 @@
 #include "base/table.h"
 
+#include <assert.h>
+
 void table_add_column(Table *table, Text name) {
     PUSH(table->columns, intern(&table->texts, name));
 }
@@ -15,12 +17,21 @@ Text table_column(const Table *table, Index column) {
 }
 
 Cell table_cell(const Table *table, Index row, Index column) {
+    assert(column < table->columns.count && row < table_row_count(table));
     Cell cell = table->cells.items[row * table->columns.count + column];
     return cell.type == CELL_TEXT ? cell_text(interner_key(&table->texts, (Index)cell.integer)) : cell;
 }
 
 Index table_row_count(const Table *table) {
     return table->columns.count ? table->cells.count / table->columns.count : 0;
+}
+
+Index table_column_named(const Table *table, Text name) {
+    Index column = 0;
+    while (column < table->columns.count && !text_equals(table_column(table, column), name))
+        column++;
+    assert(column < table->columns.count);
+    return column;
 }
 
 void table_free(Table *table) {

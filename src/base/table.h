@@ -20,6 +20,9 @@ Text table_column(const Table *table, Index column);
 Cell table_cell(const Table *table, Index row, Index column);
 Index table_row_count(const Table *table);
 
+/* The column must be there. */
+Index table_column_named(const Table *table, Text name);
+
 void table_free(Table *table);
 
 #endif

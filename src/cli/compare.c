@@ -18,7 +18,7 @@ static void say_failures(Call *call, const Comparison *comparison) {
         }
     if (!first)
         return;
-    Text kind = kind_name(first->kind), name = utf8_cut(change_name(comparison, first), 80);
+    Text kind = text_of(comparison->kinds.items[first->kind].name), name = utf8_cut(change_name(comparison, first), 80);
     say("--fail-above %g tripped by %u change%s, such as the %.*s %.*s", call->fail_above, count, count == 1 ? "" : "s",
         QUOTED(kind), QUOTED(name));
     call->status = STATUS_SLOWER;
@@ -67,7 +67,7 @@ const Command compare_command = {
     .run = run_compare,
     .options =
         {
-            {"kind", 0, VALUE_CHOICE, COST_KINDS, FIELD(kind), "only this kind of cost"},
+            {"kind", 0, VALUE_CHOICE, KIND_CHOICES, FIELD(kind), "only this kind of cost"},
             {"per", 0, VALUE_CHOICE, "step|second|frame|command-buffer", FIELD(per),
              "divide totals by each capture's length"},
             {"fail-above", 0, VALUE_NUMBER, "PERCENT", FIELD(fail_above),

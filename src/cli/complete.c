@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "cli/options.h"
-#include "session/query.h"
+#include "session/catalog.h"
 
 static void offer(Buffer *out, const char *typed, Text candidate) {
     if (!text_starts(candidate, typed))
@@ -26,16 +26,12 @@ static void offer_layers(Buffer *out, const char *typed, const char *db, const c
     Session session;
     Error ignored;
     setenv("TSDB_WAIT", "0", 1); /* A prompt must not wait for an import. */
-    if (session_open(&session, db, SESSION_READ, &ignored)) {
-        Query names =
-            query_start(&session,
-                        "SELECT name FROM (SELECT name FROM layers UNION SELECT ?1 || run FROM layers)"
-                        " WHERE name NOT GLOB char(42, 91, 1, 45, 31, 127, 45, 159, 93, 42)", /* No control codes. */
-                        CELLS(cell_string(run_prefix)));
-        while (query_next(&names))
-            offer(out, typed, query_text(&names, 0));
-        query_finish(&names, &ignored);
-    }
+    Table names = {0};
+    if (session_open(&session, db, SESSION_READ, &ignored))
+        catalog_names(&session, run_prefix, &names, &ignored);
+    for (Index row = 0; row < table_row_count(&names); row++)
+        offer(out, typed, table_cell(&names, row, 0).text);
+    table_free(&names);
     session_close(&session);
 }
 

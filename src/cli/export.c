@@ -5,12 +5,6 @@
 #include "output/chrome_trace.h"
 #include "output/folded.h"
 #include "session/catalog.h"
-#include "session/query.h"
-
-typedef struct {
-    int64_t id, start_ns, end_ns;
-    bool has_tree[TREE_KIND_COUNT];
-} Exported;
 
 /* A number alone is on the capture's clock, as in the tables. With a unit it counts from the layer's start. */
 static bool parse_time(const char *option, const char *value, int64_t layer_start_ns, int64_t *ns, Error *error) {
@@ -32,15 +26,14 @@ static bool parse_time(const char *option, const char *value, int64_t layer_star
         option, value);
 }
 
-static bool fail_senseless(const Call *call, const Exported *layer, const char *lack, Error *error) {
-    const bool *has = layer->has_tree;
+static bool fail_senseless(const Call *call, const Contents *layer, const char *lack, Error *error) {
     const struct {
         bool works;
         const char *flags;
     } exports[] = {{layer->start_ns != NO_NUMBER, "--format chrome"},
-                   {has[TREE_STACKS], "--format folded"},
-                   {has[TREE_GPU], "--format folded --weight gpu"},
-                   {has[TREE_CPU], "--format folded --weight cpu"}};
+                   {has_tree(layer, TREE_STACKS), "--format folded"},
+                   {has_tree(layer, TREE_GPU), "--format folded --weight gpu"},
+                   {has_tree(layer, TREE_CPU), "--format folded --weight cpu"}};
     Buffer others = {0};
     for (size_t i = 0; i < COUNT_OF(exports); i++)
         if (exports[i].works)
@@ -52,7 +45,7 @@ static bool fail_senseless(const Call *call, const Exported *layer, const char *
     return false;
 }
 
-static bool export_chrome(Printing *printing, const Exported *layer, Error *error) {
+static bool export_chrome(Printing *printing, const Contents *layer, Error *error) {
     const Call *call = printing->call;
     Window window;
     if (layer->start_ns == NO_NUMBER)
@@ -70,12 +63,12 @@ static bool export_chrome(Printing *printing, const Exported *layer, Error *erro
     return print_chrome_trace(&printing->sink, &printing->session, layer->id, window, error);
 }
 
-static bool export_folded(Printing *printing, const Exported *layer, Error *error) {
+static bool export_folded(Printing *printing, const Contents *layer, Error *error) {
     const char *weight = printing->call->weight;
-    TreeKind kind = layer->has_tree[TREE_STACKS] ? TREE_STACKS : layer->has_tree[TREE_GPU] ? TREE_GPU : TREE_CPU;
+    TreeKind kind = has_tree(layer, TREE_STACKS) ? TREE_STACKS : has_tree(layer, TREE_GPU) ? TREE_GPU : TREE_CPU;
     if (weight)
         kind = strcmp(weight, "gpu") == 0 ? TREE_GPU : TREE_CPU;
-    if (!layer->has_tree[kind])
+    if (!has_tree(layer, kind))
         return fail_senseless(printing->call, layer,
                               !weight            ? "stacks to fold"
                               : kind == TREE_GPU ? "launches"
@@ -91,14 +84,13 @@ static bool export_folded(Printing *printing, const Exported *layer, Error *erro
 
 static bool export_layer(Printing *printing, Error *error) {
     Session *session = &printing->session;
-    Exported layer = {0};
-    return catalog_find_layer(session, printing->call->operands.items[0], &layer.id, error) &&
-           session_integer(session, "SELECT start_ns FROM layers WHERE id = ?1", CELLS(cell_integer(layer.id)),
-                           &layer.start_ns, error) &&
-           session_integer(session, "SELECT end_ns FROM layers WHERE id = ?1", CELLS(cell_integer(layer.id)),
-                           &layer.end_ns, error) &&
-           find_tree_kinds(session, layer.id, layer.has_tree, error) &&
-           (strcmp(printing->call->format, "chrome") == 0 ? export_chrome : export_folded)(printing, &layer, error);
+    Contents layer = {0};
+    int64_t id;
+    bool ok = catalog_find_layer(session, printing->call->operands.items[0], &id, error) &&
+              contents_load(session, id, &layer, error) &&
+              (strcmp(printing->call->format, "chrome") == 0 ? export_chrome : export_folded)(printing, &layer, error);
+    contents_free(&layer);
+    return ok;
 }
 
 static bool run_export(Call *call, Error *error) {

@@ -1,18 +1,10 @@
 /* tsdb layers */
 #include "cli/printing.h"
-#include "session/query.h"
-
-#define NOTES "(SELECT count(*) FROM import_notes WHERE layer_id = layers.id) AS notes"
+#include "session/catalog.h"
 
 static bool print_layers(Printing *printing, Error *error) {
-    const char *sql =
-        style_is_for_people(printing->style)
-            ? "SELECT name, format, run, repeat, rank, end_ns - start_ns AS length_ns, " NOTES
-              ", source FROM layers ORDER BY id"
-            : "SELECT id, name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, imported_at, " NOTES
-              " FROM layers ORDER BY id";
     Table layers = {0};
-    bool ok = session_table(&printing->session, sql, NO_CELLS, &layers, error);
+    bool ok = catalog_describe(&printing->session, style_is_for_people(printing->style), &layers, error);
     if (ok)
         print_table(&printing->sink, printing->style, &layers);
     table_free(&layers);

@@ -1,11 +1,9 @@
 /* tsdb report */
-#include <inttypes.h>
 #include <stdlib.h>
 
 #include "cli/printing.h"
 #include "output/html/pages.h"
 #include "output/report_text.h"
-#include "session/query.h"
 
 static bool find_layers(Printing *printing, LayerIds *layers, Error *error) {
     const Call *call = printing->call;
@@ -13,30 +11,16 @@ static bool find_layers(Printing *printing, LayerIds *layers, Error *error) {
         if (!catalog_find_layers(&printing->session, call->operands.items[i], layers, error))
             return false;
     drop_repeated_layers(layers);
-    if (call->operands.count)
-        return true;
-    Query all = query_start(&printing->session, "SELECT id FROM layers ORDER BY id", NO_CELLS);
-    while (query_next(&all))
-        PUSH(*layers, query_integer(&all, 0));
-    return query_finish(&all, error) &&
-           (layers->count || fail(error, "%s has no layers; `tsdb import CAPTURE` adds one", call->db));
-}
-
-static bool check_pid(Printing *printing, const LayerIds *layers, Error *error) {
-    int64_t pid = printing->call->pid, found = pid == NO_NUMBER;
-    for (Index i = 0; !found && i < layers->count; i++)
-        if (!session_integer(&printing->session, "SELECT count(*) FROM tracks WHERE layer_id = ?1 AND pid = ?2",
-                             CELLS(cell_integer(layers->items[i]), cell_integer(pid)), &found, error))
-            return false;
-    return found ||
-           fail(error, "there is no process %" PRId64 " to report on; the report without --pid lists the busiest", pid);
+    return call->operands.count ||
+           (catalog_find_all(&printing->session, layers, error) &&
+            (layers->count || fail(error, "%s has no layers; `tsdb import CAPTURE` adds one", call->db)));
 }
 
 static bool print_layers(Printing *printing, Error *error) {
     LayerIds layers = {0};
     Report report = {0};
     ReportOptions options = {.top = printing->call->top, .pid = printing->call->pid};
-    bool ok = find_layers(printing, &layers, error) && check_pid(printing, &layers, error);
+    bool ok = find_layers(printing, &layers, error);
     if (ok && printing->style == STYLE_HTML)
         ok = print_report_page(&printing->sink, &printing->session, &layers, options, error);
     else if (ok && (ok = report_build(&printing->session, &layers, &options, &report, error)))

@@ -1,12 +1,13 @@
 /* tsdb stalls. A log or a layer goes into a session in memory, so that the same views answer for both. */
 #include <unistd.h>
 
+#include "analysis/contents.h"
+#include "analysis/stall_facts.h"
 #include "cli/storing.h"
 #include "import/capture.h"
 #include "import/stalls/symbols.h"
 #include "output/stall_text.h"
 #include "session/catalog.h"
-#include "session/query.h"
 #include "session/stall_loader.h"
 #include "session/writer.h"
 
@@ -26,12 +27,13 @@ static Layer *read_layer(const Call *call, const ReadOptions *options, Error *er
     Session session;
     Layer *layer = layer_new();
     layer->format = stalls_format.name;
+    layer->traits = stalls_format.traits;
     Interner build_ids = {0};
-    int64_t id, is_stall_log;
+    int64_t id;
+    bool is_stall_log;
     bool ok = session_open(&session, call->db, SESSION_READ, error) &&
               catalog_find_layer(&session, call->layer, &id, error) &&
-              session_integer(&session, "SELECT format = 'stalls' FROM layers WHERE id = ?1", CELLS(cell_integer(id)),
-                              &is_stall_log, error) &&
+              layer_has(&session, id, "stalls", &is_stall_log, error) &&
               (is_stall_log || fail(error, "%s is not a stall log; `tsdb report` sums up any layer", call->layer)) &&
               load_stalls(&session, id, !call->executable, layer, &build_ids, error);
     session_close(&session);
@@ -40,14 +42,6 @@ static Layer *read_layer(const Call *call, const ReadOptions *options, Error *er
     if (!ok)
         layer_free(layer);
     return ok ? layer : NULL;
-}
-
-static bool make_each_report_a_stall(Session *session, Error *error) {
-    return session_run(session,
-                       "DELETE FROM stalls; UPDATE stall_reports SET stall_id = id, weight_ms = reported_ms;"
-                       "INSERT INTO stalls (id, layer_id, track_id, duration_ms, reports)"
-                       " SELECT id, layer_id, 0, reported_ms, 1 FROM stall_reports",
-                       error);
 }
 
 static bool check_usage(const Call *call, ReadOptions *options, Error *error) {
@@ -64,7 +58,7 @@ static bool check_usage(const Call *call, ReadOptions *options, Error *error) {
 
 static bool run_stalls(Call *call, Error *error) {
     ReadOptions reading = DEFAULT_READ_OPTIONS;
-    reading.format = "stalls";
+    reading.format = stalls_format.name;
     reading.executable = call->executable;
     StallOptions options = {.bottom_up = !text_is(text_of(call->direction), "top-down"),
                             .full_function_names = call->full_function_names,

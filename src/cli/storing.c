@@ -59,15 +59,22 @@ static void describe_options(Buffer *json, const Call *call, const char *path, c
     buffer_add_byte(json, '}');
 }
 
+static int64_t count_samples(const Layer *layer) {
+    int64_t samples = 0;
+    for (Index i = 0; i < layer->sample_totals.count; i++)
+        add_to(&samples, layer->sample_totals.items[i].samples);
+    return samples;
+}
+
 static void add_contents(Buffer *out, const Layer *layer) {
     const struct {
-        Index count;
+        int64_t count;
         const char *noun;
     } parts[] = {{layer->intervals.count, "interval"},
                  {layer->launches.count, "launch"},
                  {layer->instants.count, "instant"},
                  {layer->counters.count, "counter reading"},
-                 {layer->samples.count, "sample"},
+                 {count_samples(layer), "sample"},
                  {layer->app_events.count, "app event"},
                  {layer->command_buffers.count, "command buffer"},
                  {layer->stages.count, "stage"},
@@ -78,7 +85,7 @@ static void add_contents(Buffer *out, const Layer *layer) {
         if (!parts[i].count)
             continue;
         buffer_add_string(out, out->length > start ? ", " : "");
-        add_quantity(out, parts[i].count);
+        add_quantity(out, (double)parts[i].count);
         buffer_printf(out, " %s%s", parts[i].noun,
                       parts[i].count == 1                       ? ""
                       : text_ends(text_of(parts[i].noun), "ch") ? "es"

@@ -18,7 +18,8 @@ static Index op_at(const Layer *layer, const Point *point) {
         const Span *span = &layer->intervals.items[i];
         if (span->track != point->track || span->start_ns != point->time_ns)
             break;
-        if (span_role(layer, span) == ROLE_OP)
+        Role role = span_role(layer, span);
+        if (role_is_op(role) && role != ROLE_STEP && role != ROLE_ENGINE)
             return i;
     }
     return NO_INDEX;

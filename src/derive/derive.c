@@ -17,4 +17,5 @@ void derive_layer(Layer *layer) {
     memset(&layer->call_correlations, 0, sizeof layer->call_correlations);
     memset(&layer->op_external_ids, 0, sizeof layer->op_external_ids);
     derive_totals(layer);
+    derive_weights(layer);
 }

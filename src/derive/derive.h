@@ -19,8 +19,11 @@ void derive_attribution(Layer *layer);
 /* Charges launches under a backward op to the forward op that it differentiates. */
 void derive_forward_ops(Layer *layer);
 
-/* Sums up samples, labels, ops, modules and op-kernel pairs. */
+/* Sums up labels, ops, modules and op-kernel pairs. */
 void derive_totals(Layer *layer);
+
+/* Sums up samples, and gives stacks their metrics. */
+void derive_weights(Layer *layer);
 
 /* For each sorted interval, the innermost one on its track that holds it whole and whose role `counts`.
  * The caller frees the array. */

@@ -1,5 +1,7 @@
 /* Which span holds which. Sorted by start, longest first, the innermost span that holds another
  * is the last one before it that ends no earlier. */
+#include <assert.h>
+
 #include "base/sort.h"
 #include "derive/derive.h"
 
@@ -12,7 +14,7 @@ static int by_track_and_start(const void *first, const void *second, const void 
     if (a->duration_ns != b->duration_ns)
         return ORDER(b->duration_ns, a->duration_ns);
     /* An op holds a call of the very same extent, whichever the file has first. */
-    return ORDER(span_role(layer, a) == ROLE_CALL, span_role(layer, b) == ROLE_CALL);
+    return ORDER(role_is_call(span_role(layer, a)), role_is_call(span_role(layer, b)));
 }
 
 /* Tracks interleave in a file, but each is nearly in order by itself, which leaves the sort little to do. */
@@ -66,6 +68,7 @@ Index *find_enclosing(const Layer *layer, bool (*counts)(Role role)) {
     VECTOR(OpenSpan) open = {0}; /* Each holds the next, so their ends never rise. */
     for (Index i = 0; i < layer->intervals.count; i++) {
         const Span *span = &layer->intervals.items[i];
+        assert(i == 0 || span[-1].track <= span->track);
         if (i > 0 && span[-1].track != span->track)
             open.count = 0;
         int64_t end_ns = span_end(span);

@@ -13,7 +13,7 @@ static bool is_module(Role role) {
 }
 
 static bool is_op_or_call(Role role) {
-    return role_is_op(role) || role == ROLE_CALL;
+    return role_is_op(role) || role_is_call(role);
 }
 
 /* Ops and modules are summed alike: both nest, and both own the launches made inside them. */
@@ -94,7 +94,7 @@ static void sum_gpu_time(const Summing *summing) {
     int64_t *inside = allocate(layer->intervals.count, sizeof *inside);
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];
-        Index owner = launch->call != NO_INDEX ? launch->call : launch->op;
+        Index owner = launch->call != NO_INDEX && summing->scopes != &layer->ops ? launch->call : launch->op;
         if (owner != NO_INDEX && !is_scope(summing, owner))
             owner = summing->enclosing[owner];
         if (owner == NO_INDEX)
@@ -141,25 +141,7 @@ static void sum_scopes(Layer *layer, Scopes *scopes, bool (*counts)(Role), bool 
     free(summing.scope_of_name);
 }
 
-static void sum_samples(Layer *layer) {
-    Interner keys = {0};
-    for (Index i = 0; i < layer->samples.count; i++) {
-        const Sample *sample = &layer->samples.items[i];
-        Index key[] = {sample->track, sample->stack, (Index)sample->processor};
-        Index index = intern(&keys, KEY(key));
-        if (index == layer->sample_totals.count)
-            PUSH(layer->sample_totals,
-                 (SampleTotal){sample->track, sample->stack, sample->processor, 0, sample->time, sample->time});
-        SampleTotal *total = &layer->sample_totals.items[index];
-        add_to(&total->samples, sample_count(sample));
-        total->first_time = smaller(total->first_time, sample->time);
-        total->last_time = larger(total->last_time, sample->time);
-    }
-    interner_free(&keys);
-}
-
 void derive_totals(Layer *layer) {
-    sum_samples(layer);
     for (Index i = 0; i < layer->intervals.count; i++)
         count_span(layer, &layer->intervals.items[i], layer->nesting.items[i].self_ns);
     for (Index i = 0; i < layer->launches.count; i++)

@@ -1,48 +1,91 @@
 #include "import/capture.h"
 
-#include "derive/derive.h"
-#include "import/near_miss.h"
+#include <assert.h>
 
-static bool is_claimed(Text line) {
-    return format_claiming(line) != NULL;
-}
+#include "derive/derive.h"
+#include "import/database.h"
+#include "import/near_miss.h"
+#include "import/recognize.h"
+
+/* How far a log's first telling line is looked for, when another format may fit. */
+enum { NEAR_THE_START_BYTES = 1 << 20 };
+
+/* One capture on its way to a reader. */
+typedef struct {
+    const char *path;
+    const Format *const *candidates;
+    const Format *forced;
+    Reading reading;
+} Attempt;
 
 static bool read_as(const Format *format, Reading *reading) {
-    layer_free(reading->layer);
     reading->layer = layer_new();
     reading->layer->format = format->name;
+    reading->layer->traits = format->traits;
     reading->error->kind = ERROR_NONE;
     return format->read(reading);
 }
 
-/* Stall logs have lines that matter before their first report, so that reader takes a log until another claims it. */
-static bool read_log(Reading *reading) {
-    reading->belongs_to_another = is_claimed;
-    bool ok = read_as(&stalls_format, reading);
-    reading->belongs_to_another = NULL;
-    Text line;
-    if (ok || reading->error->kind != ERROR_NOT_CAPTURE || !input_line(reading->input, &line))
-        return ok;
-    input_unread_line(reading->input);
-    return read_as(format_claiming(line), reading);
+static bool fail_with_advice(const char *advice, Error *error) {
+    return advice ? fail_as(error, ERROR_NOT_CAPTURE, 0, "%s", advice) : fail_not_capture(error);
 }
 
-static bool read_content(const char *path, Reading *reading) {
-    NearMiss miss = guess_near_miss(path, reading->input);
-    if (miss.is_certain)
-        return fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "%s", miss.advice);
-    const Format *format =
-        reading->options->format ? format_named(reading->options->format) : format_recognizing(reading->input);
-    bool ok = format ? read_as(format, reading) : read_log(reading);
-    /* Any text is a log with no stalls, but binary data must not pass for a fixed build. */
-    if (ok && miss.is_binary && format == &stalls_format && !reading->layer->stalls.count)
-        return fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "%s", miss.advice);
-    if (ok)
-        return true;
-    bool found_nothing = reading->error->kind == ERROR_NOT_CAPTURE;
-    if (miss.advice && (found_nothing || (miss.is_binary && reading->error->kind == ERROR_DAMAGED)))
-        error_set(reading->error, ERROR_NOT_CAPTURE, 0, "%s", miss.advice);
-    return false;
+static bool reads_databases(const Format *const *candidates) {
+    while (*candidates && (*candidates)->medium != READS_DATABASE)
+        candidates++;
+    return *candidates;
+}
+
+static bool read_database(Attempt *attempt, const char *advice) {
+    Reading *reading = &attempt->reading;
+    Database database;
+    bool ok = database_open(&database, attempt->path, reading->input, reading->error);
+    reading->database = database.db;
+    const Format *format = attempt->forced;
+    if (ok && !format)
+        format = recognize(attempt->candidates, READS_DATABASE, PERHAPS, reading);
+    ok = ok && (format ? read_as(format, reading) : fail_with_advice(advice, reading->error));
+    database_close(&database);
+    return ok;
+}
+
+/* An archive can hold the lines of a log, so a near miss that is certain comes before those. */
+static const Format *recognize_text(Attempt *attempt, const NearMiss *miss) {
+    Reading *reading = &attempt->reading;
+    const Format *format = attempt->forced ? NULL : recognize(attempt->candidates, READS_TEXT, SURELY, reading);
+    if (format || miss->is_certain)
+        return format;
+    if (attempt->forced)
+        return attempt->forced;
+    const Format *fallback = recognize(attempt->candidates, READS_TEXT, PERHAPS, reading);
+    format = recognize_log(attempt->candidates, reading->input, fallback ? NEAR_THE_START_BYTES : SIZE_MAX);
+    return format ? format : fallback;
+}
+
+static bool read_text(Attempt *attempt) {
+    Reading *reading = &attempt->reading;
+    if (!input_decode_text(reading->input, reading->error))
+        return false;
+    NearMiss miss = guess_near_miss(attempt->path, reading->input);
+    const Format *format = recognize_text(attempt, &miss);
+    if (!format)
+        return fail_with_advice(miss.advice, reading->error);
+    bool ok = read_as(format, reading);
+    /* Any text is a log with nothing in it, but binary data must not pass for a fixed build. */
+    bool found_nothing =
+        ok ? miss.is_binary && layer_is_empty(reading->layer) : reading->error->kind == ERROR_NOT_CAPTURE;
+    if (miss.advice && (found_nothing || (!ok && miss.is_binary && reading->error->kind == ERROR_DAMAGED)))
+        return fail_with_advice(miss.advice, reading->error);
+    return ok;
+}
+
+static bool read_content(Attempt *attempt) {
+    Reading *reading = &attempt->reading;
+    const Format *forced = attempt->forced;
+    if (forced ? forced->medium == READS_DATABASE : is_database(reading->input) && reads_databases(attempt->candidates))
+        return read_database(attempt, guess_near_miss(attempt->path, reading->input).advice);
+    const Format *format = forced ? forced : recognize(attempt->candidates, READS_BYTES, PERHAPS, reading);
+    return format && format->medium == READS_BYTES ? read_as(format, reading) : read_text(attempt);
 }
 
 /* A failure of the input explains whatever the reader made of the sudden end, so it speaks first. */
@@ -61,18 +104,27 @@ static bool account_for_input(Reading *reading, bool read_ok) {
     return read_ok;
 }
 
-Layer *read_capture(const char *path, const ReadOptions *options, Error *error) {
+Layer *read_capture_as(const Format *const *candidates, const char *path, const ReadOptions *options, Error *error) {
     Input input;
-    Reading reading = {.input = &input, .options = options, .error = error};
-    bool ok = input_open(&input, path, options->observer, error);
-    ok = ok && account_for_input(&reading, read_content(path, &reading));
-    if (ok)
-        reading.layer->content_hash = source_hash(input.source);
+    Attempt attempt = {path, candidates, NULL, {.input = &input, .options = options, .error = error}};
+    for (const Format *const *each = candidates; *each; each++)
+        if (text_is(text_of(options->format), (*each)->name))
+            attempt.forced = *each;
+    assert(attempt.forced || !options->format);
+    bool ok = input_open_bytes(&input, path, options->observer, error);
+    ok = ok && account_for_input(&attempt.reading, read_content(&attempt));
+    Layer *layer = attempt.reading.layer;
+    if (ok && layer)
+        layer->content_hash = source_hash(input.source);
     input_close(&input);
     if (!ok) {
-        layer_free(reading.layer);
+        layer_free(layer);
         return NULL;
     }
-    derive_layer(reading.layer);
-    return reading.layer;
+    derive_layer(layer);
+    return layer;
+}
+
+Layer *read_capture(const char *path, const ReadOptions *options, Error *error) {
+    return read_capture_as(formats, path, options, error);
 }

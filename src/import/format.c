@@ -1,26 +1,13 @@
 #include "import/format.h"
 
-static const Format *const formats[] = {&xctrace_format, &chrome_format, &etw_format, &metal_format, &stalls_format};
+#define AS_POINTER(name) &name##_format,
+const Format *const formats[] = {FORMATS(AS_POINTER) NULL};
 
-const Format *format_named(const char *name) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (strcmp(formats[i]->name, name) == 0)
-            return formats[i];
-    return NULL;
-}
-
-const Format *format_recognizing(Input *input) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i]->recognizes && formats[i]->recognizes(input))
-            return formats[i];
-    return NULL;
-}
-
-const Format *format_claiming(Text line) {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (formats[i]->claims_line && formats[i]->claims_line(line))
-            return formats[i];
-    return NULL;
+bool fail_not_capture(Error *error) {
+    return fail_as(
+        error, ERROR_NOT_CAPTURE, 0,
+        "this is not a capture: it has no traceEvents, xctrace table, ETW event, stage-counter line or stall report "
+        "(for a log that should have no stalls, use --format stalls)");
 }
 
 bool salvage_damage(Reading *reading) {

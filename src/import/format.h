@@ -6,6 +6,7 @@
 #include "layer/layer.h"
 
 typedef struct Toc Toc;
+struct sqlite3;
 
 /* Frames of a stall's stack at or above this address are in shared libraries. */
 #define DEFAULT_ADDRESS_THRESHOLD 0x100000000U
@@ -25,30 +26,52 @@ typedef struct {
     ((ReadOptions){.pid = NO_NUMBER, .address_threshold = DEFAULT_ADDRESS_THRESHOLD, .threads = 1})
 
 typedef struct {
-    Input *input;
+    Input *input;             /* Text or bytes, as the format asks. */
+    struct sqlite3 *database; /* In place of the input, for a format that reads one. */
     const ReadOptions *options;
     Layer *layer;
     Error *error;
-    /* Set while the format is only a guess. The reader of logs then stops at a line for which this is true,
-     * if it has found nothing of its own yet, and fails with ERROR_NOT_CAPTURE, as it does if it never finds any. */
-    bool (*belongs_to_another)(Text line);
 } Reading;
 
+typedef enum {
+    READS_TEXT, /* As UTF-8, whatever the byte-order mark. */
+    READS_BYTES,
+    READS_DATABASE, /* A SQLite file. */
+} Medium;
+
+typedef enum {
+    SURELY_NOT,
+    PERHAPS, /* Gives way to a format that is sure, and to a log that another claims near its start. */
+    SURELY,
+} Certainty;
+
 typedef struct {
-    const char *name;                 /* As given to --format. */
-    bool (*recognizes)(Input *input); /* Judges the start of the input, which it only peeks at. May be NULL. */
-    bool (*claims_line)(Text line);   /* Whether a line of a log picks this format. May be NULL. */
+    const char *name;   /* As given to --format. */
+    const char *traits; /* What it looks for, found or not: words that the view layer_contents knows. May be NULL. */
+    Medium medium;
+    /* Each of these may be NULL. The first only peeks at the input. */
+    Certainty (*recognizes)(Input *input);
+    Certainty (*recognizes_database)(struct sqlite3 *database);
+    bool (*claims_line)(Text line); /* Whether this line of a log picks the format. */
     bool (*read)(Reading *reading);
 } Format;
 
-extern const Format chrome_format, xctrace_format, metal_format, etw_format, stalls_format;
+/* The one list of formats. Each is NAME_format, with docs/NAME.md and tests/test_NAME.c. Of two that are equally sure,
+ * the earlier wins. */
+#define FORMATS(X) X(chrome) X(xctrace) X(etw) X(metal) X(stalls)
 
-/* NULL if there is none of that name. */
-const Format *format_named(const char *name);
+#define AS_DECLARATION(name) extern const Format name##_format;
+FORMATS(AS_DECLARATION)
 
-/* NULL if the start of the input settles nothing, which makes it a log. */
-const Format *format_recognizing(Input *input);
-const Format *format_claiming(Text line);
+#define AS_NAME(name) #name,
+#define AS_CHOICE(name) "|" #name
+#define FORMAT_CHOICES (&FORMATS(AS_CHOICE)[1])
+
+/* Ends with NULL. */
+extern const Format *const formats[];
+
+/* For a text in which no format found anything. */
+bool fail_not_capture(Error *error);
 
 /* Called with reading->error freshly filled in. With --salvage, turns damage into a note and returns true. */
 bool salvage_damage(Reading *reading);

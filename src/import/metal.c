@@ -297,4 +297,4 @@ static bool read_metal(Reading *reading) {
     return ok;
 }
 
-const Format metal_format = {.name = "metal", .claims_line = claims_line, .read = read_metal};
+const Format metal_format = {.name = "metal", .traits = "stages", .claims_line = claims_line, .read = read_metal};

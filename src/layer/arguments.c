@@ -84,3 +84,25 @@ void layer_argument_format(const Layer *layer, Index set, Buffer *out) {
             buffer_add_byte(out, c);
     }
 }
+
+Index layer_argument_set_from_format(Layer *layer, Text format) {
+    Buffer template = {0};
+    while (format.length) {
+        buffer_add(&template, text_take_until(&format, '%'));
+        if (format.length)
+            buffer_add_byte(&template, format.bytes[0] == '%' ? '%' : ARGUMENT_HOLE);
+        format = text_from(format, 1);
+    }
+    Index set = intern_template(layer, buffer_text(&template));
+    buffer_free(&template);
+    return set;
+}
+
+uint32_t layer_keep_argument_values(Layer *layer, Text json) {
+    if (!json.length)
+        return 0;
+    uint32_t offset = (uint32_t)layer->argument_values.length + 1;
+    buffer_add(&layer->argument_values, json);
+    buffer_add_byte(&layer->argument_values, '\0');
+    return offset;
+}

@@ -27,4 +27,8 @@ Text layer_argument_values(const Layer *layer, Arguments arguments);
 /* Adds a set's template to `out` as a format for SQL's printf. */
 void layer_argument_format(const Layer *layer, Index set, Buffer *out);
 
+/* The reverse of those two, for loading a stored layer. */
+Index layer_argument_set_from_format(Layer *layer, Text format);
+uint32_t layer_keep_argument_values(Layer *layer, Text json);
+
 #endif

@@ -5,6 +5,8 @@
 
 #include "base/utf8.h"
 
+const char *const track_kind_names[TRACK_KIND_COUNT] = {"thread", "gpu", "async", "other"};
+
 Layer *layer_new(void) {
     Layer *layer = allocate(1, sizeof *layer);
     layer->rank = layer->target_pid = layer->start_ns = layer->end_ns = NO_NUMBER;
@@ -15,7 +17,8 @@ void layer_free(Layer *layer) {
     if (!layer)
         return;
     Interner *interners[] = {&layer->strings,       &layer->track_keys, &layer->label_keys, &layer->argument_templates,
-                             &layer->launch_shapes, &layer->frame_keys, &layer->stacks,     &layer->encoders};
+                             &layer->launch_shapes, &layer->frame_keys, &layer->stacks,     &layer->encoders,
+                             &layer->metric_keys,   &layer->weight_keys};
     for (size_t i = 0; i < COUNT_OF(interners); i++)
         interner_free(interners[i]);
     void *blocks[] = {layer->metadata.bytes,
@@ -40,6 +43,8 @@ void layer_free(Layer *layer) {
                       layer->stack_openings.items,
                       layer->samples.items,
                       layer->sample_totals.items,
+                      layer->metrics.items,
+                      layer->weights.items,
                       layer->tick_frequencies.items,
                       layer->app_events.items,
                       layer->snapshot_values.items,
@@ -106,6 +111,17 @@ Index layer_label(Layer *layer, StringId category, StringId name) {
     if (index == layer->labels.count)
         PUSH(layer->labels, (Label){.category = category, .name = name});
     return index;
+}
+
+Index layer_plain_label(Layer *layer, Index label) {
+    if (layer->labels.items[label].role == ROLE_PLAIN)
+        return label;
+    Index key[] = {label, NO_INDEX, NO_INDEX};
+    Index plain = intern(&layer->label_keys, KEY(key));
+    Label copy = {.category = layer->labels.items[label].category, .name = layer->labels.items[label].name};
+    if (plain == layer->labels.count)
+        PUSH(layer->labels, copy);
+    return plain;
 }
 
 void layer_set_frequency(Layer *layer, StringId pid, int64_t ticks_per_second) {

@@ -8,7 +8,7 @@
 #include "layer/records.h"
 
 typedef struct {
-    const char *format;
+    const char *format, *traits; /* As its Format has them. */
     uint64_t content_hash;
     uint64_t recording; /* Shared by the exports of one recording; 0 when unknown. */
     StringId tables;    /* Which part of the recording this is. */
@@ -45,6 +45,10 @@ typedef struct {
 
     VECTOR(Sample) samples;
     VECTOR(SampleTotal) sample_totals;
+    VECTOR(Metric) metrics; /* Derived from the samples or stalls, unless the reader gives any. */
+    Index default_metric;
+    VECTOR(Weight) weights;
+    Interner metric_keys, weight_keys;
     bool times_are_ticks;
     VECTOR(int64_t) tick_frequencies; /* By the StringId of a pid. */
     VECTOR(AppEvent) app_events;
@@ -86,6 +90,15 @@ Index layer_track(Layer *layer, Track track);
 
 /* New labels have ROLE_PLAIN. */
 Index layer_label(Layer *layer, StringId category, StringId name);
+
+/* A label with the same words that stays plain. An async span is never an op or a launch, whatever it is called. */
+Index layer_plain_label(Layer *layer, Index label);
+
+static inline LaunchShape launch_shape(const Layer *layer, const Launch *launch) {
+    LaunchShape shape;
+    memcpy(&shape, interner_key(&layer->launch_shapes, launch->shape).bytes, sizeof shape);
+    return shape;
+}
 
 static inline Role span_role(const Layer *layer, const Span *span) {
     return layer->labels.items[span->label].role;

@@ -5,39 +5,20 @@
 
 #include "base/memory.h"
 #include "base/number.h"
+#include "layer/roles.h"
 
 typedef uint32_t StringId;
 
 typedef enum { TRACK_THREAD, TRACK_GPU, TRACK_ASYNC, TRACK_OTHER, TRACK_KIND_COUNT } TrackKind;
 
+extern const char *const track_kind_names[TRACK_KIND_COUNT];
+
 typedef struct {
     TrackKind kind;
     StringId pid, tid; /* Stored as integers when they read as such. */
     StringId process_name, name, channel, state, table_name;
+    uint32_t is_idle; /* It is no work. Wide, since tracks are compared as bytes. */
 } Track;
-
-/* What a name means to attribution. Readers decide it. */
-typedef enum {
-    ROLE_PLAIN,
-    ROLE_OP,
-    ROLE_STEP,   /* Also an op. */
-    ROLE_ENGINE, /* Also an op: autograd's wrapper around a backward op. */
-    ROLE_CALL,
-    ROLE_MODULE,
-    ROLE_BACKWARD_FLOW,
-    ROLE_KERNEL,
-    ROLE_COLLECTIVE, /* A kernel that communicates. */
-    ROLE_MEMCPY,
-    ROLE_MEMSET,
-} Role;
-
-static inline bool role_is_op(Role role) {
-    return role == ROLE_OP || role == ROLE_STEP || role == ROLE_ENGINE;
-}
-
-static inline bool role_is_launch(Role role) {
-    return role >= ROLE_KERNEL;
-}
 
 /* A distinct category and name, with the totals of the spans that bear it. */
 typedef struct {
@@ -135,7 +116,9 @@ typedef struct {
 
 /* Has a weight unit, or else its amount is how many samples it counts as. */
 typedef struct {
-    int64_t time, amount; /* Clock ticks where Layer.times_are_ticks, else nanoseconds. */
+    int64_t
+        time; /* Clock ticks where Layer.times_are_ticks, else nanoseconds. NO_NUMBER if the capture has no times. */
+    int64_t amount;
     Index track, stack;
     StringId weight_unit;
     int32_t processor; /* Negative when unknown. */
@@ -150,6 +133,15 @@ typedef struct {
     int32_t processor;
     int64_t samples, first_time, last_time;
 } SampleTotal;
+
+typedef struct {
+    StringId name, unit;
+} Metric;
+
+typedef struct {
+    int64_t amount;
+    Index metric, track, stack;
+} Weight;
 
 typedef enum { APP_FRAME, APP_MARKER, APP_SNAPSHOT } AppEventKind;
 

@@ -1,5 +1,7 @@
 #include "layer/stacks.h"
 
+#include <assert.h>
+
 Index layer_frame(Layer *layer, Frame frame) {
     Index index = intern(&layer->frame_keys, KEY(frame));
     if (index == layer->frames.count)
@@ -12,6 +14,25 @@ Index layer_stack(Layer *layer, const Index *frames, Index count) {
     if (index == layer->stack_openings.count)
         PUSH(layer->stack_openings, 0);
     return index;
+}
+
+Index layer_metric(Layer *layer, Text name, Text unit) {
+    Metric metric = {.name = layer_string(layer, name)};
+    metric.unit = layer_string(layer, unit);
+    Index index = intern(&layer->metric_keys, KEY(metric.name));
+    if (index == layer->metrics.count)
+        PUSH(layer->metrics, metric);
+    return index;
+}
+
+void layer_weigh(Layer *layer, Index metric, Index track, Index stack, int64_t amount) {
+    assert(metric < layer->metrics.count && track < layer->tracks.count && stack < layer->stack_openings.count);
+    Index key[] = {metric, track, stack}, index = intern(&layer->weight_keys, KEY(key));
+    if (index == layer->weights.count)
+        PUSH(layer->weights, (Weight){0, metric, track, stack});
+    int64_t *total = &layer->weights.items[index].amount;
+    if (__builtin_add_overflow(*total, amount, total) || *total == NO_NUMBER)
+        *total = amount > 0 ? INT64_MAX : -INT64_MAX;
 }
 
 static Index copy_frame(const StackCopier *copier, Frame frame) {

@@ -10,6 +10,13 @@ typedef VECTOR(Index) FrameList;
 Index layer_frame(Layer *layer, Frame frame);
 Index layer_stack(Layer *layer, const Index *frames, Index count);
 
+/* The metric of this name, which keeps the unit that it was first given. The first is the default unless the reader
+ * sets Layer.default_metric. */
+Index layer_metric(Layer *layer, Text name, Text unit);
+
+/* Adds to what a thread's stack weighs in a metric. The amount may be negative. */
+void layer_weigh(Layer *layer, Index metric, Index track, Index stack, int64_t amount);
+
 /* Copies stacks out of a scratch layer, so that only those that are used reach the session. */
 typedef struct {
     const Layer *from;

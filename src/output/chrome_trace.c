@@ -2,19 +2,13 @@
 
 #include <inttypes.h>
 
-#include "base/embedded.h"
 #include "base/json.h"
-#include "session/query.h"
-
-enum { PHASE, PID, TID, CATEGORY, NAME, START, DURATION, ID, SCOPE, ARGUMENTS, LANE };
 
 /* Lanes take thread ids that no real thread has. */
 enum { MAX_LANES = 256, FIRST_LANE_TID = 1000000000 };
 
 typedef struct {
     Sink *sink;
-    Session *session;
-    Window window;
     bool any_event;
     Buffer lane_key, row_key; /* A pid and a lane name. */
     int64_t lane_ends[MAX_LANES], first_tid;
@@ -38,25 +32,12 @@ static void add_name_event(Export *export, const char *what, Cell pid, Cell tid,
     buffer_add_string(out, "}}");
 }
 
-static bool add_names(Export *export, Cell layer, Error *error) {
-    Query names = query_start(
-        export->session,
-        "SELECT DISTINCT 'process_name', pid, NULL, process_name FROM tracks WHERE layer_id = ?1 AND process_name IS NOT NULL AND pid IS NOT NULL"
-        " UNION ALL SELECT DISTINCT 'thread_name', pid, tid, name FROM tracks WHERE layer_id = ?1 AND name IS NOT NULL AND kind <> 'async'"
-        " AND (SELECT format = 'chrome' OR (kind = 'thread' AND format <> 'stalls') FROM layers WHERE id = ?1)",
-        CELLS(layer));
-    while (query_next(&names) && sink_flush(export->sink))
-        add_name_event(export, query_text(&names, 0).bytes, query_cell(&names, 1), query_cell(&names, 2),
-                       query_text(&names, 3));
-    return query_finish(&names, error);
-}
-
 /* The thread id of the first lane that is free at the span's start. */
 static Cell take_lane(Export *export, Query *event, Cell pid) {
     Buffer *key = &export->row_key;
     key->length = 0;
     json_add_cell(key, pid);
-    buffer_add(key, query_text(event, LANE));
+    buffer_add(key, query_text(event, EVENT_LANE));
     if (!text_equals(buffer_text(key), buffer_text(&export->lane_key))) {
         export->lane_key.length = 0;
         buffer_add(&export->lane_key, buffer_text(key));
@@ -64,17 +45,18 @@ static Cell take_lane(Export *export, Query *event, Cell pid) {
         export->lane_count = 0;
     }
     int lane = 0;
-    while (lane < export->lane_count && lane < MAX_LANES - 1 && export->lane_ends[lane] > query_integer(event, START))
+    while (lane < export->lane_count && lane < MAX_LANES - 1 &&
+           export->lane_ends[lane] > query_integer(event, EVENT_START))
         lane++;
     Cell tid = cell_integer(export->first_tid + lane);
     if (lane == export->lane_count) {
         key->length = 0;
-        buffer_add(key, query_text(event, LANE));
+        buffer_add(key, query_text(event, EVENT_LANE));
         if (export->lane_count++)
             buffer_printf(key, ", lane %d", lane + 1);
         add_name_event(export, "thread_name", pid, tid, buffer_text(key));
     }
-    export->lane_ends[lane] = query_integer(event, START) + query_integer(event, DURATION);
+    export->lane_ends[lane] = query_integer(event, EVENT_START) + query_integer(event, EVENT_DURATION);
     return tid;
 }
 
@@ -89,14 +71,15 @@ static void add_microseconds(Buffer *out, const char *key, int64_t ns) {
 }
 
 static Buffer *begin_timed_event(Export *export, Query *event, Text phase, int64_t time_ns) {
-    bool in_lane = query_text(event, LANE).bytes != NULL;
-    Cell pid = query_cell(event, PID);
+    bool in_lane = query_text(event, EVENT_LANE).bytes != NULL;
+    Cell pid = query_cell(event, EVENT_PID);
     pid = in_lane && pid.type == CELL_NULL ? cell_integer(0) : pid;
-    Buffer *out = begin_event(export, phase, pid, in_lane ? take_lane(export, event, pid) : query_cell(event, TID));
-    json_add_optional(out, "cat", query_cell(event, CATEGORY));
-    json_add_member(out, "name", query_cell(event, NAME));
+    Buffer *out =
+        begin_event(export, phase, pid, in_lane ? take_lane(export, event, pid) : query_cell(event, EVENT_TID));
+    json_add_optional(out, "cat", query_cell(event, EVENT_CATEGORY));
+    json_add_member(out, "name", query_cell(event, EVENT_NAME));
     add_microseconds(out, "ts", time_ns);
-    Text id = query_text(event, ID);
+    Text id = query_text(event, EVENT_ID);
     int64_t number;
     if (id.bytes)
         json_add_member(out, "id",
@@ -105,13 +88,13 @@ static Buffer *begin_timed_event(Export *export, Query *event, Text phase, int64
 }
 
 static void add_event(Export *export, Query *event) {
-    Text phase = query_text(event, PHASE), arguments = query_text(event, ARGUMENTS);
-    int64_t start_ns = query_integer(event, START), duration_ns = query_integer(event, DURATION);
+    Text phase = query_text(event, EVENT_PHASE), arguments = query_text(event, EVENT_ARGUMENTS);
+    int64_t start_ns = query_integer(event, EVENT_START), duration_ns = query_integer(event, EVENT_DURATION);
     /* A launch that lost its times is written as the profiler wrote it. */
     Buffer *out = begin_timed_event(export, event, phase, start_ns == NO_NUMBER ? 0 : start_ns);
     if (text_is(phase, "X"))
         add_microseconds(out, "dur", duration_ns);
-    json_add_optional(out, text_is(phase, "i") ? "s" : "bp", query_cell(event, SCOPE));
+    json_add_optional(out, text_is(phase, "i") ? "s" : "bp", query_cell(event, EVENT_SCOPE));
     if (!text_is(arguments, "{}")) {
         json_add_key(out, "args");
         buffer_add(out, arguments);
@@ -121,37 +104,22 @@ static void add_event(Export *export, Query *event) {
         buffer_add_byte(begin_timed_event(export, event, TEXT("e"), start_ns + duration_ns), '}');
 }
 
-static bool add_events(Export *export, Text select, Cell layer, Error *error) {
-    Buffer sql = {0};
-    buffer_printf(
-        &sql,
-        "WITH events(phase, pid, tid, category, name, start, length, id, scope, args, lane) AS (%.*s) SELECT * FROM events"
-        " WHERE (?2 IS NULL OR start >= ?2 OR start + length > ?2) AND (?3 IS NULL OR start < ?3)",
-        (int)select.length, select.bytes);
-    Query events = query_start(export->session, buffer_string(&sql),
-                               CELLS(layer, cell_integer(export->window.from_ns), cell_integer(export->window.to_ns)));
-    while (query_next(&events) && sink_flush(export->sink))
-        add_event(export, &events);
-    buffer_free(&sql);
-    return query_finish(&events, error);
+static bool take_event(void *context, Query *event) {
+    Export *export = context;
+    if (text_is(query_text(event, EVENT_PHASE), "M"))
+        add_name_event(export, query_text(event, EVENT_CATEGORY).bytes, query_cell(event, EVENT_PID),
+                       query_cell(event, EVENT_TID), query_text(event, EVENT_NAME));
+    else
+        add_event(export, event);
+    return sink_flush(export->sink);
 }
 
 bool print_chrome_trace(Sink *sink, Session *session, int64_t layer_id, Window window, Error *error) {
-    Export export = {.sink = sink, .session = session, .window = window, .first_tid = FIRST_LANE_TID};
-    Cell layer = cell_integer(layer_id);
-    /* A Chrome layer's metadata is its other top-level keys. */
-    bool ok =
-        session_text(
-            session,
-            "SELECT iif(format = 'chrome' AND metadata <> '{}', substr(metadata, 1, length(metadata) - 1) || ',', '{')"
-            " || '\"traceEvents\":[' FROM layers WHERE id = ?1",
-            CELLS(layer), &sink->text, error) &&
-        add_names(&export, layer, error);
-    for (Text rest = text_of(embedded_text("schema/exports/chrome.sql")); ok && rest.length;) {
-        size_t end = text_find(rest, ";\n");
-        ok = add_events(&export, text_before(rest, end), layer, error);
-        rest = text_trim(text_from(text_from(rest, end), 1)).length ? text_from(rest, end + 1) : NO_TEXT;
-    }
+    Export export = {.sink = sink, .first_tid = FIRST_LANE_TID};
+    buffer_add_byte(&sink->text, '{');
+    bool ok = add_trace_keys(&sink->text, session, layer_id, error);
+    buffer_add_string(&sink->text, "\"traceEvents\":[");
+    ok = ok && each_trace_event(session, layer_id, window, take_event, &export, error);
     buffer_add_string(&sink->text, "\n]}\n");
     buffer_free(&export.lane_key);
     buffer_free(&export.row_key);

@@ -20,17 +20,18 @@ void comparison_rows(const Comparison *comparison, int64_t top, Table *rows) {
         rows,
         TEXT(
             "kind name unit base new base_count new_count delta percent ci_low ci_high p verdict p_adjusted cause fails"));
-    int64_t taken[KIND_COUNT] = {0};
+    int64_t taken = 0;
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *c = &comparison->changes.items[i];
-        if (top != NO_NUMBER && c->kind != KIND_HEADLINE && taken[c->kind]++ >= top)
+        taken = i && c[-1].kind == c->kind ? taken + 1 : 0;
+        if (top != NO_NUMBER && c->kind != KIND_HEADLINE && taken >= top)
             continue;
-        Cells cells = CELLS(cell_text(kind_name(c->kind)), cell_text(change_name(comparison, c)),
-                            cell_string(c->in_samples ? "samples" : "ns"), number_cell(c->value[BASE]),
+        Cells cells = CELLS(cell_string(comparison->kinds.items[c->kind].name), cell_text(change_name(comparison, c)),
+                            cell_text(change_unit(comparison, c)), number_cell(c->value[BASE]),
                             number_cell(c->value[NEW]), number_cell(c->count[BASE]), number_cell(c->count[NEW]),
                             number_cell(change_delta(c)), cell_real(c->percent), cell_real(c->ci_low),
                             cell_real(c->ci_high), cell_real(c->p), cell_string(verdict_name(c->verdict)),
-                            cell_real(c->p_adjusted), cell_string(change_cause(c)), cell_integer(c->fails));
+                            cell_real(c->p_adjusted), cell_string(change_cause(comparison, c)), cell_integer(c->fails));
         for (size_t cell = 0; cell < cells.count; cell++)
             table_add(rows, cells.items[cell]);
     }
@@ -54,15 +55,15 @@ static void end_cell(Table *table, Buffer *text) {
 }
 
 static void add_readable_row(Table *table, const Comparison *comparison, const Change *change, Buffer *text) {
-    void (*add_amount)(Buffer *, double) = change->in_samples ? add_quantity : add_duration;
+    Text unit = change_unit(comparison, change);
     table_add(table, cell_text(change_name(comparison, change)));
     for (int side = 0; side < SIDE_COUNT; side++) {
         if (change->present[side])
-            add_amount(text, change->value[side]);
+            add_amount(text, change->value[side], unit);
         end_cell(table, text);
     }
     buffer_add_string(text, change_delta(change) > 0 ? "+" : "");
-    add_amount(text, change_delta(change));
+    add_amount(text, change_delta(change), unit);
     end_cell(table, text);
     if (!isnan(change->percent) && change->present[NEW])
         buffer_printf(text, "%+.1f%%", change->percent);
@@ -72,8 +73,8 @@ static void add_readable_row(Table *table, const Comparison *comparison, const C
     end_cell(table, text);
     buffer_printf(text, "%s%s", verdict_name(change->verdict), change->fails ? ", FAILS" : "");
     end_cell(table, text);
-    table_add(table, cell_string(change_cause(change)));
-    if (change_cause(change) && fabs(change->count[NEW] / change->count[BASE] - 1) > 1e-9) {
+    table_add(table, cell_string(change_cause(comparison, change)));
+    if (change_cause(comparison, change) && fabs(change->count[NEW] / change->count[BASE] - 1) > 1e-9) {
         add_quantity(text, change->count[BASE]);
         buffer_add_string(text, " to ");
         add_quantity(text, change->count[NEW]);
@@ -82,25 +83,18 @@ static void add_readable_row(Table *table, const Comparison *comparison, const C
 }
 
 /* Every op is also an interval, and once is enough. */
-static bool repeats_an_op(const Comparison *comparison, const Change *change, Buffer *key) {
-    buffer_add_byte(key, KIND_OP_CPU);
-    buffer_add(key, change_name(comparison, change));
-    bool is_op = interner_find(&comparison->keys, buffer_text(key)) != NO_INDEX;
-    key->length = 0;
-    return change->kind == KIND_INTERVAL && is_op && !change->fails;
+static bool repeats_an_op(const Comparison *comparison, const Change *change) {
+    return change->kind == KIND_INTERVAL && !change->fails && has_namesake(comparison, change, KIND_OP_CPU);
 }
 
-static void print_kind(Sink *sink, Style style, const Comparison *comparison, Kind kind, int64_t top) {
-    static const char *const titles[] = {
-        "Headline figures",        "Kernels",  "Ops, by GPU time",    "Ops, by CPU self time",
-        "Intervals, by self time", "Encoders", "Symbols, by samples", "Stalls, by innermost function"};
+static void print_kind(Sink *sink, Style style, const Comparison *comparison, Index kind, int64_t top) {
     Table table = {0};
     Buffer text = {0};
     Index names = 0, changed = 0;
     add_columns(&table, TEXT("name base new delta change interval verdict cause calls"));
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *change = &comparison->changes.items[i];
-        if (change->kind != kind || repeats_an_op(comparison, change, &text))
+        if (change->kind != kind || repeats_an_op(comparison, change))
             continue;
         names++;
         bool is_change =
@@ -111,7 +105,7 @@ static void print_kind(Sink *sink, Style style, const Comparison *comparison, Ki
             (table_row_count(&table) < top && (is_change || is_suspect || comparison->options.kind)))
             add_readable_row(&table, comparison, change, &text);
     }
-    buffer_add_string(&text, titles[kind]);
+    buffer_add_string(&text, comparison->kinds.items[kind].title);
     if (kind != KIND_HEADLINE)
         buffer_printf(&text, ": %u of %u %s%s", changed, names, comparison->tested ? "clearly changed" : "differ",
                       changed > table_row_count(&table) ? " (--top shows more)" : "");
@@ -149,7 +143,7 @@ void print_comparison(Sink *sink, Style style, const Comparison *comparison, int
     add_comparison_title(&title, comparison);
     print_heading(sink, style, 1, buffer_text(&title));
     buffer_free(&title);
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+    for (Index kind = 0; kind < comparison->kinds.count; kind++)
         print_kind(sink, style, comparison, kind, top == NO_NUMBER ? ROWS_FOR_PEOPLE : top);
     if (comparison->tested) {
         buffer_add_byte(&sink->text, '\n');

@@ -45,6 +45,10 @@ void add_quantity(Buffer *out, double quantity) {
     }
 }
 
+void add_amount(Buffer *out, double amount, Text unit) {
+    (text_is(unit, "ns") ? add_duration : text_is(unit, "bytes") ? add_size : add_quantity)(out, amount);
+}
+
 void add_printable(Buffer *out, Text text) {
     while (text.length) {
         Character character = utf8_decode(text);

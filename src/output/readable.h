@@ -9,6 +9,8 @@ void add_duration(Buffer *out, double ns);
 void add_size(Buffer *out, double bytes);
 /* Whole numbers in full with thousands separated, others to about four digits. */
 void add_quantity(Buffer *out, double quantity);
+/* Whichever of those suits the unit, such as ns, bytes or samples. */
+void add_amount(Buffer *out, double amount, Text unit);
 
 /* Adds `text` as valid UTF-8 on one line, with nothing that a terminal would act on. */
 void add_printable(Buffer *out, Text text);

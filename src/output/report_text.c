@@ -4,7 +4,7 @@
 
 static bool is_first_of_its_key(const Report *report, Index section) {
     for (Index i = 0; i < section; i++)
-        if (text_equals(report->items[i].key, report->items[section].key))
+        if (text_equals(report->sections.items[i].key, report->sections.items[section].key))
             return false;
     return true;
 }
@@ -44,21 +44,21 @@ static void print_section(Sink *sink, Style style, const Section *section, const
 }
 
 static void print_for_people(Sink *sink, Style style, const Report *report) {
-    for (Index i = 0; i < report->count; i++) {
-        const Section *section = &report->items[i];
+    for (Index i = 0; i < report->sections.count; i++) {
+        const Section *section = &report->sections.items[i];
         if (i == 0 || section[-1].layer_id != section->layer_id)
             print_heading(sink, style, 1, text_of(section->layer));
         if (!section->together)
             print_section(sink, style, section, &section->rows);
     }
-    for (Index first = 0; first < report->count; first++) {
-        if (!report->items[first].together || !is_first_of_its_key(report, first))
+    for (Index first = 0; first < report->sections.count; first++) {
+        if (!report->sections.items[first].together || !is_first_of_its_key(report, first))
             continue;
         Table rows = {0};
-        for (Index i = first; i < report->count; i++)
-            if (text_equals(report->items[i].key, report->items[first].key))
-                add_labelled_rows(&rows, &report->items[i], false);
-        print_section(sink, style, &report->items[first], &rows);
+        for (Index i = first; i < report->sections.count; i++)
+            if (text_equals(report->sections.items[i].key, report->sections.items[first].key))
+                add_labelled_rows(&rows, &report->sections.items[i], false);
+        print_section(sink, style, &report->sections.items[first], &rows);
         table_free(&rows);
     }
     sink->text.length -= text_ends(buffer_text(&sink->text), "\n\n");
@@ -67,9 +67,9 @@ static void print_for_people(Sink *sink, Style style, const Report *report) {
 /* Sections have different columns, so each has its own heading row, after a blank line. */
 static void print_csv(Sink *sink, const Report *report) {
     bool any = false;
-    for (Index i = 0; i < report->count; i++) {
+    for (Index i = 0; i < report->sections.count; i++) {
         Table rows = {0};
-        add_labelled_rows(&rows, &report->items[i], true);
+        add_labelled_rows(&rows, &report->sections.items[i], true);
         if (table_row_count(&rows)) {
             buffer_add_string(&sink->text, any ? "\n" : "");
             print_table(sink, STYLE_CSV, &rows);
@@ -83,10 +83,11 @@ static void print_json_array(Sink *sink, const Report *report, Index first) {
     Buffer *out = &sink->text;
     bool any = false;
     buffer_add_byte(out, '[');
-    for (Index i = first; i < report->count; i++) {
-        const Section *section = &report->items[i];
+    for (Index i = first; i < report->sections.count; i++) {
+        const Section *section = &report->sections.items[i];
         for (Index row = 0;
-             text_equals(section->key, report->items[first].key) && row < table_row_count(&section->rows); row++) {
+             text_equals(section->key, report->sections.items[first].key) && row < table_row_count(&section->rows);
+             row++) {
             sink_flush(sink);
             buffer_add_string(out, any ? ",\n{" : "\n{");
             json_add_member(out, "layer", cell_string(section->layer));
@@ -100,11 +101,11 @@ static void print_json_array(Sink *sink, const Report *report, Index first) {
 
 static void print_json(Sink *sink, const Report *report) {
     buffer_add_byte(&sink->text, '{');
-    for (Index i = 0; i < report->count; i++) {
+    for (Index i = 0; i < report->sections.count; i++) {
         if (!is_first_of_its_key(report, i))
             continue;
         buffer_add_string(&sink->text, i ? ",\n" : "\n");
-        json_add_string(&sink->text, report->items[i].key);
+        json_add_string(&sink->text, report->sections.items[i].key);
         buffer_add_string(&sink->text, ": ");
         print_json_array(sink, report, i);
     }

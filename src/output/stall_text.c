@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/stall_facts.h"
 #include "analysis/stall_graph.h"
 #include "output/folded.h"
 #include "output/readable.h"
-#include "session/query.h"
 
 enum { DEEPEST_INDENT = 30, SHORTEST_NAME = 12 };
 
@@ -17,21 +17,25 @@ static void add_function(Buffer *out, Text name, const StallOptions *options) {
         add_without_parameters(out, name);
 }
 
-static bool drop_short_stalls(Session *session, const StallOptions *options, Error *error) {
-    return session_execute(session,
-                           "DELETE FROM stall_reports WHERE stall_id IN (SELECT id FROM stalls WHERE duration_ms < ?1)",
-                           CELLS(cell_integer(options->minimum_ms)), error);
-}
-
 static bool print_summary(Buffer *out, Session *session, int64_t layer_id, const StallOptions *options, Error *error) {
-    return session_text(
-        session,
-        "SELECT printf('Processed %d stall%s lasting a total of %d ms.\nOf these, %d lasted %d ms or longer.\n', stalls, iif(stalls = 1, '', 's'), total_ms,"
-        "   (SELECT count(*) FROM stalls WHERE layer_id = ?1 AND duration_ms >= ?2), ?2)"
-        " || iif(stalls, printf('min=%d avg=%.1f median=%d p95=%d p99=%d p999=%d max=%d\n', min_ms, avg_ms, p50_ms, p95_ms, p99_ms, p999_ms, max_ms), '')"
-        " || iif(is_lower_bound, printf('The rate limit suppressed %s reports, so these totals are lower bounds.\n', iif(suppressed, suppressed, 'some')), '')"
-        " FROM stall_summary WHERE layer_id = ?1",
-        CELLS(cell_integer(layer_id), cell_integer(options->minimum_ms)), out, error);
+    StallSummary all;
+    if (!sum_up_stalls(session, layer_id, options->minimum_ms, &all, error))
+        return false;
+    buffer_printf(out, "Processed %" PRId64 " stall%s lasting a total of %" PRId64 " ms.\n", all.stalls,
+                  all.stalls == 1 ? "" : "s", all.total_ms);
+    buffer_printf(out, "Of these, %" PRId64 " lasted %" PRId64 " ms or longer.\n", all.long_stalls,
+                  options->minimum_ms);
+    if (all.stalls)
+        buffer_printf(out,
+                      "min=%" PRId64 " avg=%.1f median=%" PRId64 " p95=%" PRId64 " p99=%" PRId64 " p999=%" PRId64
+                      " max=%" PRId64 "\n",
+                      all.min_ms, all.avg_ms, all.p50_ms, all.p95_ms, all.p99_ms, all.p999_ms, all.max_ms);
+    if (all.suppressed)
+        buffer_printf(out, "The rate limit suppressed %" PRId64 " reports, so these totals are lower bounds.\n",
+                      all.suppressed);
+    else if (all.is_lower_bound)
+        buffer_add_string(out, "The rate limit suppressed some reports, so these totals are lower bounds.\n");
+    return true;
 }
 
 static void add_indent(Buffer *out, Index level) {
@@ -39,15 +43,14 @@ static void add_indent(Buffer *out, Index level) {
         buffer_add_string(out, "| ");
 }
 
-/* The row is a function, its file and line, and whether it is an inlined caller. */
-static void print_source_line(Buffer *out, Query *row, Index level, const StallOptions *options) {
+static void print_source_line(Buffer *out, const Table *lines, Index row, Index level, const StallOptions *options) {
     Buffer name = {0}, printable = {0}, place = {0};
     size_t start = out->length;
     add_indent(out, level);
-    buffer_add_string(out, query_integer(row, 2) ? "    (inlined by) " : "    ");
-    add_function(&name, query_text(row, 0), options);
+    buffer_add_string(out, table_cell(lines, row, 2).integer ? "    (inlined by) " : "    ");
+    add_function(&name, table_cell(lines, row, 0).text, options);
     add_printable(&printable, buffer_text(&name));
-    add_printable(&place, query_text(row, 1));
+    add_printable(&place, table_cell(lines, row, 1).text);
     size_t taken = out->length - start + display_width(buffer_text(&place));
     size_t room = options->width > taken + SHORTEST_NAME ? options->width - taken : SHORTEST_NAME;
     add_shortened(out, buffer_text(&printable), options->width ? room : SIZE_MAX);
@@ -58,44 +61,39 @@ static void print_source_line(Buffer *out, Query *row, Index level, const StallO
     buffer_free(&place);
 }
 
-static bool print_source_lines(Buffer *out, Session *session, Cells frame, const Branch *branch,
+static bool print_source_lines(Buffer *out, Session *session, int64_t layer_id, const Branch *branch,
                                const StallOptions *options, Error *error) {
-    Query lines = query_start(
-        session,
-        "SELECT symbol, coalesce(' at ' || file || coalesce(':' || line, ''), ''), depth FROM ("
-        " SELECT symbol, file, line, 0 AS depth FROM frames WHERE id = ?1 AND symbol IS NOT NULL UNION ALL"
-        " SELECT symbol, file, line, depth FROM inlined_callers WHERE layer_id = ?2 AND frame_id = ?1) ORDER BY depth",
-        frame);
+    Table lines = {0};
+    bool ok = find_source_lines(session, layer_id, branch->frame_id, &lines, error);
     /* Of a frame that was given before, one line is reminder enough. */
-    for (bool first = true; (first || branch->kind == BRANCH_FRAME) && query_next(&lines); first = false)
-        print_source_line(out, &lines, branch->level, options);
-    return query_finish(&lines, error);
+    for (Index row = 0; ok && row < table_row_count(&lines) && (!row || branch->kind == BRANCH_FRAME); row++)
+        print_source_line(out, &lines, row, branch->level, options);
+    table_free(&lines);
+    return ok;
 }
 
 static bool print_branch(Buffer *out, Session *session, int64_t layer_id, const Branch *branch,
                          const StallOptions *options, Error *error) {
-    Cells frame = CELLS(cell_integer(branch->frame_id), cell_integer(layer_id));
     Buffer address = {0};
     add_indent(out, branch->level);
     buffer_printf(out, "[%u#%u/%u %.0f%%] ", branch->level, branch->position, branch->siblings, branch->percent);
-    bool ok =
-        branch->kind == BRANCH_FOLDED ||
-        session_text(session, "SELECT 'addr=' || coalesce((SELECT location FROM frames WHERE id = ?1), '<no stack>')",
-                     frame, &address, error);
     if (branch->kind == BRANCH_FOLDED)
         buffer_printf(&address, "%u more branches", branch->folded);
+    else
+        buffer_add_string(&address, "addr=");
+    bool ok = branch->kind == BRANCH_FOLDED || add_frame_location(&address, session, branch->frame_id, error);
     add_printable(out, buffer_text(&address));
     buffer_free(&address);
     buffer_printf(out, " total=%" PRId64 " count=%" PRId64 " avg=%.0f%s\n", branch->total_ms, branch->reports,
                   (double)branch->total_ms / (double)branch->reports,
                   branch->kind == BRANCH_SEEN ? " (see above)" : "");
-    return ok && (branch->kind == BRANCH_FOLDED || print_source_lines(out, session, frame, branch, options, error));
+    return ok && (branch->kind == BRANCH_FOLDED || print_source_lines(out, session, layer_id, branch, options, error));
 }
 
 bool print_stall_graph(Sink *sink, Session *session, int64_t layer_id, const StallOptions *options, Error *error) {
     Branches branches = {0};
     bool ok = print_summary(&sink->text, session, layer_id, options, error) &&
-              drop_short_stalls(session, options, error) &&
+              drop_short_stalls(session, options->minimum_ms, error) &&
               walk_stall_graph(session, layer_id, options->bottom_up, options->branch_threshold, &branches, error);
     if (branches.count)
         buffer_printf(&sink->text, "\n%s, heaviest first. Times are in ms.\n\n",
@@ -108,20 +106,20 @@ bool print_stall_graph(Sink *sink, Session *session, int64_t layer_id, const Sta
 }
 
 bool print_stall_trace(Sink *sink, Session *session, int64_t layer_id, const StallOptions *options, Error *error) {
-    if (!drop_short_stalls(session, options, error))
+    if (!drop_short_stalls(session, options->minimum_ms, error))
         return false;
     CallTree tree = {0}; /* Overloads become one function once their parameters are gone. */
     Buffer stack = {0};
-    Query stacks = query_start(session, "SELECT marked_stack, weight FROM folded_stacks WHERE layer_id = ?1",
-                               CELLS(cell_integer(layer_id)));
-    for (; query_next(&stacks); stack.length = 0) {
-        for (Text rest = query_text(&stacks, 0); rest.length;) {
+    Table stacks = {0};
+    bool ok = find_marked_stacks(session, layer_id, &stacks, error);
+    for (Index row = 0; ok && row < table_row_count(&stacks); row++, stack.length = 0) {
+        for (Text rest = table_cell(&stacks, row, 0).text; rest.length;) {
             buffer_separate(&stack, ";");
             add_function(&stack, text_take_until(&rest, ';'), options);
         }
-        call_tree_add_stack(&tree, buffer_text(&stack), BASE, query_real(&stacks, 1));
+        call_tree_add_stack(&tree, buffer_text(&stack), BASE, cell_number(table_cell(&stacks, row, 1)));
     }
-    bool ok = query_finish(&stacks, error);
+    table_free(&stacks);
     if (ok)
         print_folded(sink, &tree);
     buffer_free(&stack);

@@ -1,5 +1,6 @@
 #include "session/bulk.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "session/query.h"
@@ -63,7 +64,8 @@ static int advance(sqlite3_vtab_cursor *cursor) {
 static int start(sqlite3_vtab_cursor *cursor, int plan_number, const char *plan_name, int value_count,
                  sqlite3_value **values) {
     (void)plan_number, (void)plan_name, (void)value_count, (void)values;
-    return advance(cursor);
+    (void)cursor; /* The first row is made beforehand, since it names the columns. */
+    return SQLITE_OK;
 }
 
 static int at_end(sqlite3_vtab_cursor *cursor) {
@@ -100,11 +102,17 @@ static const sqlite3_module module = {
 };
 
 bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
-    Text columns = bulk->columns;
-    Buffer declaration = {0}, insert = {0};
-    buffer_printf(&declaration, "CREATE TABLE x (%.*s)", (int)columns.length, columns.bytes);
+    Rows rows = {.make = bulk->make, .context = bulk->context, .count = bulk->count};
+    advance(&rows.base);
+    if (!rows.row.count)
+        return true;
+    assert(bulk->first_id == NO_NUMBER || rows.next == 1);
+    Buffer columns = {0}, declaration = {0}, insert = {0};
+    for (size_t i = 0; i < rows.row.count; i++)
+        buffer_printf(&columns, "%s%s", i ? ", " : "", rows.row.columns[i]);
+    buffer_printf(&declaration, "CREATE TABLE x (%s)", buffer_string(&columns));
     /* OR FAIL spares SQLite a statement journal; the caller rolls everything back anyway. */
-    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%.*s", bulk->table, (int)columns.length, columns.bytes);
+    buffer_printf(&insert, "INSERT OR FAIL INTO %s (%s", bulk->table, buffer_string(&columns));
     bool has_layer = bulk->layer_id != NO_NUMBER, has_ids = bulk->first_id != NO_NUMBER;
     buffer_printf(&insert, "%s%s) SELECT *", has_layer ? ", layer_id" : "", has_ids ? ", id" : "");
     if (has_layer)
@@ -113,12 +121,12 @@ bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
     if (has_ids)
         buffer_printf(&insert, ", iif(rowid = 1, %" PRId64 ", NULL)", bulk->first_id);
     buffer_add_string(&insert, " FROM _tsdb_rows");
-    Rows rows = {
-        .declaration = buffer_string(&declaration), .make = bulk->make, .context = bulk->context, .count = bulk->count};
+    rows.declaration = buffer_string(&declaration);
     bool ok =
         sqlite3_create_module(session->db, "_tsdb_rows", &module, &rows) == SQLITE_OK || session_fail(session, error);
     ok = ok && session_run(session, buffer_string(&insert), error);
     sqlite3_create_module(session->db, "_tsdb_rows", NULL, NULL);
+    buffer_free(&columns);
     buffer_free(&declaration);
     buffer_free(&insert);
     return ok;

@@ -74,6 +74,32 @@ bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Erro
            (ids->count > before || fail_unknown(session, "layer or run", name, error));
 }
 
+bool catalog_find_all(Session *session, LayerIds *ids, Error *error) {
+    Query all = query_start(session, "SELECT id FROM layers ORDER BY id", NO_CELLS);
+    while (query_next(&all))
+        PUSH(*ids, query_integer(&all, 0));
+    return query_finish(&all, error);
+}
+
+#define NOTES "(SELECT count(*) FROM import_notes WHERE layer_id = layers.id) AS notes"
+
+bool catalog_describe(Session *session, bool for_people, Table *layers, Error *error) {
+    const char *sql =
+        for_people
+            ? "SELECT name, format, run, repeat, rank, end_ns - start_ns AS length_ns, " NOTES
+              ", source FROM layers ORDER BY id"
+            : "SELECT id, name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, imported_at, " NOTES
+              " FROM layers ORDER BY id";
+    return session_table(session, sql, NO_CELLS, layers, error);
+}
+
+bool catalog_names(Session *session, const char *run_prefix, Table *names, Error *error) {
+    return session_table(session,
+                         "SELECT name FROM (SELECT name FROM layers UNION SELECT ?1 || run FROM layers)"
+                         " WHERE name NOT GLOB char(42, 91, 1, 45, 31, 127, 45, 159, 93, 42)", /* No control codes. */
+                         CELLS(cell_string(run_prefix)), names, error);
+}
+
 bool catalog_find_exactly(Session *session, const char *name, LayerIds *ids, const char **run, Error *error) {
     Index before = ids->count;
     if (!add_layer_or_marked_run(session, name, ids, run, error))

@@ -20,6 +20,15 @@ bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *
 /* Adds the layers of the run called `name` or "run:NAME", by repeat and rank, or else the layer of that name. */
 bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Error *error);
 
+/* Adds every layer, in the order of import. */
+bool catalog_find_all(Session *session, LayerIds *ids, Error *error);
+
+/* Fills the empty table with a row for each layer: a few columns for people, or else all that scripts need. */
+bool catalog_describe(Session *session, bool for_people, Table *layers, Error *error);
+
+/* Fills the empty table with the names that can be typed: layers, and runs with `run_prefix` unless that is NULL. */
+bool catalog_names(Session *session, const char *run_prefix, Table *names, Error *error);
+
 /* For commands that change things, where one word must not reach further than it seems to: only "run:NAME" is a run.
  * Adds its layers or the one layer, and gives the run's name, or NULL. */
 bool catalog_find_exactly(Session *session, const char *name, LayerIds *ids, const char **run, Error *error);

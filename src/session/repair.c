@@ -5,7 +5,7 @@
 #include "session/ids.h"
 #include "session/query.h"
 #include "session/upgrade.h"
-#include "session/views.h"
+#include "session/writer.h"
 
 static bool restore_object(Session *session, const char *type, const char *name, const char *sql, Error *error) {
     int64_t is_there;
@@ -63,11 +63,30 @@ static bool mend_references(Session *session, Error *error) {
     return ok && session_run(session, embedded_text("schema/repair/ranges.sql"), error);
 }
 
+static bool recount_if_wrong(Session *session, int64_t layer_id, Text name, Error *error) {
+    Table problems = {0};
+    bool ok = check_totals(session, layer_id, name, &problems, error), is_wrong = problems.cells.count;
+    table_free(&problems);
+    if (ok && is_wrong)
+        buffer_printf(&session->news, "counted the totals of %.*s again, from the rows that are left\n", QUOTED(name));
+    return ok && (!is_wrong || session_recount_layer(session, layer_id, error));
+}
+
+static bool recount_layers(Session *session, Error *error) {
+    Table layers = {0};
+    bool ok = session_table(session, "SELECT id, name FROM layers", NO_CELLS, &layers, error);
+    for (Index row = 0; ok && row < table_row_count(&layers); row++)
+        ok = recount_if_wrong(session, table_cell(&layers, row, 0).integer, table_cell(&layers, row, 1).text, error);
+    table_free(&layers);
+    return ok;
+}
+
 bool session_repair(Session *session, Error *error) {
     if (session->is_unmarked)
         buffer_printf(&session->news, "marked %s as a session again\n", session->path);
     return restore_tables(session, error) && (session->version < schema_version() || mark_version(session, error)) &&
-           upgrade_session(session, session->version, error) && mend_references(session, error);
+           upgrade_session(session, session->version, error) && mend_references(session, error) &&
+           recount_layers(session, error);
 }
 
 bool session_restore_layout(Session *session, Error *error) {

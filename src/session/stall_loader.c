@@ -96,7 +96,8 @@ bool load_stalls(Session *session, int64_t layer_id, bool with_symbols, Layer *l
         {load_report,
          "SELECT stall_id, reported_ms, weight_ms, stack_id FROM stall_reports WHERE layer_id = ?1 ORDER BY stall_id, id"},
         {load_rate_limit, "SELECT code, count FROM import_notes WHERE layer_id = ?1 AND code GLOB 'rate_limit*'"},
-        {load_build_id, "SELECT value FROM layers, json_each(metadata, '$.build_ids') WHERE layers.id = ?1"},
+        {load_build_id,
+         "SELECT build.value FROM layers, json_each(metadata, '$.build_ids') build WHERE layers.id = ?1"},
     };
     Loader loader = {.layer = layer, .build_ids = build_ids, .with_symbols = with_symbols};
     bool ok = true;

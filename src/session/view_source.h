@@ -1,4 +1,5 @@
-/* The views, from their sources in schema/views/. */
+/* The views, from their sources in schema/views/, one to a file. A source that mentions :layer is a plain SELECT for
+ * one layer, without the leading columns, and gets the wrapper that docs/architecture.md explains. */
 #ifndef TSDB_SESSION_VIEW_SOURCE_H
 #define TSDB_SESSION_VIEW_SOURCE_H
 

@@ -158,4 +158,5 @@ static bool read_chrome(Reading *reading) {
     return ok;
 }
 
-const Format chrome_format = {.name = "chrome", .recognizes = chrome_recognizes, .read = read_chrome};
+const Format chrome_format = {
+    .name = "chrome", .traits = "trace", .recognizes = chrome_recognizes, .read = read_chrome};

@@ -7,6 +7,6 @@
 /* How much is read for each chunk. Tests make it small, to put a boundary everywhere. */
 extern size_t chrome_chunk_bytes;
 
-bool chrome_recognizes(Input *input);
+Certainty chrome_recognizes(Input *input);
 
 #endif

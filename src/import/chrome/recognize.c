@@ -39,7 +39,7 @@ static bool opens_like_trace(Text members) {
     return false;
 }
 
-bool chrome_recognizes(Input *input) {
+Certainty chrome_recognizes(Input *input) {
     Buffer scratch = {0};
     Answer answer = UNDECIDED;
     for (size_t wanted = FIRST_PEEK; answer == UNDECIDED; wanted *= 4) {
@@ -55,5 +55,5 @@ bool chrome_recognizes(Input *input) {
             answer = rest.length ? YES : NO;
     }
     buffer_free(&scratch);
-    return answer == YES;
+    return answer == YES ? SURELY : SURELY_NOT;
 }

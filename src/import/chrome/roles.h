@@ -2,11 +2,14 @@
 #ifndef TSDB_IMPORT_CHROME_ROLES_H
 #define TSDB_IMPORT_CHROME_ROLES_H
 
-#include "layer/records.h"
+#include "layer/layer.h"
 
 Role role_of(Text category, Text name);
 
 /* The kind of track that a span of this category and role lies on. */
 TrackKind track_kind_of(Text category, Role role);
+
+/* Marks the track on which PyTorch's profiler times its own recording. */
+void mark_idle_tracks(Layer *layer);
 
 #endif

@@ -100,7 +100,7 @@ static void add_span(Trace *trace, Span span, Index thread, Details details) {
                                        .shape = details.shape});
         return;
     }
-    if (role == ROLE_CALL && details.correlation != NO_NUMBER)
+    if (role_is_call(role) && details.correlation != NO_NUMBER)
         PUSH(layer->call_correlations, (Link){details.correlation, layer->intervals.count});
     if (role_is_op(role) && details.external_id != NO_NUMBER)
         PUSH(layer->op_external_ids, (Link){details.external_id, layer->intervals.count});
@@ -122,18 +122,10 @@ static Mark read_mark(Trace *trace, Index label, bool is_begin) {
     return mark;
 }
 
-/* An async span is never an op or a launch, so it has a label of its own even where the names agree. */
 static Index plain_label(Trace *trace, Index label) {
-    Layer *layer = trace->layer;
-    if (layer->labels.items[label].role == ROLE_PLAIN)
-        return label;
-    Index key[] = {label, NO_INDEX, NO_INDEX};
-    Index plain = intern(&layer->label_keys, KEY(key));
-    if (plain == layer->labels.count) {
-        Label copy = {.category = layer->labels.items[label].category, .name = layer->labels.items[label].name};
-        PUSH(layer->labels, copy);
+    Index plain = layer_plain_label(trace->layer, label);
+    if (plain == trace->label_track_kinds.count)
         PUSH(trace->label_track_kinds, TRACK_THREAD);
-    }
     return plain;
 }
 
@@ -308,6 +300,7 @@ void trace_finish(Trace *trace) {
         for (Index i = 0; i < kinds[kind]->count; i++)
             kinds[kind]->items[i].track = threads_any_track(&trace->threads, kinds[kind]->items[i].track);
     threads_name_tracks(&trace->threads);
+    mark_idle_tracks(layer);
     layer->metadata.length -= layer->metadata.length > 0; /* The last comma. */
 }
 

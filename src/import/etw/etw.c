@@ -11,7 +11,8 @@ Index etw_track(Layer *layer, EtwThreads *threads, int64_t pid, int64_t tid, Tex
         Track track = {.kind = TRACK_THREAD, .pid = layer_number(layer, pid)};
         track.tid = layer_number(layer, tid);
         track.process_name = layer_string(layer, process_name);
-        track.name = tid == 0 ? layer_string(layer, TEXT("Idle")) : 0;
+        track.is_idle = tid == 0;
+        track.name = track.is_idle ? layer_string(layer, TEXT("Idle")) : 0;
         PUSH(layer->tracks, track);
     }
     return index;
@@ -30,9 +31,9 @@ static Text first_line(Input *input) {
     return text_take_until(&head, '\n');
 }
 
-static bool recognizes(Input *input) {
+static Certainty recognizes(Input *input) {
     Text line = first_line(input);
-    return text_starts(line, "{") && text_contains(line, "\"qpc\"");
+    return text_starts(line, "{") && text_contains(line, "\"qpc\"") ? SURELY : SURELY_NOT;
 }
 
 static bool read_etw(Reading *reading) {
@@ -53,4 +54,10 @@ static bool read_etw(Reading *reading) {
     return true;
 }
 
-const Format etw_format = {.name = "etw", .recognizes = recognizes, .claims_line = is_xperf_line, .read = read_etw};
+const Format etw_format = {
+    .name = "etw",
+    .traits = "sample_windows",
+    .recognizes = recognizes,
+    .claims_line = is_xperf_line,
+    .read = read_etw,
+};

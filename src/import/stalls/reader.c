@@ -337,18 +337,10 @@ static bool read_line(Reader *reader, Text line) {
     return read_part(reader, text_from(line, start));
 }
 
-static bool found_any(const Reader *reader) {
-    return reader->speakers.count || (reader->wrapped.length && text_contains(buffer_text(&reader->wrapped), " ms"));
-}
-
 static bool read_lines(Reader *reader) {
     Reading *reading = reader->reading;
     Text line, nothing = TEXT("");
     while (input_line(reading->input, &line)) {
-        if (reading->belongs_to_another && !found_any(reader) && reading->belongs_to_another(line)) {
-            input_unread_line(reading->input);
-            return true;
-        }
         reader->layer->place = AT_LINE(reading->input->line);
         line = plain_log_line(line, &reader->plain_line);
         if (!text_starts(text_trim_start(line), "#") && !read_line(reader, line))
@@ -383,11 +375,8 @@ static bool read_stalls(Reading *reading) {
                      .first_ms = {INT64_MAX, INT64_MAX},
                      .last_ms = {INT64_MIN, INT64_MIN}};
     bool ok = read_lines(&reader);
-    if (ok && reading->belongs_to_another && !reader.speakers.count)
-        ok = fail_as(
-            reading->error, ERROR_NOT_CAPTURE, 0,
-            "this is not a capture: it has no traceEvents, xctrace table, ETW event, stage-counter line or stall report "
-            "(for a log that should have no stalls, use --format stalls)");
+    if (ok && !reading->options->format && !reader.speakers.count)
+        ok = fail_not_capture(reading->error);
     for (Index i = 0; i < reader.speakers.count; i++) {
         Speaker *speaker = &reader.speakers.items[i];
         finish_report(&reader, speaker);
@@ -410,4 +399,20 @@ static bool read_stalls(Reading *reading) {
     return ok;
 }
 
-const Format stalls_format = {.name = "stalls", .read = read_stalls};
+/* Other talk of stalls, such as a search pattern or a comment, settles nothing. */
+static bool claims_line(Text line) {
+    Buffer plain = {0};
+    bool is_report = false;
+    Text rest = text_contains(line, "Reactor") ? plain_log_line(line, &plain) : NO_TEXT;
+    for (size_t at;
+         !is_report && !text_starts(text_trim_start(rest), "#") && (at = text_find(rest, REPORT_MARK)) != NOT_FOUND;) {
+        ReportHeader header;
+        rest = text_from(rest, at + strlen(REPORT_MARK));
+        is_report =
+            parse_report_header(rest, &header) && (header.ms != NO_NUMBER || !header.is_whole || header.is_too_large);
+    }
+    buffer_free(&plain);
+    return is_report;
+}
+
+const Format stalls_format = {.name = "stalls", .traits = "stalls", .claims_line = claims_line, .read = read_stalls};

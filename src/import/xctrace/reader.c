@@ -223,8 +223,10 @@ static bool read_xctrace(Reading *reading) {
     return ok;
 }
 
-static bool recognizes(Input *input) {
-    return xml_has_root(input, "trace-") || text_starts(text_trim_start(input_peek(input, 64)), "<?xml");
+/* Other XML goes to this reader too, which says what an export looks like. */
+static Certainty recognizes(Input *input) {
+    bool is_xml = xml_has_root(input, "trace-") || text_starts(text_trim_start(input_peek(input, 64)), "<?xml");
+    return is_xml ? SURELY : SURELY_NOT;
 }
 
 const Format xctrace_format = {.name = "xctrace", .recognizes = recognizes, .read = read_xctrace};

@@ -2,7 +2,6 @@
 #include "output/comparison_text.h"
 #include "output/html/flames.h"
 #include "output/html/pages.h"
-#include "session/query.h"
 
 enum { ROWS_OF_A_KIND = 200 };
 
@@ -27,6 +26,10 @@ static void write_comparison(PageData *data, const void *subject) {
         json_add_string(out, text_of(comparison->remarks.items[i]));
     }
     buffer_add_byte(out, ']');
+    buffer_add_string(out, ",\"titles\":{");
+    for (Index kind = 0; kind < comparison->kinds.count; kind++)
+        json_add_member(out, comparison->kinds.items[kind].name, cell_string(comparison->kinds.items[kind].title));
+    buffer_add_byte(out, '}');
     data_add_flames(data, &page->flames);
     buffer_add_string(out, "}}");
 }
@@ -37,13 +40,7 @@ bool print_comparison_page(Sink *sink, Session *session, const Comparison *compa
     Buffer json = {0};
     add_comparison_title(&page.title, comparison);
     comparison_rows(comparison, top == NO_NUMBER ? ROWS_OF_A_KIND : top, &page.rows);
-    bool ok = session_text(
-        session,
-        "SELECT printf('-- The first layer of each side. `tsdb compare` adds the means over repeats, and the tests.\n"
-        "SELECT * FROM layer_diff\nWHERE base_layer = %Q AND new_layer = %Q\nORDER BY abs(delta) DESC',"
-        " (SELECT name FROM layers WHERE id = ?1), (SELECT name FROM layers WHERE id = ?2))",
-        CELLS(cell_integer(sides[BASE].layers.items[0].id), cell_integer(sides[NEW].layers.items[0].id)), &page.sql,
-        error);
+    bool ok = add_comparison_sql(&page.sql, session, sides, error);
     for (int side = 0; side < SIDE_COUNT; side++)
         for (Index i = 0; ok && i < sides[side].layers.count; i++) {
             const SideLayer *layer = &sides[side].layers.items[i];

@@ -72,19 +72,30 @@ void data_add_rows(PageData *data, const Table *rows, bool has_more) {
     buffer_add_byte(out, ']');
 }
 
-static void add_files(Buffer *out, const char *extension) {
-    for (const EmbeddedFile *file = NULL; (file = embedded_next("src/output/page/", file));)
-        if (text_ends(text_of(file->path), extension))
-            buffer_add_string(out, file->text);
+#define PAGE_FOLDER "src/output/page/"
+
+/* A page is one file, so each module goes in as a data: URL, under the name "#FILE" by which the others import it. */
+static void add_import_map(Buffer *out) {
+    buffer_add_string(out, "{\"imports\":{");
+    for (const EmbeddedFile *file = NULL; (file = embedded_next(PAGE_FOLDER, file));) {
+        if (!text_ends(text_of(file->path), ".js"))
+            continue;
+        json_separate(out);
+        buffer_printf(out, "\n\"#%s\":\"data:text/javascript,", file->path + strlen(PAGE_FOLDER));
+        for (const unsigned char *byte = (const unsigned char *)file->text; *byte; byte++)
+            buffer_printf(out, *byte < ' ' || *byte > '~' || strchr("\"\\%#<?", *byte) ? "%%%02x" : "%c", *byte);
+        buffer_add_byte(out, '"');
+    }
+    buffer_add_string(out, "}}");
 }
 
 void print_page(Sink *sink, Text json) {
-    for (Text rest = text_of(embedded_text("src/output/page/page.html")); rest.length;) {
+    for (Text rest = text_of(embedded_text(PAGE_FOLDER "page.html")); rest.length;) {
         Text line = text_take_until(&rest, '\n');
         if (text_is(line, "/* styles */"))
-            add_files(&sink->text, ".css");
-        else if (text_is(line, "/* scripts */"))
-            add_files(&sink->text, ".js");
+            buffer_add_string(&sink->text, embedded_text(PAGE_FOLDER "page.css"));
+        else if (text_is(line, "/* modules */"))
+            add_import_map(&sink->text);
         else
             buffer_add(&sink->text, text_is(line, "/* data */") ? json : line);
         buffer_add_byte(&sink->text, '\n');

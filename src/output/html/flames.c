@@ -4,28 +4,30 @@
 
 #include "base/json.h"
 #include "base/sort.h"
-#include "session/query.h"
 
 enum { MOST_FLAME_NODES = 5000, DEEPEST_FLAME = 150 };
 
-bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error) {
-    bool has[TREE_KIND_COUNT] = {0};
-    int64_t is_stall_log;
-    if (!find_tree_kinds(session, layer_id, has, error) ||
-        !session_integer(session, "SELECT format = 'stalls' FROM layers WHERE id = ?1", CELLS(cell_integer(layer_id)),
-                         &is_stall_log, error))
+static bool wants_tree(Flames *flames, const Contents *layer, TreeKind kind) {
+    if (!has_tree(layer, kind))
         return false;
+    if (kind != TREE_STACKS)
+        return kind != TREE_ENCODERS || flames->with_encoders;
     /* Milliseconds and samples cannot share a graph, so the first that comes has it. */
-    if (!flames->trees[TREE_STACKS].nodes.count && has[TREE_STACKS])
-        flames->stacks_are_stalls = is_stall_log;
-    has[TREE_STACKS] &= flames->stacks_are_stalls == is_stall_log;
-    has[TREE_ENCODERS] &= flames->with_encoders;
-    for (TreeKind kind = 0; kind < TREE_KIND_COUNT; kind++) {
+    if (!flames->trees[TREE_STACKS].nodes.count)
+        flames->stacks_are_stalls = contents_have(layer, TEXT("stalls"));
+    return flames->stacks_are_stalls == contents_have(layer, TEXT("stalls"));
+}
+
+bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error) {
+    Contents layer;
+    bool ok = contents_load(session, layer_id, &layer, error);
+    for (TreeKind kind = 0; ok && kind < TREE_KIND_COUNT; kind++) {
         flames->trees[kind].work_only = true;
-        if (has[kind] && !call_tree_add(&flames->trees[kind], session, layer_id, kind, side, scale, error))
-            return false;
+        ok = !wants_tree(flames, &layer, kind) ||
+             call_tree_add(&flames->trees[kind], session, layer_id, kind, side, scale, error);
     }
-    return true;
+    contents_free(&layer);
+    return ok;
 }
 
 typedef struct {

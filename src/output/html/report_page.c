@@ -18,8 +18,8 @@ typedef struct {
 static void add_sections(PageData *data, const LayerPage *page) {
     Buffer *out = &data->json;
     buffer_add_string(out, "\"sections\":[");
-    for (Index i = 0; i < page->report->count; i++) {
-        const Section *section = &page->report->items[i];
+    for (Index i = 0; i < page->report->sections.count; i++) {
+        const Section *section = &page->report->sections.items[i];
         if (section->layer_id != page->id || !table_row_count(&section->rows))
             continue;
         json_separate(out);

@@ -1,4 +1,8 @@
 // Where a GPU's time goes, and histograms.
+import { card, element, note, withTip } from "#dom.js";
+import { duration, quantity, share } from "#format.js";
+import { rowsOf } from "#table.js";
+/** @import { Row, TableData } from "#table.js" */
 
 const HISTOGRAM_BINS = 40;
 
@@ -20,7 +24,7 @@ function gpuSplit(device) {
 }
 
 /** @param {Row[]} devices */
-function gpuCard(devices) {
+export function gpuCard(devices) {
     return card("Where the GPU's time goes", [], ...devices.slice(0, 16).map(gpuSplit),
         note("From the first launch's start to the last one's end. Memory is the time when only copies and memsets ran."));
 }
@@ -47,7 +51,7 @@ function histogram(series, rows) {
 }
 
 /** @param {TableData} data */
-function histogramCard(data) {
+export function histogramCard(data) {
     const rows = rowsOf(data);
     const series = [...new Set(rows.map((row) => row.series))];
     return card(`Histogram: ${data.title}`, [], ...series.slice(0, 6).map((name) => histogram(name, rows.filter((row) => row.series === name))),

@@ -1,19 +1,14 @@
 // The page of a comparison.
+import { card, element, figure, note, withTip } from "#dom.js";
+import { flameCards } from "#flame.js";
+import { amount, brief, quantity, signed, signedPercent } from "#format.js";
+import { rowsOf, tableCard } from "#table.js";
+/** @import { FlameData } from "#flame.js" */
+/** @import { Row, TableData } from "#table.js" */
 
-/** @typedef {TableData & {remarks: string[], flames: FlameData[]}} ComparisonData */
+/** @typedef {TableData & {remarks: string[], titles: Record<string, string>, flames: FlameData[]}} ComparisonData */
 
 const CHANGES_OF_A_KIND = 8;
-
-/** @type {Record<string, string>} */
-const KIND_TITLES = {
-    kernel: "Kernels",
-    op_gpu: "Ops, by GPU time",
-    op_cpu: "Ops, by CPU self time",
-    interval: "Intervals, by self time",
-    stage: "Encoders",
-    symbol: "Symbols, by samples",
-    stall: "Stalls, by innermost function",
-};
 
 /** @param {Row} row */
 function verdictLabel(row) {
@@ -48,10 +43,10 @@ function changeBar(row, reach) {
     return withTip(line, () => describeChange(row));
 }
 
-/** @param {Row[]} rows */
-function changesCard(rows) {
+/** @param {Row[]} rows @param {Record<string, string>} titles Of the kinds, in their order. */
+function changesCard(rows, titles) {
     const ops = new Set(rows.filter((row) => row.kind === "op_cpu").map((row) => row.name));
-    const groups = Object.entries(KIND_TITLES).flatMap(([kind, title]) => {
+    const groups = Object.entries(titles).filter(([kind]) => kind !== "headline").flatMap(([kind, title]) => {
         const shown = rows.filter((row) => row.kind === kind && row.delta && !(kind === "interval" && ops.has(row.name))).slice(0, CHANGES_OF_A_KIND);
         const largest = Math.max(...shown.map((row) => Math.abs(row.delta)));
         const reach = Math.min(2 * largest, Math.max(largest, ...shown.flatMap(intervalOf).map(Math.abs)));
@@ -62,7 +57,7 @@ function changesCard(rows) {
 }
 
 /** @param {ComparisonData} data */
-function comparisonPage(data) {
+export function comparisonPage(data) {
     const rows = rowsOf(data);
     const headlines = rows.filter((row) => row.kind === "headline").map((row) => {
         const detail = element("div", {}, verdictLabel(row), element("div", { class: "note" }, `was ${amount(row.base, row.unit)}`,
@@ -72,7 +67,7 @@ function comparisonPage(data) {
     return [
         element("div", { class: "figures" }, ...headlines),
         ...data.remarks.map((remark) => element("p", { class: "remark" }, remark)),
-        changesCard(rows),
+        changesCard(rows, data.titles),
         ...flameCards(data.flames, true),
         tableCard({ ...data, title: "All changes" }),
     ];

@@ -6,7 +6,7 @@
  * @param {Record<string, string | number>} attributes
  * @param {...(Node | string | null | false)} children
  */
-function element(tag, attributes = {}, ...children) {
+export function element(tag, attributes = {}, ...children) {
     const made = document.createElement(tag);
     for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
     for (const child of children) if (child) made.append(child);
@@ -14,41 +14,41 @@ function element(tag, attributes = {}, ...children) {
 }
 
 /** @param {string} label @param {() => void} action @param {Record<string, string>} attributes */
-function button(label, action, attributes = {}) {
+export function button(label, action, attributes = {}) {
     const made = element("button", { type: "button", ...attributes }, label);
     made.addEventListener("click", action);
     return made;
 }
 
 /** @param {string} label @param {(text: string) => void} action Gets the text in lower case. */
-function searchBox(label, action) {
+export function searchBox(label, action) {
     const box = element("input", { type: "search", placeholder: label, "aria-label": label });
     box.addEventListener("input", () => action(box.value.toLowerCase()));
     return box;
 }
 
 /** @param {string} title @param {(Node | null | false)[]} tools @param {...(Node | null | false)} body */
-function card(title, tools, ...body) {
+export function card(title, tools, ...body) {
     return element("section", {}, element("div", { class: "bar-of-tools" }, element("h2", {}, title), ...tools), ...body);
 }
 
 /** @param {string | null | false} text */
-function note(text) {
+export function note(text) {
     return text ? element("p", { class: "note" }, text) : null;
 }
 
 /** @param {string} label @param {string} value @param {Node | string} detail */
-function figure(label, value, detail) {
+export function figure(label, value, detail) {
     return element("div", { class: "figure" }, element("span", { class: "quiet" }, label), element("b", {}, value), detail);
 }
 
 /** @param {string} id */
-function byId(id) {
+export function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
 /** @param {string} text @param {number} x @param {number} y */
-function showTip(text, x, y) {
+export function showTip(text, x, y) {
     const tip = byId("tip");
     tip.textContent = text;
     tip.hidden = false;
@@ -58,7 +58,7 @@ function showTip(text, x, y) {
     tip.style.top = `${y + height + 24 > innerHeight ? y - height - 28 : y + 16}px`;
 }
 
-function hideTip() {
+export function hideTip() {
     byId("tip").hidden = true;
 }
 
@@ -67,7 +67,7 @@ function hideTip() {
  * @template {HTMLElement} Target
  * @param {Target} target @param {() => string} describe
  */
-function withTip(target, describe) {
+export function withTip(target, describe) {
     target.addEventListener("pointermove", (event) => showTip(describe(), event.clientX, event.clientY));
     target.addEventListener("focus", () => {
         const box = target.getBoundingClientRect();

@@ -1,5 +1,7 @@
 // A flame graph with zoom and search, root on top. A differential one is as wide as both sides together,
 // so that what was removed still shows.
+import { button, card, element, note, searchBox, withTip } from "#dom.js";
+import { amount, brief, quantity, share, signedPercent } from "#format.js";
 
 /**
  * @typedef {{title: string, unit: string, omitted: number, totals: number[], nodes: [string, number, number, number][]}} FlameData
@@ -127,6 +129,6 @@ function flameCard(data, differential) {
 }
 
 /** @param {FlameData[]} flames @param {boolean} differential */
-function flameCards(flames, differential) {
+export function flameCards(flames, differential) {
     return flames.filter((flame) => flame.nodes.length).map((flame) => flameCard(flame, differential));
 }

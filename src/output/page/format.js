@@ -1,4 +1,5 @@
 // Numbers the way people read them, matching src/output/readable.c.
+/** @import { Row } from "#table.js" */
 
 /** @param {number} value @param {string[]} units */
 function scaled(value, units) {
@@ -8,48 +9,49 @@ function scaled(value, units) {
 }
 
 /** @param {number} ns */
-function duration(ns) {
+export function duration(ns) {
     return ns ? scaled(ns, ["ns", "us", "ms", "s"]) : "0";
 }
 
 /** @param {number} value */
-function quantity(value) {
+export function quantity(value) {
     return value.toLocaleString("en-US", Math.abs(value) < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
 }
 
 /** @param {number} value @param {string} unit */
-function amount(value, unit) {
+export function amount(value, unit) {
+    if (unit === "bytes") return scaled(value, ["B", "kB", "MB", "GB", "TB"]);
     return unit === "ns" ? duration(value) : unit === "ms" ? duration(value * 1e6) : `${quantity(value)} ${unit}`;
 }
 
 /** @param {number} part @param {number} whole */
-function share(part, whole) {
+export function share(part, whole) {
     return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
 }
 
 /** @param {number} value @param {string} text */
-function signed(value, text) {
+export function signed(value, text) {
     return value > 0 ? `+${text}` : text;
 }
 
 /** @param {number} percent */
-function signedPercent(percent) {
+export function signedPercent(percent) {
     return signed(percent, `${percent.toFixed(1)}%`);
 }
 
 /** Without the words that most kernel names open with. @param {string} name */
-function brief(name) {
+export function brief(name) {
     return name.replace(/^void |at::native::|\(anonymous namespace\)::/g, "");
 }
 
 /** A column's name tells its unit. @param {string} column @param {Row} row */
-function cellText(column, row) {
+export function cellText(column, row) {
     const value = row[column];
     if (typeof value !== "number") return value ?? "";
     const scale = { _ns: 1, _us: 1e3, _ms: 1e6 }[column.slice(-3)];
     if (scale) return duration(value * scale);
-    if (row.unit === "ns" && ["base", "new", "delta"].includes(column)) return duration(value);
-    if (column.endsWith("bytes")) return scaled(value, ["B", "kB", "MB", "GB", "TB"]);
+    if (["ns", "bytes"].includes(row.unit) && ["base", "new", "delta", "self", "total"].includes(column)) return amount(value, row.unit);
+    if (column.endsWith("bytes")) return amount(value, "bytes");
     if (/percent$|^ci_/.test(column)) return `${value.toFixed(1)}%`;
     if (/^p(_adjusted)?$/.test(column)) return value.toPrecision(2);
     return /^(pid|tid|device|step|rank|repeat|core|shard|command_buffer)$|_(id|qpc)$/.test(column) ? String(value) : quantity(value);

@@ -1,15 +1,18 @@
-// The page of one layer. It shows whichever sections the layer's format has.
+// The page of one layer. It shows whichever sections the layer has.
+import { gpuCard, histogramCard } from "#charts.js";
+import { element, figure, note } from "#dom.js";
+import { flameCards } from "#flame.js";
+import { amount, duration, quantity, share } from "#format.js";
+import { rowsOf, sortableTable, tableCard } from "#table.js";
+import { timelineCard } from "#timeline.js";
+/** @import { FlameData } from "#flame.js" */
+/** @import { Opener, Row, TableData } from "#table.js" */
+/** @import { TimelineData } from "#timeline.js" */
 
 /**
  * @typedef {TableData & {key: string, layer: string}} Section
  * @typedef {{sections: Section[], timeline?: TimelineData, flames: FlameData[]}} LayerData
  */
-
-/** @type {Record<string, string>} */
-const LEFT_OUT = {
-    etw: "The timeline and flame graph leave out the idle thread.",
-    chrome: "The timeline and flame graphs leave out the span in which PyTorch's profiler times its own recording.",
-};
 
 /** @param {Row} about */
 function describeLayer(about) {
@@ -49,11 +52,11 @@ function withOtherRanks(section, layers) {
 }
 
 /** @param {LayerData} layer @param {LayerData[]} layers */
-function layerPage(layer, layers) {
+export function layerPage(layer, layers) {
     const section = (/** @type {string} */ key) => layer.sections.find((each) => each.key === key);
     const rows = (/** @type {string} */ key) => rowsOf(section(key));
     const histograms = layer.sections.filter((each) => each.key.endsWith("_histogram"));
-    const tables = layer.sections.filter((each) => !histograms.includes(each) && !["layers", "headlines", "ops", "op_kernels"].includes(each.key));
+    const tables = layer.sections.filter((each) => !histograms.includes(each) && !["layers", "contents", "headlines", "ops", "op_kernels"].includes(each.key));
     const ops = section("ops");
     const kernels = section("op_kernels");
     if (ops && kernels) ops.note = `Open an op to see its kernels.${kernels.more ? " Only those of the costliest ops fit on the page." : ""}`;
@@ -66,6 +69,6 @@ function layerPage(layer, layers) {
         ...histograms.map(histogramCard),
         ...flameCards(layer.flames, false),
         ...tables.map((each) => tableCard(withOtherRanks(each, layers))),
-        note(LEFT_OUT[rows("layers")[0].format]) ?? undefined,
+        note(rows("contents")[0].idle > 0 && "The pictures leave out what is no work: idle threads, and a profiler's span of its own recording.") ?? undefined,
     ];
 }

@@ -1,4 +1,8 @@
 // Reads the page's data, and draws a comparison or the chosen layer.
+import { comparisonPage } from "#comparison.js";
+import { byId, element } from "#dom.js";
+import { layerPage } from "#layer.js";
+/** @import { LayerData } from "#layer.js" */
 
 /** @param {string} title @param {string} what @param {(Node | undefined)[]} parts */
 function showPage(title, what, parts) {
@@ -18,8 +22,6 @@ function showLayers(layers, omitted) {
     show();
 }
 
-function start() {
-    const data = JSON.parse(byId("data").textContent ?? "");
-    if (data.comparison) showPage(data.comparison.title, "compare", comparisonPage(data.comparison));
-    else showLayers(data.layers, data.omitted);
-}
+const data = JSON.parse(byId("data").textContent ?? "");
+if (data.comparison) showPage(data.comparison.title, "compare", comparisonPage(data.comparison));
+else showLayers(data.layers, data.omitted);

@@ -1,4 +1,6 @@
 // Tables that sort and filter, each with the SQL behind it.
+import { button, card, element, note, searchBox } from "#dom.js";
+import { brief, cellText } from "#format.js";
 
 /**
  * @typedef {Record<string, any>} Row
@@ -10,7 +12,7 @@
 const FIRST_ROWS = 10;
 
 /** @param {Rows | undefined} data @returns {Row[]} */
-function rowsOf(data) {
+export function rowsOf(data) {
     return data ? data.rows.map((cells) => Object.fromEntries(data.columns.map((column, i) => [column, cells[i]]))) : [];
 }
 
@@ -45,7 +47,7 @@ function compareCells(a, b) {
 }
 
 /** @param {string[]} allColumns @param {Row[]} rows @param {Opener} [opener] */
-function sortableTable(allColumns, rows, opener) {
+export function sortableTable(allColumns, rows, opener) {
     const columns = allColumns.filter((column) => rows.some((row) => row[column] !== null));
     const body = element("tbody");
     let filter = "";
@@ -89,7 +91,7 @@ function sortableTable(allColumns, rows, opener) {
 }
 
 /** @param {TableData} data @param {Opener} [opener] */
-function tableCard(data, opener) {
+export function tableCard(data, opener) {
     const table = sortableTable(data.columns, rowsOf(data), opener);
     const sql = element("pre", { hidden: "", tabindex: 0 }, `${data.sql};`);
     const toggle = button("SQL", () => {

@@ -1,9 +1,15 @@
 // One strip for each track. A slice's height is how busy the track was in it.
+import { button, card, element, hideTip, note, showTip } from "#dom.js";
+import { amount, brief, duration, quantity, share } from "#format.js";
+import { rowsOf } from "#table.js";
+/** @import { Row, Rows } from "#table.js" */
 
 /**
  * @typedef {Rows & {length: number, unit: string, slices: number[][], names: string[]}} TimelineData
  * A track's slices are pairs: an amount, and an index into the names.
  */
+
+const FIRST_LANES = 10;
 
 /** @param {HTMLCanvasElement} canvas @param {number[]} fills From 0 to 1. */
 function paintStrip(canvas, fills) {
@@ -59,19 +65,19 @@ function lane(data, track, pairs, peak) {
 }
 
 /** @param {TimelineData} data */
-function timelineCard(data) {
+export function timelineCard(data) {
     const tracks = rowsOf(data).slice(0, data.slices.length);
     const peakOf = (/** @type {string} */ unit) =>
         Math.max(...data.slices.map((pairs, i) => (tracks[i].unit === unit ? Math.max(...pairs.filter((_, at) => at % 2 === 0)) : 0)));
     const lanes = tracks.map((track, i) => lane(data, track, data.slices[i], peakOf(track.unit)));
-    const rest = element("div", { hidden: "" }, ...lanes.slice(FIRST_ROWS));
+    const rest = element("div", { hidden: "" }, ...lanes.slice(FIRST_LANES));
     const toggle = button(`Show all ${lanes.length}`, () => {
         rest.hidden = !rest.hidden;
         toggle.textContent = rest.hidden ? `Show all ${lanes.length}` : "Show fewer";
     });
     const ticks = [0, 0.25, 0.5, 0.75, 1].map((at) => element("span", {}, amount(at * data.length, data.unit)));
     const slices = data.slices[0].length / 2;
-    return card("Timeline", [lanes.length > FIRST_ROWS && toggle], ...lanes.slice(0, FIRST_ROWS), rest,
+    return card("Timeline", [lanes.length > FIRST_LANES && toggle], ...lanes.slice(0, FIRST_LANES), rest,
         element("div", { class: "lane" }, element("span"), element("div", { class: "axis" }, ...ticks)),
         note(`Summed into ${slices} slices of ${amount(data.length / slices, data.unit)}. ` +
             (tracks[0].unit === "ns" ? "A full bar is busy throughout, and a gap is idle. " : "The tallest bar is the slice that has the most. ") +

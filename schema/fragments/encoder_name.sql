@@ -1,0 +1,2 @@
+-- {encoder_name}: what a row of stages is called.
+first_kernel || '..' || last_kernel || '/' || dispatches

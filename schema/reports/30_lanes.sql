@@ -1,0 +1,39 @@
+-- section: interval_groups
+-- title: Interval groups
+-- needs: lanes
+-- top: 20
+-- note: Intervals overlap, so a sum is not utilisation; covered time is their union. Metal's rows are GPU intervals, not shader timings.
+SELECT pid, category, channel, state, depth, intervals, sum_ms, max_ms
+FROM interval_groups
+WHERE layer = :layer
+    AND pid = :pid
+ORDER BY sum_ms DESC, pid, channel, depth;
+
+-- section: covered_time
+-- title: Covered time
+-- needs: lanes
+-- top: 10
+SELECT pid, name, state, spans, sum_ns, covered_ns
+FROM covered_time
+WHERE layer = :layer
+    AND pid = :pid
+ORDER BY covered_ns DESC, track_id;
+
+-- section: command_buffers
+-- title: Costliest Compute command buffers
+-- needs: lanes
+-- top: 12
+SELECT pid, command_buffer, start_ms, intervals, sum_ms, max_ms, covered_ms, covered_all_depths_ms
+FROM command_buffer_summary
+WHERE layer = :layer AND channel = 'Compute'
+    AND pid = :pid
+ORDER BY sum_ms DESC, command_buffer;
+
+-- section: spans
+-- title: Top interval names
+-- needs: lanes
+-- top: 10
+SELECT name, count, total AS self_ns
+FROM costs
+WHERE layer = :layer AND kind = 'interval'
+ORDER BY total DESC, name;

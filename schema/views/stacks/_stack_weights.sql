@@ -1,0 +1,16 @@
+CREATE VIEW _stack_weights (
+    -- One stored stack that was sampled or stalled in, its leaf, and what it weighs in samples or ms.
+    layer, layer_id, stack_id, is_stall, leaf, count, weight, idle_weight
+) AS
+SELECT stack_id, is_stall,
+    {leaf_name(weighed.stack_id)},
+    count, weight, idle_weight
+FROM (
+    SELECT n.stack_id, 0 AS is_stall,
+        {sum(n.samples)} AS count,
+        {sum(n.samples)} AS weight,
+        {sum(iif(t.is_idle, n.samples, 0))} AS idle_weight
+    FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id WHERE n.layer_id = :layer GROUP BY n.stack_id
+    UNION ALL
+    SELECT stack_id, 1, count(*), {sum(weight_ms)}, 0
+    FROM stall_reports WHERE layer_id = :layer GROUP BY stack_id) weighed;

@@ -1,0 +1,14 @@
+CREATE VIEW metrics (
+    -- One of the things that a layer's stacks are weighed in. Idle samples weigh nothing.
+    layer, layer_id,
+    metric, -- Its name, such as samples, time, cycles or stalled.
+    unit, -- Such as ns, bytes, samples or count.
+    total, -- The weights of all stacks summed, in that unit.
+    is_default -- 1 for the one that reports and comparisons use unless told otherwise.
+) AS
+SELECT m.name, m.unit,
+    (SELECT {sum(w.weight)}
+     FROM sample_weights w WHERE w.layer_id = m.layer_id AND w.metric_id = m.id),
+    m.is_default
+FROM sample_metrics m
+WHERE m.layer_id = :layer;

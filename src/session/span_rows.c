@@ -1,0 +1,133 @@
+/* The rows of a layer's tracks, and of the spans and points on them. */
+#include "layer/arguments.h"
+#include "session/rows.h"
+
+static Cell letter(const char *character) {
+    return *character ? cell_text((Text){character, 1}) : NULL_CELL;
+}
+
+static void put_arguments(const Writer *w, Arguments arguments, Row *row) {
+    put(row, "argument_set_id", reference(w->argument_sets, arguments.set));
+    put(row, "argument_values", cell_text(layer_argument_values(w->layer, arguments)));
+}
+
+static void track_row(Writer *w, Index i, Row *row) {
+    const Track *track = &w->layer->tracks.items[i];
+    put(row, "kind", cell_string(track_kind_names[track->kind]));
+    put(row, "pid", number_or_string(w, track->pid));
+    put(row, "tid", number_or_string(w, track->tid));
+    put(row, "process_name", string_cell(w, track->process_name));
+    put(row, "name", string_cell(w, track->name));
+    put(row, "gpu_channel", string_cell(w, track->channel));
+    put(row, "gpu_state", string_cell(w, track->state));
+    put(row, "table_name", string_cell(w, track->table_name));
+    put(row, "is_idle", cell_integer(track->is_idle));
+}
+
+static void argument_set_row(Writer *w, Index i, Row *row) {
+    layer_argument_format(w->layer, i, &w->scratch);
+    put(row, "template", scratch_text(w));
+    put(row, "input_shapes", string_cell(w, w->layer->argument_sets.items[i].input_shapes));
+}
+
+static void interval_row(Writer *w, Index i, Row *row) {
+    const Layer *layer = w->layer;
+    const Span *span = &layer->intervals.items[i];
+    const Nesting *nesting = &layer->nesting.items[i];
+    put(row, "track_id", reference(w->tracks, span->track));
+    put(row, "parent_id", reference(w->intervals, nesting->parent));
+    put(row, "depth", cell_integer(nesting->depth));
+    put(row, "category", string_cell(w, layer->labels.items[span->label].category));
+    put(row, "name", string_cell(w, layer->labels.items[span->label].name));
+    put(row, "start_ns", cell_integer(span->start_ns));
+    put(row, "duration_ns", cell_integer(span->duration_ns));
+    put(row, "self_ns", cell_integer(nesting->self_ns));
+    put(row, "parent_op_id", reference(w->intervals, nesting->parent_op));
+    put_arguments(w, span->arguments, row);
+    if (layer->interval_command_buffers.count)
+        put(row, "command_buffer", cell_integer(layer->interval_command_buffers.items[i]));
+}
+
+static void interval_range_row(Writer *w, Index i, Row *row) {
+    const Span *spans = w->layer->intervals.items;
+    if (i + 1 < w->layer->intervals.count && spans[i + 1].track == spans[i].track)
+        return;
+    put(row, "track_id", reference(w->tracks, spans[i].track));
+    put(row, "first_interval_id", reference(w->intervals, w->range_start));
+    put(row, "last_interval_id", reference(w->intervals, i));
+    w->range_start = i + 1;
+}
+
+static void launch_row(Writer *w, Index i, Row *row) {
+    static const char *const methods[] = {"correlation", "outside_op", "no_launch_call", "external_id", "time"};
+    const Launch *launch = &w->layer->launches.items[i];
+    const Label *label = &w->layer->labels.items[launch->span.label];
+    LaunchShape shape = launch_shape(w->layer, launch);
+    put(row, "track_id", reference(w->tracks, launch->span.track));
+    put(row, "kind",
+        cell_string(label->role == ROLE_MEMCPY   ? "memcpy"
+                    : label->role == ROLE_MEMSET ? "memset"
+                                                 : "kernel"));
+    put(row, "activity", cell_string(role_activity(label->role)));
+    put(row, "device", number_or_string(w, shape.device));
+    put(row, "stream_id", number_or_string(w, shape.stream));
+    put(row, "correlation_id",
+        cell_integer(launch->correlation != NO_NUMBER ? launch->correlation : launch->external_id));
+    put(row, "start_ns", cell_integer(launch->span.start_ns));
+    put(row, "duration_ns", cell_integer(launch->span.duration_ns));
+    put(row, "start_us", microseconds(launch->span.start_ns));
+    put(row, "duration_us", microseconds(launch->span.duration_ns));
+    put(row, "attribution", cell_string(methods[launch->method]));
+    put(row, "call_interval_id", reference(w->intervals, launch->call));
+    put(row, "op_interval_id", reference(w->intervals, launch->op));
+    put(row, "step_interval_id", reference(w->intervals, launch->step));
+    put(row, "forward_interval_id", reference(w->intervals, launch->forward_op));
+    put(row, "grid_x", cell_integer(shape.grid[0]));
+    put(row, "grid_y", cell_integer(shape.grid[1]));
+    put(row, "grid_z", cell_integer(shape.grid[2]));
+    put(row, "block_x", cell_integer(shape.block[0]));
+    put(row, "block_y", cell_integer(shape.block[1]));
+    put(row, "block_z", cell_integer(shape.block[2]));
+    put(row, "bytes", cell_integer(shape.bytes));
+    put(row, "event_category", string_cell(w, label->category));
+    put(row, "kernel_name", string_cell(w, label->name));
+    put_arguments(w, launch->span.arguments, row);
+}
+
+static const Point *put_point(const Writer *w, const Point *point, Row *row) {
+    put(row, "track_id", reference(w->tracks, point->track));
+    put(row, "category", string_cell(w, w->layer->labels.items[point->label].category));
+    put(row, "name", string_cell(w, w->layer->labels.items[point->label].name));
+    put(row, "time_ns", cell_integer(point->time_ns));
+    put_arguments(w, point->arguments, row);
+    return point;
+}
+
+static void instant_row(Writer *w, Index i, Row *row) {
+    const Point *instant = put_point(w, &w->layer->instants.items[i], row);
+    put(row, "scope", letter(&instant->scope));
+}
+
+static void counter_row(Writer *w, Index i, Row *row) {
+    const Point *counter = put_point(w, &w->layer->counters.items[i], row);
+    put(row, "counter_id", string_cell(w, counter->id));
+}
+
+static void flow_row(Writer *w, Index i, Row *row) {
+    const Point *flow = put_point(w, &w->layer->flows.items[i], row);
+    put(row, "flow_id", string_cell(w, flow->id));
+    put(row, "phase", letter(&flow->phase));
+    put(row, "binding", letter(&flow->scope));
+}
+
+bool write_span_rows(Writer *w) {
+    const Layer *layer = w->layer;
+    return write_table(w, "tracks", layer->tracks.count, &w->tracks, track_row) &&
+           write_table(w, "argument_sets", layer->argument_sets.count, &w->argument_sets, argument_set_row) &&
+           write_table(w, "intervals", layer->intervals.count, &w->intervals, interval_row) &&
+           write_table(w, "interval_ranges", layer->intervals.count, NULL, interval_range_row) &&
+           write_table(w, "launches", layer->launches.count, &w->launches, launch_row) &&
+           write_table(w, "instants", layer->instants.count, NULL, instant_row) &&
+           write_table(w, "counters", layer->counters.count, NULL, counter_row) &&
+           write_table(w, "flows", layer->flows.count, NULL, flow_row);
+}
