@@ -1,17 +1,79 @@
--- Adds: ids that are never reused
+-- Adds: the critical path and its verdict, GPU gaps, sync points, op rates, and time by module class and Python frame
 
 ALTER TABLE layers ADD COLUMN source_path TEXT
     /* The source as an absolute path; NULL for standard input, or if it was not recorded. */;
 ALTER TABLE layers ADD COLUMN traits TEXT NOT NULL DEFAULT ''
     /* What its reader looked for, found or not. Ask the view layer_contents. */;
+ALTER TABLE layers ADD COLUMN explanations INTEGER NOT NULL DEFAULT 0
+    /* The edition of the critical path and its kin that it has; 0 for none. */;
 CREATE INDEX layers_by_content ON layers (content_hash);
 ALTER TABLE tracks ADD COLUMN is_idle INTEGER NOT NULL DEFAULT 0
     /* 1 if it is no work: an idle thread, or a profiler's span of its own recording. */;
 CREATE INDEX intervals_by_parent ON intervals (parent_id) WHERE parent_id IS NOT NULL;
 ALTER TABLE name_totals ADD COLUMN role TEXT
-    /* For intervals: op, engine, annotation, step, input, call, wait, frame or module; else NULL. */;
+    /* For intervals: op, engine, annotation, step, input, call, wait, frame, module or sync_record; else NULL. */;
 ALTER TABLE _views ADD COLUMN definition TEXT
     /* Its SQL as made, which tells whether a user has rewritten it. */;
+
+CREATE TABLE code_totals (
+    -- One class of nn.Module, or one Python function outside PyTorch.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- module or frame.
+    name TEXT NOT NULL, -- The class, or the frame as the trace has it.
+    calls INTEGER NOT NULL, -- How many calls.
+    cpu_time_ns INTEGER NOT NULL, -- All calls summed, in ns.
+    self_cpu_time_ns INTEGER NOT NULL, -- The same less others of its kind inside it, in ns.
+    gpu_time_ns INTEGER NOT NULL, -- Launches made in it and in no other of its kind inside it, in ns.
+    total_gpu_time_ns INTEGER NOT NULL -- All launches made in it, each once, in ns.
+);
+CREATE INDEX code_totals_by_layer ON code_totals (layer_id, kind);
+
+CREATE TABLE op_variants (
+    -- The calls of one op with the same input shapes and types. The view op_rates adds their rates.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    name TEXT NOT NULL, -- The op.
+    input_shapes TEXT, -- JSON.
+    input_types TEXT, -- JSON.
+    calls INTEGER NOT NULL, -- How many calls.
+    self_cpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
+    gpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
+    flops INTEGER -- The floating-point operations of all those calls; NULL if unknown.
+);
+CREATE INDEX op_variants_by_op ON op_variants (layer_id, name, input_shapes);
+
+CREATE TABLE path_totals (
+    -- The time on the critical path of one step, category and name. The view critical_path numbers the steps.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    step_interval_id INTEGER REFERENCES intervals, -- The step.
+    category TEXT NOT NULL, -- As in critical_path.
+    name TEXT NOT NULL, -- As in critical_path.
+    duration_ns INTEGER NOT NULL -- In ns.
+);
+CREATE INDEX path_totals_by_layer ON path_totals (layer_id);
+
+CREATE TABLE launch_gaps (
+    -- One stretch in which a device ran nothing. The view gpu_gaps has its times and its cause.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    before_launch_id INTEGER NOT NULL REFERENCES launches, -- The launch whose end opened it.
+    after_launch_id INTEGER NOT NULL REFERENCES launches, -- The launch whose start closed it.
+    host_interval_id INTEGER REFERENCES intervals -- As gpu_gaps.host_op.
+);
+CREATE INDEX launch_gaps_by_layer ON launch_gaps (layer_id);
+
+CREATE TABLE blocking_calls (
+    -- One call that blocked until the GPU had caught up. The view sync_points sums them up.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    call_interval_id INTEGER NOT NULL REFERENCES intervals, -- The call.
+    op_interval_id INTEGER REFERENCES intervals, -- The outermost op around it that is no annotation.
+    frame_interval_id INTEGER REFERENCES intervals, -- The innermost Python frame around it outside PyTorch.
+    step_interval_id INTEGER REFERENCES intervals -- The step.
+);
+CREATE INDEX blocking_calls_by_layer ON blocking_calls (layer_id);
 
 CREATE TABLE sample_metrics (
     -- One of the things that a layer's stacks are weighed in. The view metrics adds their totals.
@@ -67,6 +129,7 @@ UPDATE name_totals SET role = CASE
         WHEN category = 'user_annotation' THEN 'annotation'
         ELSE 'op' END
     WHEN category IN ('cuda_driver', 'Runtime') OR category GLOB '*_runtime' THEN iif(name GLOB '*Synchronize*', 'wait', 'call')
+    WHEN category = 'cuda_sync' THEN 'sync_record'
     WHEN category = 'python_function' THEN iif(name GLOB 'nn.Module: *', 'module', 'frame') END
 WHERE activity IS NULL AND layer_id IN (SELECT id FROM layers WHERE format = 'chrome');
 

@@ -25,10 +25,11 @@ UNION ALL SELECT 'name_totals counts every launch',
     (SELECT count(*) FROM launches WHERE layer_id = ?1)
 UNION ALL SELECT 'the totals of every op fit each other and its intervals', 0,
     (SELECT count(*)
-     FROM ops LEFT JOIN (
-        SELECT name, total(count) AS spans, total(total_ns) AS spans_ns FROM name_totals WHERE layer_id = ?1 GROUP BY name) USING (name)
-     WHERE layer_id = ?1 AND (calls BETWEEN 1 AND spans AND self_cpu_time_ns BETWEEN 0 AND cpu_time_ns
-        AND total_gpu_time_ns >= gpu_time_ns AND (calls < spans OR abs(cpu_time_ns - spans_ns) <= 1e-9 * spans_ns OR spans_ns > 9e18)) IS NOT TRUE)
+     FROM ops o LEFT JOIN (
+        SELECT name, total(count) AS spans, total(total_ns) AS ns FROM name_totals WHERE layer_id = ?1 GROUP BY name) n USING (name)
+     WHERE o.layer_id = ?1 AND (o.calls BETWEEN 1 AND n.spans AND o.self_cpu_time_ns BETWEEN 0 AND o.cpu_time_ns
+        AND o.total_gpu_time_ns >= o.gpu_time_ns
+        AND (o.calls < n.spans OR abs(o.cpu_time_ns - n.ns) <= 1e-9 * n.ns OR n.ns > 9e18)) IS NOT TRUE)
 UNION ALL SELECT 'steps lists every profiler step',
     (SELECT total(calls) FROM ops WHERE layer_id = ?1 AND name GLOB 'ProfilerStep#[0-9]*'),
     (SELECT count(*) FROM steps WHERE layer_id = ?1)
@@ -54,3 +55,16 @@ UNION ALL SELECT 'stalls have all their reports',
 UNION ALL SELECT 'report weights add up to the stalled time',
     (SELECT total(weight_ms) FROM stall_reports WHERE layer_id = ?1),
     (SELECT total(duration_ms) FROM stalls WHERE layer_id = ?1)
+UNION ALL SELECT 'op_variants counts every call of an op',
+    (SELECT total(calls) FROM op_variants WHERE layer_id = ?1),
+    (SELECT total(calls) FROM ops WHERE layer_id = ?1 AND (SELECT explanations FROM layers WHERE id = ?1))
+UNION ALL SELECT 'the critical path runs from the first op or launch to the last',
+    (SELECT total(duration_ns) FROM path_totals WHERE layer_id = ?1),
+    (SELECT coalesce(max(start_ns + duration_ns) - min(start_ns), 0)
+     FROM (
+        SELECT i.start_ns, i.duration_ns FROM tracks t CROSS JOIN _intervals i ON i.layer_id = ?1 AND i.track_id = t.id
+        WHERE t.layer_id = ?1 AND t.kind <> 'async' AND (i.category, i.name) IN (
+            SELECT category, name FROM name_totals WHERE layer_id = ?1 AND role IN ('op', 'engine', 'annotation', 'step', 'input'))
+        UNION ALL
+        SELECT start_ns, duration_ns FROM launches WHERE layer_id = ?1)
+     WHERE (SELECT explanations FROM layers WHERE id = ?1))

@@ -21,7 +21,8 @@ CREATE TABLE layers (
     recording TEXT, -- xctrace: the same for exports that share a table of contents.
     table_names TEXT, -- xctrace: the exported tables, joined by commas.
     source_path TEXT, -- The source as an absolute path; NULL for standard input, or if it was not recorded.
-    traits TEXT NOT NULL DEFAULT '' -- What its reader looked for, found or not. Ask the view layer_contents.
+    traits TEXT NOT NULL DEFAULT '', -- What its reader looked for, found or not. Ask the view layer_contents.
+    explanations INTEGER NOT NULL DEFAULT 0 -- The edition of the critical path and its kin that it has; 0 for none.
 );
 CREATE INDEX layers_by_run ON layers (run, repeat);
 CREATE INDEX layers_by_content ON layers (content_hash);
@@ -142,7 +143,7 @@ CREATE TABLE name_totals (
     count INTEGER NOT NULL, -- How many there are.
     total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
     self_ns INTEGER NOT NULL, -- Their self times summed, in ns.
-    role TEXT -- For intervals: op, engine, annotation, step, input, call, wait, frame or module; else NULL.
+    role TEXT -- For intervals: op, engine, annotation, step, input, call, wait, frame, module or sync_record; else NULL.
 );
 CREATE INDEX name_totals_by_layer ON name_totals (layer_id, activity);
 
@@ -187,6 +188,66 @@ CREATE TABLE modules (
     total_gpu_time_ns INTEGER NOT NULL -- All launches made in it, in ns.
 );
 CREATE INDEX modules_by_layer ON modules (layer_id);
+
+CREATE TABLE code_totals (
+    -- One class of nn.Module, or one Python function outside PyTorch.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- module or frame.
+    name TEXT NOT NULL, -- The class, or the frame as the trace has it.
+    calls INTEGER NOT NULL, -- How many calls.
+    cpu_time_ns INTEGER NOT NULL, -- All calls summed, in ns.
+    self_cpu_time_ns INTEGER NOT NULL, -- The same less others of its kind inside it, in ns.
+    gpu_time_ns INTEGER NOT NULL, -- Launches made in it and in no other of its kind inside it, in ns.
+    total_gpu_time_ns INTEGER NOT NULL -- All launches made in it, each once, in ns.
+);
+CREATE INDEX code_totals_by_layer ON code_totals (layer_id, kind);
+
+CREATE TABLE op_variants (
+    -- The calls of one op with the same input shapes and types. The view op_rates adds their rates.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    name TEXT NOT NULL, -- The op.
+    input_shapes TEXT, -- JSON.
+    input_types TEXT, -- JSON.
+    calls INTEGER NOT NULL, -- How many calls.
+    self_cpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
+    gpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
+    flops INTEGER -- The floating-point operations of all those calls; NULL if unknown.
+);
+CREATE INDEX op_variants_by_op ON op_variants (layer_id, name, input_shapes);
+
+CREATE TABLE path_totals (
+    -- The time on the critical path of one step, category and name. The view critical_path numbers the steps.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    step_interval_id INTEGER REFERENCES intervals, -- The step.
+    category TEXT NOT NULL, -- As in critical_path.
+    name TEXT NOT NULL, -- As in critical_path.
+    duration_ns INTEGER NOT NULL -- In ns.
+);
+CREATE INDEX path_totals_by_layer ON path_totals (layer_id);
+
+CREATE TABLE launch_gaps (
+    -- One stretch in which a device ran nothing. The view gpu_gaps has its times and its cause.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    before_launch_id INTEGER NOT NULL REFERENCES launches, -- The launch whose end opened it.
+    after_launch_id INTEGER NOT NULL REFERENCES launches, -- The launch whose start closed it.
+    host_interval_id INTEGER REFERENCES intervals -- As gpu_gaps.host_op.
+);
+CREATE INDEX launch_gaps_by_layer ON launch_gaps (layer_id);
+
+CREATE TABLE blocking_calls (
+    -- One call that blocked until the GPU had caught up. The view sync_points sums them up.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    call_interval_id INTEGER NOT NULL REFERENCES intervals, -- The call.
+    op_interval_id INTEGER REFERENCES intervals, -- The outermost op around it that is no annotation.
+    frame_interval_id INTEGER REFERENCES intervals, -- The innermost Python frame around it outside PyTorch.
+    step_interval_id INTEGER REFERENCES intervals -- The step.
+);
+CREATE INDEX blocking_calls_by_layer ON blocking_calls (layer_id);
 
 CREATE TABLE instants (
     -- One instant event.

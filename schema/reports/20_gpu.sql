@@ -10,10 +10,34 @@ ORDER BY device;
 -- title: Top ops
 -- needs: ops
 -- top: 10
+-- brief: 6
 SELECT op_name, calls, gpu_ns, percent, total_gpu_ns, self_cpu_ns, cpu_ns
 FROM op_summary
 WHERE layer = :layer
 ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name;
+
+-- section: ops
+-- title: Top ops
+-- needs: launches
+-- scope: step
+-- top: 10
+SELECT op_name, count(*) AS launches, {sum(duration_ns)} AS gpu_ns,
+    100 * total(duration_ns) / total(total(duration_ns)) OVER () AS percent
+FROM kernel_ops
+WHERE layer = :layer AND step = :step
+GROUP BY op_name
+ORDER BY gpu_ns DESC, op_name;
+
+-- section: op_rates
+-- title: Arithmetic rates
+-- needs: shapes
+-- top: 10
+-- brief: 3
+SELECT op_name, input_shapes, calls, gpu_ns, self_cpu_ns, tflop_per_s
+FROM op_rates
+WHERE layer = :layer AND flops > 0
+    AND iif(gpu_ns > 0, gpu_ns, self_cpu_ns) > :worth
+ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name, input_shapes, input_types;
 
 -- section: op_kernels
 -- title: Kernels of each op
@@ -29,10 +53,34 @@ ORDER BY o.gpu_time_ns DESC, op_name, gpu_ns DESC;
 -- title: Top kernels
 -- needs: launches
 -- top: 10
+-- brief: 3
 SELECT kernel_name, launches, total_us, percent, mean_us, max_us
 FROM kernel_summary
 WHERE layer = :layer
 ORDER BY total_us DESC, kernel_name;
+
+-- section: kernels
+-- title: Top kernels
+-- needs: launches
+-- scope: step
+-- top: 5
+SELECT kernel_name, count(*) AS launches, total(duration_ns) / 1e3 AS total_us,
+    100 * total(duration_ns) / total(total(duration_ns)) OVER () AS percent,
+    avg(duration_ns) / 1e3 AS mean_us, max(duration_ns) / 1e3 AS max_us
+FROM kernel_ops
+WHERE layer = :layer AND step = :step
+GROUP BY kernel_name
+ORDER BY total_us DESC, kernel_name;
+
+-- section: kernel_classes
+-- title: GPU time by kind of kernel
+-- needs: launches
+-- top: 10
+-- brief: 4
+SELECT class, launches, gpu_ns, percent
+FROM kernel_class_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, class;
 
 -- section: attribution
 -- title: GPU time with an op, and with no op
@@ -47,12 +95,14 @@ SELECT method, launches, gpu_ns, percent, mean_delay_ns,
     END AS why
 FROM attribution_summary
 WHERE layer = :layer
+    AND (NOT has_op OR method = 'time') AND percent >= 1 AND :brief
 ORDER BY has_op DESC, gpu_ns DESC;
 
 -- section: stream_idle
--- title: Why streams stood idle
+-- title: Why each stream stood idle, even while others worked
 -- needs: launches
 -- top: 3
+-- brief: 0
 SELECT device, stream_id, host_wait_ns, kernel_wait_ns, other_ns
 FROM stream_idle
 WHERE layer = :layer
@@ -61,17 +111,21 @@ ORDER BY host_wait_ns + kernel_wait_ns + other_ns DESC, device, stream_id;
 -- section: steps
 -- title: Slowest steps
 -- needs: steps
+-- scope: layer step
 -- top: 3
-SELECT step, wall_ns, gpu_busy_ns, launches
+-- brief: 0
+SELECT step, wall_ns, gpu_busy_ns, launches, step_ns
 FROM step_summary
 WHERE layer = :layer
+    AND step = :step
 ORDER BY wall_ns DESC, step;
 
 -- section: op_shapes
 -- title: GPU time by input shape
 -- needs: launches shapes
 -- top: 3
-SELECT op_name, input_shapes, launches, gpu_ns
+-- brief: 0
+SELECT op_name, input_shapes, launches, gpu_ns, calls
 FROM op_shapes
 WHERE layer = :layer AND input_shapes IS NOT NULL
 ORDER BY gpu_ns DESC, op_name;
@@ -80,15 +134,37 @@ ORDER BY gpu_ns DESC, op_name;
 -- title: Annotations, with the GPU time launched on their own thread
 -- needs: ops
 -- top: 3
+-- brief: 0
 SELECT annotation, calls, total_gpu_ns, cpu_ns
 FROM annotation_summary
 WHERE layer = :layer
 ORDER BY total_gpu_ns DESC, cpu_ns DESC;
 
+-- section: module_classes
+-- title: Module classes
+-- needs: nested_spans
+-- top: 10
+-- brief: 3
+SELECT module_class, calls, gpu_ns, total_gpu_ns, self_cpu_ns, cpu_ns
+FROM module_class_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, self_cpu_ns DESC, module_class;
+
+-- section: python_frames
+-- title: Python functions outside PyTorch
+-- needs: nested_spans
+-- top: 10
+-- brief: 4
+SELECT frame, calls, gpu_ns, self_cpu_ns
+FROM python_frame_summary
+WHERE layer = :layer
+ORDER BY gpu_ns DESC, self_cpu_ns DESC, frame;
+
 -- section: modules
 -- title: Modules
 -- needs: nested_spans
 -- top: 3
+-- brief: 0
 SELECT module, calls, gpu_ns, total_gpu_ns, cpu_ns
 FROM module_summary
 WHERE layer = :layer
@@ -98,6 +174,7 @@ ORDER BY gpu_ns DESC, cpu_ns DESC;
 -- title: Backward GPU time, by forward op
 -- needs: launches
 -- top: 3
+-- brief: 0
 SELECT op_name, backward_launches, backward_gpu_ns
 FROM backward_summary
 WHERE layer = :layer
@@ -107,23 +184,26 @@ ORDER BY backward_gpu_ns DESC, op_name;
 -- title: Copies
 -- needs: launches
 -- top: 4
-SELECT direction, copies, bytes, gpu_ns, gb_per_s
+SELECT direction, copies, bytes, gpu_ns, gb_per_s, unsized_copies, iif(unsized_copies, sized_gpu_ns, NULL) AS sized_gpu_ns
 FROM copy_summary
 WHERE layer = :layer
+    AND gpu_ns > :worth
 ORDER BY gpu_ns DESC, direction;
 
 -- section: collectives
 -- title: Collectives
 -- needs: launches
 -- top: 3
-SELECT collective, group_size, launches, bytes, gpu_ns
+SELECT collective, group_size, launches, bytes, gpu_ns, gb_per_s, bus_gb_per_s
 FROM collective_summary
 WHERE layer = :layer
+    AND gpu_ns > :worth
 ORDER BY gpu_ns DESC, collective;
 
 -- section: memory
 -- title: Peak memory
 -- needs: trace
+-- brief: 0
 SELECT device_type, device, peak_allocated_bytes, peak_reserved_bytes
 FROM memory_summary
 WHERE layer = :layer
@@ -133,8 +213,8 @@ ORDER BY peak_allocated_bytes DESC;
 -- title: Ranks side by side
 -- needs: launches other_ranks
 -- shown: together
--- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over all of them.
-SELECT run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it
+-- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over those matched with another rank's.
+SELECT run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it, matched, unmatched
 FROM rank_summary
 WHERE layer = :layer
 ORDER BY device;

@@ -1,5 +1,6 @@
 -- section: import_notes
 -- title: Import notes
+-- scope: layer step
 SELECT code, count, message
 FROM import_notes
 WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)

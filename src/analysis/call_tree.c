@@ -66,6 +66,13 @@ static Index add_span(Adding *adding, Index parent, Text name, double weight) {
     return node;
 }
 
+static void remember(Adding *adding, int64_t interval_id, Index node) {
+    if (!adding->interval_nodes.count)
+        adding->first_interval = interval_id;
+    while (adding->interval_nodes.count <= interval_id - adding->first_interval)
+        PUSH(adding->interval_nodes, node);
+}
+
 /* `columns` are an interval's parent, its name and its weight. Ids rise by track, parents before their children. */
 static bool add_intervals(Adding *adding, const char *columns, Error *error) {
     Buffer sql = {0};
@@ -75,22 +82,33 @@ static bool add_intervals(Adding *adding, const char *columns, Error *error) {
         columns);
     Query intervals =
         query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
-    while (query_next(&intervals)) {
-        if (!adding->interval_nodes.count)
-            adding->first_interval = query_integer(&intervals, 0);
-        Index node = add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
-                              query_real(&intervals, 3));
-        while (adding->interval_nodes.count <= query_integer(&intervals, 0) - adding->first_interval)
-            PUSH(adding->interval_nodes, node);
-    }
+    while (query_next(&intervals))
+        remember(adding, query_integer(&intervals, 0),
+                 add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
+                          query_real(&intervals, 3)));
     buffer_free(&sql);
     return query_finish(&intervals, error);
 }
 
-static bool add_launches(Adding *adding, Error *error) {
-    Query launches = query_start(adding->session,
-                                 "SELECT op_interval_id, kernel_name, duration_ns FROM launches WHERE layer_id = ?1",
-                                 CELLS(adding->layer));
+/* The intervals that are not shown are passed over: each stands for the node of its parent. */
+static bool add_code_and_ops(Adding *adding, Error *error) {
+    Query intervals = query_start(
+        adding->session,
+        "SELECT i.id, i.parent_id, i.name, (i.category, i.name) IN (SELECT category, name FROM name_totals WHERE layer_id = ?1 AND (role IN ('op', 'engine', 'annotation', 'step', 'input') OR ?2 AND role = 'module' OR ?3 AND role = 'frame')) FROM _intervals i WHERE i.layer_id = ?1 ORDER BY i.track_id, i.id",
+        CELLS(adding->layer, cell_integer(adding->tree->with_modules), cell_integer(adding->tree->with_frames)));
+    while (query_next(&intervals)) {
+        Index parent = node_of_interval(adding, query_integer(&intervals, 1));
+        remember(adding, query_integer(&intervals, 0),
+                 query_integer(&intervals, 3) == 1 ? add_span(adding, parent, query_text(&intervals, 2), 0) : parent);
+    }
+    return query_finish(&intervals, error);
+}
+
+static bool add_launches(Adding *adding, bool has_code, Error *error) {
+    Query launches = query_start(
+        adding->session,
+        "SELECT coalesce(op_interval_id, iif(?2, call_interval_id, NULL)), kernel_name, duration_ns FROM launches WHERE layer_id = ?1",
+        CELLS(adding->layer, cell_integer(has_code)));
     while (query_next(&launches)) {
         Index op = node_of_interval(adding, query_integer(&launches, 0));
         add_span(adding, op != NO_INDEX ? op : child_of(adding->tree, NO_INDEX, TEXT("<no op>")),
@@ -110,10 +128,13 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
             &adding,
             "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
             error);
+    bool has_code = tree->with_modules || tree->with_frames;
     bool ok =
         load_stable_names(&adding, error) &&
         (kind == TREE_GPU
-             ? add_intervals(&adding, "i.parent_op_id, i.name, 0", error) && add_launches(&adding, error)
+             ? (has_code ? add_code_and_ops(&adding, error)
+                         : add_intervals(&adding, "i.parent_op_id, i.name, 0", error)) &&
+                   add_launches(&adding, has_code, error)
              : add_intervals(&adding,
                              "i.parent_id, i.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), i.self_ns, 0)",
                              error));

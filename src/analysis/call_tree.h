@@ -22,7 +22,8 @@ typedef struct {
 typedef struct {
     VECTOR(CallNode) nodes;
     Interner names, keys;
-    bool work_only; /* Leaves out what is marked as no work, which would dwarf the rest. */
+    bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */
+    bool with_modules, with_frames; /* Puts nn.Modules, and Python frames, above the ops of TREE_GPU. */
 } CallTree;
 
 bool has_tree(const Contents *layer, TreeKind kind);

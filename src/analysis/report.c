@@ -15,33 +15,79 @@ typedef struct {
     Report *report;
     VECTOR(int64_t) limits; /* By section. */
     Contents contents;
-    Buffer layer;
+    Buffer layer, run; /* Their names. For a run, the layer is its first. */
+    const char *scope; /* As the header has it. */
 } Builder;
 
-/* Values are written in, not bound, so that the page can show the very SQL that ran. */
-static void add_line(Buffer *sql, Text line, const Builder *builder, int64_t top) {
+/* Values are written in, not bound, so that the page can show the very SQL that ran.
+ * Returns false for a line that mentions one that is not given. */
+static bool add_line(Buffer *sql, Text line, const Builder *builder, int64_t top) {
+    const ReportOptions *options = builder->options;
+    const Contents *layer = &builder->contents;
+    int64_t worth_ns = layer->start_ns == NO_NUMBER ? 0 : layer->end_ns / 100 - layer->start_ns / 100;
+    const struct {
+        const char *name;
+        int64_t value;
+    } numbers[] = {{":pid", options->pid},
+                   {":step", options->step},
+                   {":top", top},
+                   {":brief", options->is_brief ? 1 : NO_NUMBER},
+                   {":worth", options->is_brief ? worth_ns : NO_NUMBER}};
     while (line.length) {
-        if (text_take(&line, ":layer")) {
+        size_t i = 0;
+        while (i < COUNT_OF(numbers) && !text_take(&line, numbers[i].name))
+            i++;
+        if (i < COUNT_OF(numbers)) {
+            if (numbers[i].value == NO_NUMBER)
+                return false;
+            buffer_add_integer(sql, numbers[i].value);
+        } else if (text_take(&line, ":layer")) {
             sql_add(sql, "'%.*q'", (int)builder->layer.length, builder->layer.bytes);
-        } else if (text_take(&line, ":pid")) {
-            buffer_add_integer(sql, builder->options->pid);
-        } else if (text_take(&line, ":top")) {
-            buffer_add_integer(sql, top);
+        } else if (text_take(&line, ":run")) {
+            sql_add(sql, "'%.*q'", (int)builder->run.length, builder->run.bytes);
         } else {
             buffer_add_byte(sql, line.bytes[0]);
             line = text_from(line, 1);
         }
     }
+    return true;
 }
 
 static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t top) {
     while (source.length) {
-        Text line = text_take_until(&source, '\n');
-        if (text_contains(line, ":pid") && builder->options->pid == NO_NUMBER)
-            continue;
+        size_t before = sql->length;
         buffer_separate(sql, "\n");
-        add_line(sql, line, builder, top);
+        if (!add_line(sql, text_take_until(&source, '\n'), builder, top))
+            sql->length = before;
     }
+}
+
+static Shown shown_of(const Statement *source) {
+    static const char *const names[] = {"table", "page", "together", "sentences"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (text_is(statement_header(source, "shown"), names[i]))
+            return (Shown)i;
+    return SHOWN_AS_TABLE;
+}
+
+static bool has_scope(const Statement *source, const char *scope) {
+    Text scopes = statement_header(source, "scope");
+    return text_contains(scopes.bytes ? scopes : TEXT("layer"), scope);
+}
+
+static bool is_only_for_runs(const Statement *source) {
+    return text_is(statement_header(source, "scope"), "run");
+}
+
+static int64_t rows_wanted(const Statement *source, const ReportOptions *options) {
+    int64_t top = NO_NUMBER, brief;
+    if (parse_integer(statement_header(source, "top"), &top) && shown_of(source) != SHOWN_ON_PAGE)
+        top = options->top != NO_NUMBER                                  ? options->top
+              : options->for_page && !text_contains(source->sql, ":top") ? PAGE_ROWS
+                                                                         : top;
+    return options->is_brief && options->step == NO_NUMBER && parse_integer(statement_header(source, "brief"), &brief)
+               ? brief
+               : top;
 }
 
 static void add_section(Builder *builder, const Statement *source) {
@@ -49,41 +95,87 @@ static void add_section(Builder *builder, const Statement *source) {
     Section section = {.key = statement_header(source, "section"),
                        .title = statement_header(source, "title"),
                        .note = statement_header(source, "note"),
-                       .page_only = text_is(statement_header(source, "shown"), "page"),
-                       .together = text_is(statement_header(source, "shown"), "together"),
-                       .layer_id = builder->contents.id};
-    int64_t top = NO_NUMBER;
-    if (section.page_only && !options->for_page)
+                       .shown = shown_of(source),
+                       .layer_id = builder->contents.id,
+                       .is_of_run = strcmp(builder->scope, "run") == 0,
+                       .is_ranked = statement_header(source, "top").bytes};
+    if ((section.shown == SHOWN_ON_PAGE && !options->for_page) ||
+        (options->section && !text_is(section.key, options->section)) ||
+        (section.is_of_run ? !has_scope(source, "run") : is_only_for_runs(source)))
         return;
-    bool limits_itself = text_contains(source->sql, ":top");
-    if (parse_integer(statement_header(source, "top"), &top) && !section.page_only)
-        top = options->top != NO_NUMBER ? options->top : options->for_page && !limits_itself ? PAGE_ROWS : top;
-    if (contents_have(&builder->contents, statement_header(source, "needs")))
+    int64_t top = rows_wanted(source, options);
+    bool applies =
+        has_scope(source, builder->scope) && contents_have(&builder->contents, statement_header(source, "needs"));
+    section.is_left_out = applies && options->is_brief && top == 0;
+    if (applies && !section.is_left_out)
+
         add_select(&section.sql, source->sql, builder, top);
-    section.layer = copy_text(buffer_text(&builder->layer));
+    section.layer = copy_text(buffer_text(section.is_of_run ? &builder->run : &builder->layer));
     PUSH(builder->report->sections, section);
-    PUSH(builder->limits, limits_itself ? NO_NUMBER : top);
+    PUSH(builder->limits, text_contains(source->sql, ":top") ? NO_NUMBER : top);
 }
 
-static bool add_layer(Builder *builder, int64_t layer_id, Error *error) {
+static bool is_summed(const ReportOptions *options, int64_t layer_id) {
+    for (Index i = 0; options->summed && i < options->summed->count; i++)
+        if (options->summed->items[i] == layer_id)
+            return true;
+    return false;
+}
+
+static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
     const Statements *sources = &builder->report->sources;
-    builder->layer.length = 0;
+    bool is_run = is_summed(builder->options, layer_id);
+    builder->layer.length = builder->run.length = 0;
+    builder->scope = is_run ? "run" : builder->options->step != NO_NUMBER ? "step" : "layer";
     bool ok = contents_load(builder->session, layer_id, &builder->contents, error) &&
-              catalog_name_of(builder->session, layer_id, &builder->layer, error);
+              catalog_name_of(builder->session, layer_id, &builder->layer, error) &&
+              catalog_run_of(builder->session, layer_id, &builder->run, error);
     for (Index i = 0; ok && i < sources->list.count; i++)
         add_section(builder, &sources->list.items[i]);
     contents_free(&builder->contents);
     return ok;
 }
 
-static bool check_pid(Session *session, const LayerIds *layers, int64_t pid, Error *error) {
-    int64_t found = pid == NO_NUMBER;
-    for (Index i = 0; !found && i < layers->count; i++)
-        if (!session_integer(session, "SELECT count(*) FROM tracks WHERE layer_id = ?1 AND pid = ?2",
-                             CELLS(cell_integer(layers->items[i]), cell_integer(pid)), &found, error))
+/* `sql` counts how often layer ?1 has `value`, which passes if it is not given. */
+static bool any_layer_has(Session *session, const LayerIds *layers, const char *sql, int64_t value, int64_t *found,
+                          Error *error) {
+    *found = value == NO_NUMBER;
+    for (Index i = 0; !*found && i < layers->count; i++)
+        if (!session_integer(session, sql, CELLS(cell_integer(layers->items[i]), cell_integer(value)), found, error))
             return false;
-    return found ||
-           fail(error, "there is no process %" PRId64 " to report on; the report without --pid lists the busiest", pid);
+    return true;
+}
+
+static bool check_narrowing(Session *session, const LayerIds *layers, const ReportOptions *options, Error *error) {
+    int64_t found;
+    return any_layer_has(session, layers, "SELECT count(*) FROM tracks WHERE layer_id = ?1 AND pid = ?2", options->pid,
+                         &found, error) &&
+           (found ||
+            fail(error, "there is no process %" PRId64 " to report on; the report without --pid lists the busiest",
+                 options->pid)) &&
+           any_layer_has(session, layers, "SELECT count(*) FROM step_summary WHERE layer_id = ?1 AND step = ?2",
+                         options->step, &found, error) &&
+           (found ||
+            fail(error, "there is no step %" PRId64 " to report on; --section steps lists the slowest", options->step));
+}
+
+static bool check_section(const Statements *sources, const char *wanted, Error *error) {
+    Interner keys = {0};
+    Buffer known = {0};
+    for (Index i = 0; i < sources->list.count; i++) {
+        const Statement *source = &sources->list.items[i];
+        Text key = statement_header(source, "section");
+        if (shown_of(source) == SHOWN_ON_PAGE || is_only_for_runs(source) || interner_find(&keys, key) != NO_INDEX)
+            continue;
+        intern(&keys, key);
+        buffer_separate(&known, ", ");
+        buffer_add(&known, key);
+    }
+    bool ok = interner_find(&keys, text_of(wanted)) != NO_INDEX ||
+              fail_usage(error, "there is no section \"%s\"; there are %s", wanted, buffer_string(&known));
+    interner_free(&keys);
+    buffer_free(&known);
+    return ok;
 }
 
 static bool fill_sections(const Builder *builder, Error *error) {
@@ -103,13 +195,16 @@ static bool fill_sections(const Builder *builder, Error *error) {
 bool report_build(Session *session, const LayerIds *layers, const ReportOptions *options, Report *report,
                   Error *error) {
     Builder builder = {.session = session, .options = options, .report = report};
-    bool ok = check_pid(session, layers, options->pid, error) &&
-              load_statements(session, "schema/reports/", &report->sources, error);
+    report->step = options->step;
+    bool ok = check_narrowing(session, layers, options, error) &&
+              load_statements(session, "schema/reports/", &report->sources, error) &&
+              (!options->section || check_section(&report->sources, options->section, error));
     for (Index i = 0; ok && i < layers->count; i++)
-        ok = add_layer(&builder, layers->items[i], error);
+        ok = add_subject(&builder, layers->items[i], error);
     ok = ok && fill_sections(&builder, error);
     free(builder.limits.items);
     buffer_free(&builder.layer);
+    buffer_free(&builder.run);
     return ok;
 }
 

@@ -1,10 +1,13 @@
-/* Runs the sections of schema/reports/ on layers. A section is one SELECT under these comment lines:
+/* Runs the sections of schema/reports/ on layers and runs. A section is one SELECT under these comment lines:
  *   -- section: KEY     its key in JSON; must come first
  *   -- title: TEXT      and, to print under it, -- note: TEXT
  *   -- top: N           how many rows, unless --top says; SQL that mentions :top does its own limiting
+ *   -- brief: N         how many in the brief form; 0 leaves the section out of it
  *   -- needs: WORDS     what the layer must have, as contents_have takes it
- *   -- shown: page      only in HTML;  together: once, for all layers
- * :layer is the layer's name. A line that mentions :pid is left out unless --pid was given. */
+ *   -- scope: WORDS     what it can be about, of layer (the default), step and run
+ *   -- shown: page      only in HTML;  together: once, for all layers;  sentences: its message and evidence columns
+ * :layer and :run are names. A line that mentions :pid or :step is left out unless that was given, and one that
+ * mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form. */
 #ifndef TSDB_ANALYSIS_REPORT_H
 #define TSDB_ANALYSIS_REPORT_H
 
@@ -12,11 +15,14 @@
 #include "session/catalog.h"
 #include "session/sql_source.h"
 
+typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES } Shown;
+
 typedef struct {
     Text key, title, note;
-    bool page_only, together;
-    int64_t layer_id;
-    char *layer;
+    Shown shown;
+    int64_t layer_id; /* Of a run's section, its first layer. */
+    char *layer;      /* Or the run. */
+    bool is_of_run, is_ranked, is_left_out;
     Buffer sql; /* With its values filled in, ready for the sqlite3 shell. Empty if the layer lacks what it needs. */
     Table rows;
     bool has_more;
@@ -26,14 +32,17 @@ typedef struct {
 typedef struct {
     VECTOR(Section) sections; /* By layer, then in the order of the files. */
     Statements sources;
+    int64_t step;
 } Report;
 
 typedef struct {
-    int64_t top, pid;
-    bool for_page;
+    int64_t top, pid, step;
+    const char *section; /* The key of the only one to run, or NULL. */
+    bool for_page, is_brief;
+    const LayerIds *summed; /* The first layers of runs that are to be summed up in place of their layers; or NULL. */
 } ReportOptions;
 
-/* Fails if --pid names no process of any of the layers. */
+/* Fails if the options name a process, step or section that none of the layers has. */
 bool report_build(Session *session, const LayerIds *layers, const ReportOptions *options, Report *report, Error *error);
 void report_free(Report *report);
 

@@ -40,6 +40,11 @@ static inline void add_to(int64_t *total, int64_t amount) {
     *total = *total > INT64_MAX - amount ? INT64_MAX : *total + amount;
 }
 
+/* For `from` up to `to`, stopping at the largest integer. */
+static inline int64_t time_between(int64_t from, int64_t to) {
+    return from < 0 && to > INT64_MAX + from ? INT64_MAX : to - from;
+}
+
 /* One step of a union of spans taken in start order: how much of this one lies past *reach, which it then extends. */
 static inline int64_t cover(int64_t *reach, int64_t start, int64_t end) {
     int64_t from = larger(start, *reach);

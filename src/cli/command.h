@@ -11,9 +11,10 @@
 typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
-    const char *address_threshold;
-    bool help, version, replace, salvage, recursive, repair, full_function_names, each_report;
-    int64_t repeat, rank, pid, jobs, top, width, minimum;
+    const char *address_threshold, *section;
+    bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
+        frames;
+    int64_t repeat, rank, pid, jobs, top, width, minimum, step;
     double fail_above, min_share, branch_threshold;
 
     VECTOR(const char *) operands;

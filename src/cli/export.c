@@ -74,7 +74,7 @@ static bool export_folded(Printing *printing, const Contents *layer, Error *erro
                               : kind == TREE_GPU ? "launches"
                                                  : "nested spans on threads",
                               error);
-    CallTree tree = {0};
+    CallTree tree = {.with_modules = printing->call->modules, .with_frames = printing->call->frames};
     bool ok = call_tree_add(&tree, &printing->session, layer->id, kind, BASE, 1, error);
     if (ok)
         print_folded(&printing->sink, &tree);
@@ -96,8 +96,10 @@ static bool export_layer(Printing *printing, Error *error) {
 static bool run_export(Call *call, Error *error) {
     if (!call->format)
         return fail_usage(error, "export needs --format chrome or --format folded");
-    if (strcmp(call->format, "chrome") == 0 ? call->weight != NULL : call->from || call->to)
-        return fail_usage(error, "--from and --to go with --format chrome, and --weight with --format folded");
+    if (strcmp(call->format, "chrome") == 0 ? call->weight || call->modules || call->frames : call->from || call->to)
+        return fail_usage(
+            error,
+            "--from and --to go with --format chrome, and --weight, --modules and --frames with --format folded");
     return print_from_session(call, call->operands.items[0], export_layer, error);
 }
 
@@ -122,6 +124,8 @@ const Command export_command = {
             {"to", 0, VALUE_TEXT, "TIME", FIELD(to), "chrome: leave out what starts at this or later"},
             {"weight", 0, VALUE_CHOICE, "gpu|cpu", FIELD(weight),
              "folded: GPU time under ops (default), or CPU self time"},
+            {"modules", 0, VALUE_NONE, NULL, FIELD(modules), "folded: put nn.Modules above the ops of GPU time"},
+            {"frames", 0, VALUE_NONE, NULL, FIELD(frames), "folded: put Python frames there"},
             OUTPUT_OPTION,
         },
 };

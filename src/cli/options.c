@@ -13,6 +13,8 @@ Call empty_call(void) {
                   .pid = NO_NUMBER,
                   .jobs = NO_NUMBER,
                   .top = NO_NUMBER,
+
+                  .step = NO_NUMBER,
                   .width = NO_NUMBER,
                   .minimum = NO_NUMBER,
                   .fail_above = NAN,

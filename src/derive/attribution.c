@@ -1,8 +1,7 @@
 /* Which op launched each kernel, and in which step. docs/chrome.md explains the five methods. */
 #include "base/sort.h"
 #include "derive/derive.h"
-
-typedef VECTOR(Index) Indexes;
+#include "derive/steps.h"
 
 typedef struct {
     int64_t id, start_ns;
@@ -49,10 +48,6 @@ static bool attribute_by_id(const Layer *layer, Launch *launch) {
     return launch->op != NO_INDEX;
 }
 
-static int index_by_start(const void *a, const void *b, const void *spans) {
-    return ORDER(((const Span *)spans)[*(const Index *)a].start_ns, ((const Span *)spans)[*(const Index *)b].start_ns);
-}
-
 static int launch_index_by_start(const void *a, const void *b, const void *launches) {
     const Launch *all = launches;
     return ORDER(all[*(const Index *)a].span.start_ns, all[*(const Index *)b].span.start_ns);
@@ -86,10 +81,7 @@ static Index next_unclaimed(Index *next, Index at) {
 
 /* Ops, shortest first, claim the launches that start inside them. `next` skips those already claimed. */
 static void attribute_by_time(Layer *layer, Indexes *waiting) {
-    Indexes ops = {0};
-    for (Index i = 0; i < layer->intervals.count; i++)
-        if (role_is_op(span_role(layer, &layer->intervals.items[i])))
-            PUSH(ops, i);
+    Indexes ops = select_intervals(layer, is_op_label);
     SORT(ops, index_by_length, layer->intervals.items);
     SORT(*waiting, launch_index_by_start, layer->launches.items);
     Index *next = allocate_indexes(waiting->count + 1);
@@ -111,33 +103,11 @@ static void attribute_by_time(Layer *layer, Indexes *waiting) {
     free(ops.items);
 }
 
-static int index_by_process_and_start(const void *a, const void *b, const void *context) {
-    const Layer *layer = context;
-    const Span *spans = layer->intervals.items;
-    StringId pid_a = layer->tracks.items[spans[*(const Index *)a].track].pid;
-    StringId pid_b = layer->tracks.items[spans[*(const Index *)b].track].pid;
-    return pid_a != pid_b ? ORDER(pid_a, pid_b) : index_by_start(a, b, spans);
-}
-
-/* A launch belongs to the step that was running in its process when it was called, on whichever thread. */
+/* A launch belongs to the step that was running in its process when it was called. */
 static void assign_steps(Layer *layer) {
-    const Span *spans = layer->intervals.items;
-    Indexes steps = {0};
-    for (Index i = 0; i < layer->intervals.count; i++)
-        if (span_role(layer, &spans[i]) == ROLE_STEP)
-            PUSH(steps, i);
-    SORT(steps, index_by_process_and_start, layer);
-    for (Index i = 0; i < layer->launches.count && steps.count; i++) {
-        Launch *launch = &layer->launches.items[i];
-        Index caller = launch->call != NO_INDEX ? launch->call : launch->op;
-        Index begun = caller == NO_INDEX ? 0 : COUNT_UP_TO(steps, &caller, index_by_process_and_start, layer);
-        if (!begun)
-            continue;
-        const Span *step = &spans[steps.items[begun - 1]];
-        if (spans[caller].start_ns <= span_end(step) &&
-            layer->tracks.items[step->track].pid == layer->tracks.items[spans[caller].track].pid)
-            launch->step = steps.items[begun - 1];
-    }
+    Indexes steps = list_steps(layer);
+    for (Index i = 0; i < layer->launches.count && steps.count; i++)
+        layer->launches.items[i].step = step_of(layer, &steps, launch_caller(&layer->launches.items[i]));
     free(steps.items);
 }
 

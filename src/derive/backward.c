@@ -1,6 +1,7 @@
 /* Follows the flows that join a forward op to its backward op. */
 #include "base/sort.h"
 #include "derive/derive.h"
+#include "layer/arguments.h"
 
 static int compare_span_to_point(const void *item, const void *key, const void *unused) {
     (void)unused;
@@ -60,4 +61,40 @@ void derive_forward_ops(Layer *layer) {
             layer->launches.items[i].forward_op = forward_ops[layer->launches.items[i].op];
     free(forward_ops);
     free(ends.items);
+}
+
+typedef enum { PASS_UNKNOWN, PASS_FORWARD, PASS_BACKWARD } Pass;
+
+/* PyTorch numbers an op only while it records gradients, and names a forward thread only for a backward op. */
+static Pass pass_of(const Layer *layer, Index set) {
+    Text number = layer_shared_argument(layer, set, "Sequence number");
+    Text thread = layer_shared_argument(layer, set, "Fwd thread id");
+    if (!number.length || text_starts(number, "-") || !thread.length)
+        return PASS_UNKNOWN;
+    return text_is(thread, "0") ? PASS_FORWARD : PASS_BACKWARD;
+}
+
+/* A checkpoint runs forward ops again inside whichever backward op first needs their results. */
+void drop_recomputation(Layer *layer) {
+    bool any = false;
+    for (Index i = 0; !any && i < layer->launches.count; i++)
+        any = layer->launches.items[i].forward_op != NO_INDEX;
+    if (!any)
+        return;
+    uint8_t *of_set = allocate(layer->argument_sets.count, 1), *of_interval = allocate(layer->intervals.count, 1);
+    for (Index set = 0; set < layer->argument_sets.count; set++)
+        of_set[set] = (uint8_t)pass_of(layer, set);
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        Index set = layer->intervals.items[i].arguments.set, parent = layer->nesting.items[i].parent_op;
+        of_interval[i] = set == NO_INDEX ? PASS_UNKNOWN : of_set[set];
+        if (of_interval[i] == PASS_UNKNOWN && parent != NO_INDEX)
+            of_interval[i] = of_interval[parent];
+    }
+    for (Index i = 0; i < layer->launches.count; i++) {
+        Launch *launch = &layer->launches.items[i];
+        if (launch->op != NO_INDEX && of_interval[launch->op] == PASS_FORWARD)
+            launch->forward_op = NO_INDEX;
+    }
+    free(of_set);
+    free(of_interval);
 }

@@ -2,6 +2,13 @@
 
 #include <stdlib.h>
 
+#include "derive/selection.h"
+
+static bool is_explained(const Layer *layer, const Label *label) {
+    (void)layer;
+    return role_name(label->role);
+}
+
 void derive_layer(Layer *layer) {
     if (layer->nesting.count != layer->intervals.count)
         derive_nesting(layer);
@@ -18,4 +25,16 @@ void derive_layer(Layer *layer) {
     memset(&layer->op_external_ids, 0, sizeof layer->op_external_ids);
     derive_totals(layer);
     derive_weights(layer);
+    derive_explanations(layer);
+}
+
+void derive_explanations(Layer *layer) {
+    if (!layer->launches.count && !has_label(layer, is_explained))
+        return;
+    drop_recomputation(layer);
+    derive_code_totals(layer);
+    derive_op_variants(layer);
+    derive_gaps(layer);
+    derive_waits(layer);
+    derive_critical_path(layer);
 }

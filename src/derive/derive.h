@@ -25,12 +25,18 @@ void derive_totals(Layer *layer);
 /* Sums up samples, and gives stacks their metrics. */
 void derive_weights(Layer *layer);
 
-/* For each sorted interval, the innermost one on its track that holds it whole and whose role `counts`.
- * The caller frees the array. */
-Index *find_enclosing(const Layer *layer, bool (*counts)(Role role));
+/* Derives all that explains a trace's time, from a layer that is attributed. A stored layer can be loaded for this. */
+void derive_explanations(Layer *layer);
 
-/* For each sorted interval, its duration less the union of those that name it in `parents` and whose role `counts`.
- * The caller frees the array. */
-int64_t *find_self_times(const Layer *layer, const Index *parents, bool (*counts)(Role role));
+/* Raise it when derive_explanations changes, so that upgrades fill in older layers. */
+enum { EXPLANATIONS_EDITION = 1 };
+
+/* The parts of that. */
+void drop_recomputation(Layer *layer);
+void derive_code_totals(Layer *layer);
+void derive_op_variants(Layer *layer);
+void derive_gaps(Layer *layer);
+void derive_waits(Layer *layer);
+void derive_critical_path(Layer *layer);
 
 #endif

@@ -1,9 +1,7 @@
-/* Which span holds which. Sorted by start, longest first, the innermost span that holds another
- * is the last one before it that ends no earlier. */
-#include <assert.h>
-
+/* Which span holds which. */
 #include "base/sort.h"
 #include "derive/derive.h"
+#include "derive/selection.h"
 
 static int by_track_and_start(const void *first, const void *second, const void *layer) {
     const Span *a = first, *b = second;
@@ -53,62 +51,12 @@ static void sort_intervals(Layer *layer) {
     apply_order(layer->intervals.items, layer->intervals.count, sizeof(Span), order);
 }
 
-typedef struct {
-    int64_t end_ns;
-    Index interval;
-} OpenSpan;
-
-static int latest_end_first(const void *open, const void *end_ns, const void *unused) {
-    (void)unused;
-    return ORDER(*(const int64_t *)end_ns, ((const OpenSpan *)open)->end_ns);
-}
-
-Index *find_enclosing(const Layer *layer, bool (*counts)(Role role)) {
-    Index *enclosing = allocate_indexes(layer->intervals.count);
-    VECTOR(OpenSpan) open = {0}; /* Each holds the next, so their ends never rise. */
-    for (Index i = 0; i < layer->intervals.count; i++) {
-        const Span *span = &layer->intervals.items[i];
-        assert(i == 0 || span[-1].track <= span->track);
-        if (i > 0 && span[-1].track != span->track)
-            open.count = 0;
-        int64_t end_ns = span_end(span);
-        Index holders = open.count ? COUNT_UP_TO(open, &end_ns, latest_end_first, NULL) : 0;
-        if (open.items && holders)
-            enclosing[i] = open.items[holders - 1].interval;
-        if (counts(span_role(layer, span))) {
-            open.count = holders;
-            PUSH(open, (OpenSpan){end_ns, i});
-        }
-    }
-    free(open.items);
-    return enclosing;
-}
-
-int64_t *find_self_times(const Layer *layer, const Index *parents, bool (*counts)(Role role)) {
-    const Span *spans = layer->intervals.items;
-    int64_t *self_ns = allocate(layer->intervals.count, sizeof *self_ns);
-    int64_t *reach = allocate(layer->intervals.count, sizeof *reach);
-    for (Index i = 0; i < layer->intervals.count; i++) {
-        self_ns[i] = spans[i].duration_ns;
-        reach[i] = spans[i].start_ns;
-        if (parents[i] != NO_INDEX && counts(span_role(layer, &spans[i])))
-            self_ns[parents[i]] -= cover(&reach[parents[i]], spans[i].start_ns, span_end(&spans[i]));
-    }
-    free(reach);
-    return self_ns;
-}
-
-static bool any_role(Role role) {
-    (void)role;
-    return true;
-}
-
 /* This is where an import's memory peaks, so the self times shrink as the records grow. */
 void derive_nesting(Layer *layer) {
     enum { SHRINK_EVERY = 1 << 16 };
     sort_intervals(layer);
-    Index count = layer->intervals.count, *parents = find_enclosing(layer, any_role);
-    int64_t *self_ns = find_self_times(layer, parents, any_role);
+    Index count = layer->intervals.count, *parents = find_enclosing(layer, is_any_label);
+    int64_t *self_ns = find_self_times(layer, parents, is_any_label);
     Nesting *nesting = layer->nesting.items = reallocate(layer->nesting.items, count * sizeof *nesting);
     layer->nesting.count = layer->nesting.capacity = count;
     for (Index i = count; i-- > 0;) {
@@ -118,7 +66,7 @@ void derive_nesting(Layer *layer) {
     }
     free(self_ns);
     free(parents);
-    Index *parent_ops = find_enclosing(layer, role_is_op);
+    Index *parent_ops = find_enclosing(layer, is_op_label);
     for (Index i = 0; i < count; i++) {
         nesting[i].parent_op = parent_ops[i];
         nesting[i].depth = nesting[i].parent == NO_INDEX ? 0 : nesting[nesting[i].parent].depth + 1;

@@ -1,5 +1,6 @@
 /* Totals by name, so that summaries and comparisons need not read every span again. */
 #include "derive/derive.h"
+#include "derive/selection.h"
 
 static void count_span(Layer *layer, const Span *span, int64_t self_ns) {
     Label *label = &layer->labels.items[span->label];
@@ -8,33 +9,57 @@ static void count_span(Layer *layer, const Span *span, int64_t self_ns) {
     add_to(&label->self_ns, self_ns);
 }
 
-static bool is_module(Role role) {
-    return role == ROLE_MODULE;
+static bool is_module_label(const Layer *layer, const Label *label) {
+    (void)layer;
+    return label->role == ROLE_MODULE;
 }
 
-static bool is_op_or_call(Role role) {
-    return role_is_op(role) || role_is_call(role);
+static StringId own_name(Layer *layer, const Label *label) {
+    (void)layer;
+    return label->name;
 }
 
-/* Ops and modules are summed alike: both nest, and both own the launches made inside them. */
+/* "nn.Module: Linear_12" is an instance of Linear. */
+static StringId class_name(Layer *layer, const Label *label) {
+    char *name = copy_text(layer_text(layer, label->name));
+    Text class = text_of(name);
+    text_take(&class, "nn.Module: ");
+    size_t underscore = text_find_last_byte(class, '_');
+    Text number = text_from(text_from(class, underscore), 1);
+    if (text_take_digits(&number).length && !number.length)
+        class.length = underscore;
+    StringId id = layer_string(layer, class);
+    free(name);
+    return id;
+}
+
+/* Ops, modules and frames are summed alike: they nest, and own the launches made inside them. */
+typedef struct {
+    LabelTest counts, subtracts;
+    StringId (*name_of)(Layer *layer, const Label *label);
+} ScopeKind;
+
 typedef struct {
     const Layer *layer;
-    bool (*counts)(Role role);
     Scopes *scopes;
+    StringId *name_of_label; /* 0 for a label that does not count. */
     Index *scope_of_name;
     Index *enclosing;
 } Summing;
 
+static StringId name_of(const Summing *summing, Index interval) {
+    return summing->name_of_label[summing->layer->intervals.items[interval].label];
+}
+
 static Index scope_of(const Summing *summing, Index interval) {
-    const Layer *layer = summing->layer;
-    return summing->scope_of_name[layer->labels.items[layer->intervals.items[interval].label].name];
+    return summing->scope_of_name[name_of(summing, interval)];
 }
 
 static bool is_scope(const Summing *summing, Index interval) {
-    return summing->counts(span_role(summing->layer, &summing->layer->intervals.items[interval]));
+    return name_of(summing, interval);
 }
 
-static void sum_cpu_time(const Summing *summing, bool (*subtracts)(Role role)) {
+static void sum_cpu_time(const Summing *summing, LabelTest subtracts) {
     const Layer *layer = summing->layer;
     int64_t *self_ns = find_self_times(layer, summing->enclosing, subtracts);
     /* "First seen" goes by the clock, so that the order of events in the file changes nothing. */
@@ -47,10 +72,10 @@ static void sum_cpu_time(const Summing *summing, bool (*subtracts)(Role role)) {
             continue;
         const Span *span = &layer->intervals.items[i];
         const Label *label = &layer->labels.items[span->label];
-        Index *index = &summing->scope_of_name[label->name];
+        Index *index = &summing->scope_of_name[name_of(summing, i)];
         if (*index >= firsts.count) {
             *index = firsts.count;
-            PUSH(*summing->scopes, (Scope){.name = label->name, .category = label->category});
+            PUSH(*summing->scopes, (Scope){.name = name_of(summing, i), .category = label->category});
             PUSH(firsts, (FirstSeen){INT64_MAX, INT64_MAX});
         }
         Scope *scope = &summing->scopes->items[*index];
@@ -94,7 +119,7 @@ static void sum_gpu_time(const Summing *summing) {
     int64_t *inside = allocate(layer->intervals.count, sizeof *inside);
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];
-        Index owner = launch->call != NO_INDEX && summing->scopes != &layer->ops ? launch->call : launch->op;
+        Index owner = summing->scopes == &layer->ops ? launch->op : launch_caller(launch);
         if (owner != NO_INDEX && !is_scope(summing, owner))
             owner = summing->enclosing[owner];
         if (owner == NO_INDEX)
@@ -125,19 +150,21 @@ static void sum_op_kernels(Layer *layer, const Summing *ops) {
     interner_free(&pairs);
 }
 
-static void sum_scopes(Layer *layer, Scopes *scopes, bool (*counts)(Role), bool (*subtracts)(Role)) {
-    bool any = false;
-    for (Index i = 0; i < layer->labels.count && !any; i++)
-        any = counts(layer->labels.items[i].role);
-    if (!any)
+static void sum_scopes(Layer *layer, Scopes *scopes, ScopeKind kind) {
+    if (!has_label(layer, kind.counts))
         return;
-    Summing summing = {layer, counts, scopes, allocate_indexes(interner_count(&layer->strings) + 1),
-                       find_enclosing(layer, counts)};
-    sum_cpu_time(&summing, subtracts);
+    Summing summing = {layer, scopes, allocate(layer->labels.count, sizeof(StringId)), NULL,
+                       find_enclosing(layer, kind.counts)};
+    for (Index i = 0; i < layer->labels.count; i++)
+        if (kind.counts(layer, &layer->labels.items[i]))
+            summing.name_of_label[i] = kind.name_of(layer, &layer->labels.items[i]);
+    summing.scope_of_name = allocate_indexes(interner_count(&layer->strings) + 1);
+    sum_cpu_time(&summing, kind.subtracts);
     sum_gpu_time(&summing);
     if (scopes == &layer->ops)
         sum_op_kernels(layer, &summing);
     free(summing.enclosing);
+    free(summing.name_of_label);
     free(summing.scope_of_name);
 }
 
@@ -146,6 +173,11 @@ void derive_totals(Layer *layer) {
         count_span(layer, &layer->intervals.items[i], layer->nesting.items[i].self_ns);
     for (Index i = 0; i < layer->launches.count; i++)
         count_span(layer, &layer->launches.items[i].span, layer->launches.items[i].span.duration_ns);
-    sum_scopes(layer, &layer->ops, role_is_op, is_op_or_call);
-    sum_scopes(layer, &layer->modules, is_module, is_module);
+    sum_scopes(layer, &layer->ops, (ScopeKind){is_op_label, is_op_or_call_label, own_name});
+    sum_scopes(layer, &layer->modules, (ScopeKind){is_module_label, is_module_label, own_name});
+}
+
+void derive_code_totals(Layer *layer) {
+    sum_scopes(layer, &layer->module_classes, (ScopeKind){is_module_label, is_module_label, class_name});
+    sum_scopes(layer, &layer->own_frames, (ScopeKind){is_own_frame_label, is_own_frame_label, own_name});
 }

@@ -1,5 +1,7 @@
 #include "layer/arguments.h"
 
+#include <stdio.h>
+
 #include "base/utf8.h"
 
 enum { LONGEST_HOLE = 18, SHORTEST_LIKELY_ID = 6 };
@@ -72,6 +74,43 @@ Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second) 
     buffer_free(&joined);
     buffer_free(&rest);
     return both;
+}
+
+Text take_json_value(Text *rest) {
+    size_t end = 0;
+    bool in_string = false;
+    for (int depth = 0; end < rest->length; end++) {
+        char c = rest->bytes[end];
+        if (!in_string && !depth && (c == ',' || c == ']' || c == '}'))
+            break;
+        end += in_string && c == '\\';
+        in_string ^= c == '"';
+        depth += in_string ? 0 : (c == '[' || c == '{') - (c == ']' || c == '}');
+    }
+    Text value = text_before(*rest, end);
+    *rest = text_from(*rest, end + 1);
+    return value;
+}
+
+static Text member_of(Text object, const char *key) {
+    char quoted[64];
+    snprintf(quoted, sizeof quoted, "\"%s\":", key);
+    Text rest = text_from(object, text_find(object, quoted));
+    return text_take(&rest, quoted) ? take_json_value(&rest) : NO_TEXT;
+}
+
+Text layer_shared_argument(const Layer *layer, Index set, const char *key) {
+    return set == NO_INDEX ? NO_TEXT : member_of(interner_key(&layer->argument_templates, set), key);
+}
+
+int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const char *key) {
+    int64_t value = NO_NUMBER;
+    Buffer filled = {0};
+    if (arguments.set != NO_INDEX)
+        add_filled(layer, arguments, &filled);
+    parse_integer(member_of(buffer_text(&filled), key), &value);
+    buffer_free(&filled);
+    return value;
 }
 
 void layer_argument_format(const Layer *layer, Index set, Buffer *out) {

@@ -24,6 +24,16 @@ Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second);
 /* The integers as a JSON array, or NO_TEXT. */
 Text layer_argument_values(const Layer *layer, Arguments arguments);
 
+/* One argument as JSON, or NO_TEXT. It must not be an integer that varies, since only the set is looked at.
+ * Valid until the next new set. */
+Text layer_shared_argument(const Layer *layer, Index set, const char *key);
+
+/* One integer argument, or NO_NUMBER. */
+int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const char *key);
+
+/* Removes the first value, and the comma after it, from the inside of a compact JSON array or object. */
+Text take_json_value(Text *rest);
+
 /* Adds a set's template to `out` as a format for SQL's printf. */
 void layer_argument_format(const Layer *layer, Index set, Buffer *out);
 

@@ -36,6 +36,11 @@ typedef struct {
     Points instants, counters, flows;
     Scopes ops, modules;
     VECTOR(OpKernel) op_kernels;
+    Scopes module_classes, own_frames;
+    VECTOR(OpVariant) op_variants;
+    VECTOR(PathTotal) path;
+    VECTOR(Gap) gaps;
+    VECTOR(Wait) waits;
 
     VECTOR(Frame) frames;
     Interner frame_keys;

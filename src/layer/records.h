@@ -76,6 +76,11 @@ typedef struct {
     Index call, op, step, forward_op; /* Intervals. */
 } Launch;
 
+/* The interval that queued it: its call, or else its op. */
+static inline Index launch_caller(const Launch *launch) {
+    return launch->call != NO_INDEX ? launch->call : launch->op;
+}
+
 /* An instant, a counter reading, or one end of a flow. */
 typedef struct {
     int64_t time_ns;
@@ -100,6 +105,32 @@ typedef struct {
     StringId kernel_name;
     int64_t launches, gpu_ns;
 } OpKernel;
+
+/* The calls of one op with the same input shapes and types. */
+typedef struct {
+    StringId name, input_shapes, input_types;
+    int64_t calls, self_cpu_ns, gpu_ns, flops;
+} OpVariant;
+
+typedef enum { PATH_COMPUTE, PATH_COMMUNICATION, PATH_MEMORY, PATH_LAUNCH_GAP, PATH_HOST, PATH_INPUT } PathCategory;
+
+/* The time on the critical path of one step, category and name. */
+typedef struct {
+    Index step;
+    PathCategory category;
+    StringId name;
+    int64_t duration_ns;
+} PathTotal;
+
+/* A stretch between two launches in which their device ran nothing. */
+typedef struct {
+    Index before, after, host_op;
+} Gap;
+
+/* A call that blocked until the GPU had caught up. All are intervals. */
+typedef struct {
+    Index call, op, frame, step;
+} Wait;
 
 typedef struct {
     uint64_t address;

@@ -1,9 +1,16 @@
 #include "layer/roles.h"
 
 static const char *const names[] = {
-    [ROLE_OP] = "op",     [ROLE_ENGINE] = "engine", [ROLE_ANNOTATION] = "annotation",
-    [ROLE_STEP] = "step", [ROLE_INPUT] = "input",   [ROLE_CALL] = "call",
-    [ROLE_WAIT] = "wait", [ROLE_FRAME] = "frame",   [ROLE_MODULE] = "module",
+    [ROLE_OP] = "op",
+    [ROLE_ENGINE] = "engine",
+    [ROLE_ANNOTATION] = "annotation",
+    [ROLE_STEP] = "step",
+    [ROLE_INPUT] = "input",
+    [ROLE_CALL] = "call",
+    [ROLE_WAIT] = "wait",
+    [ROLE_FRAME] = "frame",
+    [ROLE_MODULE] = "module",
+    [ROLE_SYNC_RECORD] = "sync_record",
 };
 
 const char *role_name(Role role) {

@@ -14,7 +14,8 @@ typedef enum {
     ROLE_CALL,
     ROLE_WAIT, /* Also a call: one that synchronises with the GPU. */
     ROLE_FRAME,
-    ROLE_MODULE, /* Also a frame. */
+    ROLE_MODULE,      /* Also a frame. */
+    ROLE_SYNC_RECORD, /* The profiler's record of what a stream or a call waited for. */
     ROLE_BACKWARD_FLOW,
     ROLE_KERNEL,
     ROLE_COLLECTIVE, /* A kernel that communicates. */

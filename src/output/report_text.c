@@ -1,5 +1,8 @@
 #include "output/report_text.h"
 
+#include <inttypes.h>
+#include <stdlib.h>
+
 #include "base/json.h"
 
 static bool is_first_of_its_key(const Report *report, Index section) {
@@ -28,39 +31,117 @@ static void add_labelled_rows(Table *out, const Section *section, bool keyed) {
     }
 }
 
+static bool is_duration(Text column) {
+    return text_ends(column, "_ns") || text_ends(column, "_us") || text_ends(column, "_ms");
+}
+
+static bool is_nothing(Cell cell) {
+    return cell.type == CELL_NULL || (cell.type != CELL_TEXT && cell_number(cell) == 0);
+}
+
+static bool took_no_time(const Table *rows, Index row) {
+    bool has_duration = false;
+    for (Index column = 0; column < rows->columns.count; column++) {
+        Cell cell = table_cell(rows, row, column);
+        if (!is_duration(table_column(rows, column)) || cell.type == CELL_NULL)
+            continue;
+        if (!is_nothing(cell))
+            return false;
+        has_duration = true;
+    }
+    return has_duration;
+}
+
+/* Such as the GPU columns of a trace with no GPU. */
+static bool says_nothing(const Table *rows, Index column) {
+    Text name = table_column(rows, column);
+    for (Index row = 0; row < table_row_count(rows); row++)
+        if (!is_nothing(table_cell(rows, row, column)))
+            return false;
+    return text_ends(name, "_ns") || text_is(name, "percent") || text_is(name, "launches") ||
+           text_is(name, "unsized_copies");
+}
+
+static void copy_what_matters(const Table *rows, bool is_ranked, Table *kept) {
+    VECTOR(Index) columns = {0};
+    for (Index column = 0; column < rows->columns.count; column++)
+        if (!says_nothing(rows, column)) {
+            PUSH(columns, column);
+            table_add_column(kept, table_column(rows, column));
+        }
+    for (Index row = 0; row < table_row_count(rows); row++)
+        for (Index i = 0; i < columns.count && !(is_ranked && took_no_time(rows, row)); i++)
+            table_add(kept, table_cell(rows, row, columns.items[i]));
+    free(columns.items);
+}
+
+static void print_sentences(Sink *sink, Style style, const Table *rows) {
+    Buffer line = {0};
+    for (Index row = 0; row < table_row_count(rows); row++) {
+        line.length = 0;
+        buffer_add(&line, table_cell(rows, row, table_column_named(rows, TEXT("message"))).text);
+        buffer_add_string(&line, " See ");
+        buffer_add(&line, table_cell(rows, row, table_column_named(rows, TEXT("evidence"))).text);
+        buffer_add_byte(&line, '.');
+        print_paragraph(sink, style, buffer_text(&line));
+    }
+    buffer_add_string(&sink->text, line.length ? "\n" : "");
+    buffer_free(&line);
+}
+
 static void print_section(Sink *sink, Style style, const Section *section, const Table *rows) {
-    if (!table_row_count(rows))
-        return;
-    Buffer title = {0};
-    buffer_add(&title, section->title);
-    if (section->has_more)
-        buffer_printf(&title, " (first %u; --top shows more)", table_row_count(rows));
-    print_heading(sink, style, 2, buffer_text(&title));
-    print_table(sink, style, rows);
-    if (section->note.bytes)
-        print_paragraph(sink, style, section->note);
-    buffer_add_byte(&sink->text, '\n');
-    buffer_free(&title);
+    Table kept = {0};
+    copy_what_matters(rows, section->is_ranked, &kept);
+    if (table_row_count(&kept)) {
+        Buffer title = {0};
+        buffer_add(&title, section->title);
+        if (section->has_more && table_row_count(&kept) == table_row_count(rows))
+            buffer_printf(&title, " (first %u; --top shows more)", table_row_count(rows));
+        print_heading(sink, style, 2, buffer_text(&title));
+        print_table(sink, style, &kept);
+        if (section->note.bytes)
+            print_paragraph(sink, style, section->note);
+        buffer_add_byte(&sink->text, '\n');
+        buffer_free(&title);
+    }
+    table_free(&kept);
+}
+
+static void print_subject(Sink *sink, Style style, const Report *report, const Section *first) {
+    Buffer heading = {0};
+    buffer_printf(&heading, first->is_of_run ? "run %s, mean of its layers" : "%s", first->layer);
+    if (report->step != NO_NUMBER)
+        buffer_printf(&heading, ", step %" PRId64, report->step);
+    print_heading(sink, style, 1, buffer_text(&heading));
+    buffer_free(&heading);
 }
 
 static void print_for_people(Sink *sink, Style style, const Report *report) {
+    bool is_abridged = false;
     for (Index i = 0; i < report->sections.count; i++) {
         const Section *section = &report->sections.items[i];
         if (i == 0 || section[-1].layer_id != section->layer_id)
-            print_heading(sink, style, 1, text_of(section->layer));
-        if (!section->together)
+            print_subject(sink, style, report, section);
+        if (section->shown == SHOWN_AS_SENTENCES)
+            print_sentences(sink, style, &section->rows);
+        else if (section->shown != SHOWN_TOGETHER)
             print_section(sink, style, section, &section->rows);
+        is_abridged |= section->is_left_out;
     }
     for (Index first = 0; first < report->sections.count; first++) {
-        if (!report->sections.items[first].together || !is_first_of_its_key(report, first))
+        if (report->sections.items[first].shown != SHOWN_TOGETHER || !is_first_of_its_key(report, first))
             continue;
         Table rows = {0};
         for (Index i = first; i < report->sections.count; i++)
-            if (text_equals(report->sections.items[i].key, report->sections.items[first].key))
+            if (report->sections.items[i].shown == SHOWN_TOGETHER &&
+                text_equals(report->sections.items[i].key, report->sections.items[first].key))
                 add_labelled_rows(&rows, &report->sections.items[i], false);
         print_section(sink, style, &report->sections.items[first], &rows);
         table_free(&rows);
     }
+    if (is_abridged)
+        print_paragraph(sink, style,
+                        TEXT("--all adds the smaller sections, such as steps, shapes, streams and memory."));
     sink->text.length -= text_ends(buffer_text(&sink->text), "\n\n");
 }
 

@@ -47,6 +47,13 @@ bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *
     return look_up_layer(session, name, id, error) && (*id != NO_NUMBER || fail_unknown(session, "layer", name, error));
 }
 
+bool catalog_run_of(Session *session, int64_t id, Buffer *run, Error *error) {
+    Query layer = query_start(session, "SELECT run FROM layers WHERE id = ?1", CELLS(cell_integer(id)));
+    if (query_next(&layer))
+        buffer_add(run, query_text(&layer, 0));
+    return query_finish(&layer, error);
+}
+
 static bool add_run(Session *session, const char *run, LayerIds *ids, Error *error) {
     Query layers =
         query_start(session, "SELECT id FROM layers WHERE run = ?1 ORDER BY repeat, rank, id", CELLS(cell_string(run)));

@@ -14,6 +14,9 @@ void drop_repeated_layers(LayerIds *layers);
 bool catalog_id_of(Session *session, Text name, int64_t *id, Error *error);
 bool catalog_name_of(Session *session, int64_t id, Buffer *name, Error *error);
 
+/* Adds nothing for a layer in no run. */
+bool catalog_run_of(Session *session, int64_t id, Buffer *run, Error *error);
+
 /* Finds the layer called `name` or "layer:NAME". The error for an unknown name lists the ones that exist. */
 bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *error);
 

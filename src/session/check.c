@@ -68,7 +68,7 @@ static bool check_tables(Session *session, Table *problems, Error *error) {
     return ok;
 }
 
-bool check_totals(Session *session, int64_t layer_id, Text layer, Table *problems, Error *error) {
+static Query run_rules(Session *session, int64_t layer_id, Text layer, Table *problems) {
     Buffer problem = {0};
     Query rule = query_start(session, embedded_text("schema/checks.sql"), CELLS(cell_integer(layer_id)));
     while (query_next(&rule)) {
@@ -82,7 +82,12 @@ bool check_totals(Session *session, int64_t layer_id, Text layer, Table *problem
         add_problem(problems, layer, buffer_text(&problem));
     }
     buffer_free(&problem);
-    return finish(&rule, problems, layer, error);
+    return rule;
+}
+
+bool check_totals(Session *session, int64_t layer_id, Text layer, Table *problems, Error *error) {
+    Query rules = run_rules(session, layer_id, layer, problems);
+    return query_finish(&rules, error);
 }
 
 bool session_check(Session *session, Table *problems, Error *error) {
@@ -100,7 +105,9 @@ bool session_check(Session *session, Table *problems, Error *error) {
             "SELECT 'the view ' || name || ' is missing' FROM _views WHERE name NOT IN (SELECT name FROM sqlite_master WHERE type = 'view')",
             NO_CELLS, problems, error);
     Query layer = query_start(session, "SELECT id, name FROM layers", NO_CELLS);
-    while (ok && query_next(&layer))
-        ok = check_totals(session, query_integer(&layer, 0), query_text(&layer, 1), problems, error);
+    while (ok && query_next(&layer)) {
+        Query rules = run_rules(session, query_integer(&layer, 0), query_text(&layer, 1), problems);
+        ok = finish(&rules, problems, query_text(&layer, 1), error);
+    }
     return finish(&layer, problems, NO_TEXT, error) && ok;
 }

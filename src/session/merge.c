@@ -7,6 +7,7 @@
 #include "session/ids.h"
 #include "session/placement.h"
 #include "session/query.h"
+#include "session/rederive.h"
 
 /* One table's part in the merge. */
 typedef struct {
@@ -214,5 +215,5 @@ bool session_merge(Session *into, Session *from, Buffer *outcome, Error *error) 
         buffer_free(&merge.parts[i].columns);
     free(merge.parts);
     model_free(&merge.model);
-    return query_finish(&layer, error) && ok;
+    return query_finish(&layer, error) && ok && explain_older_layers(into, error);
 }

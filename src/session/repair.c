@@ -4,8 +4,8 @@
 #include "session/check.h"
 #include "session/ids.h"
 #include "session/query.h"
+#include "session/rederive.h"
 #include "session/upgrade.h"
-#include "session/writer.h"
 
 static bool restore_object(Session *session, const char *type, const char *name, const char *sql, Error *error) {
     int64_t is_there;
@@ -69,7 +69,7 @@ static bool recount_if_wrong(Session *session, int64_t layer_id, Text name, Erro
     table_free(&problems);
     if (ok && is_wrong)
         buffer_printf(&session->news, "counted the totals of %.*s again, from the rows that are left\n", QUOTED(name));
-    return ok && (!is_wrong || session_recount_layer(session, layer_id, error));
+    return ok && (!is_wrong || recount_layer(session, layer_id, error));
 }
 
 static bool recount_layers(Session *session, Error *error) {

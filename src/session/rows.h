@@ -26,8 +26,11 @@ bool write_table(Writer *w, const char *table, Index count, int64_t *first_id, M
 /* Each writes its part of the layer, in this order. */
 bool write_span_rows(Writer *w);
 bool write_total_rows(Writer *w);
+bool write_explanation_rows(Writer *w);
 bool write_stack_rows(Writer *w);
 bool write_log_rows(Writer *w);
+
+void put_scope(const Writer *w, const Scope *scope, Row *row);
 
 static inline Cell string_cell(const Writer *w, StringId id) {
     return cell_text(layer_text(w->layer, id));

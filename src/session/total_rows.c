@@ -19,7 +19,7 @@ static void name_total_row(Writer *w, Index i, Row *row) {
     put(row, "role", cell_string(role_name(label->role)));
 }
 
-static void put_scope(const Writer *w, const Scope *scope, Row *row) {
+void put_scope(const Writer *w, const Scope *scope, Row *row) {
     put(row, "name", string_cell(w, scope->name));
     put(row, "calls", cell_integer(scope->calls));
     put(row, "cpu_time_ns", cell_integer(scope->cpu_ns));

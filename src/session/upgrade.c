@@ -5,6 +5,7 @@
 #include "session/ids.h"
 #include "session/make_way.h"
 #include "session/query.h"
+#include "session/rederive.h"
 #include "session/views.h"
 
 #define GAINS_MARK "-- Adds: "
@@ -64,8 +65,8 @@ static bool migrate(Session *session, int version, Error *error) {
 
 bool upgrade_session(Session *session, int version, Error *error) {
     if (version == schema_version())
-        return views_refresh(session, error);
+        return views_refresh(session, error) && explain_older_layers(session, error);
     bool ok =
         version ? migrate(session, version, error) : session_run(session, embedded_text("schema/tables.sql"), error);
-    return ok && mark_version(session, error) && views_create(session, error);
+    return ok && mark_version(session, error) && views_create(session, error) && explain_older_layers(session, error);
 }

@@ -5,7 +5,6 @@
 #include "derive/derive.h"
 #include "session/query.h"
 #include "session/rows.h"
-#include "session/sql_source.h"
 
 static bool insert_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error) {
@@ -16,14 +15,14 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     bool ok = session_execute(
         session,
         "INSERT INTO layers (name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, metadata,"
-        " content_hash, import_options, recording, table_names, source_path, traits, imported_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
+        " content_hash, import_options, recording, table_names, source_path, traits, explanations, imported_at)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
         CELLS(cell_text(buffer_text(&placed->name)), cell_text(placed_run(placed)), cell_integer(placed->repeat),
               cell_integer(placement->rank), cell_text(placement->format), cell_text(placement->source),
               cell_integer(layer->target_pid), cell_integer(layer->start_ns), cell_integer(layer->end_ns),
               cell_text(buffer_text(&metadata)), cell_text(placement->content_hash), cell_text(placement->options),
               cell_text(placement->recording), cell_text(placement->table_names), cell_text(placement->source_path),
-              cell_string(layer->traits ? layer->traits : "")),
+              cell_string(layer->traits ? layer->traits : ""), cell_integer(EXPLANATIONS_EDITION)),
         error);
     placed->id = sqlite3_last_insert_rowid(session->db);
     buffer_free(&metadata);
@@ -33,23 +32,9 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
 static bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *error) {
     assert(layer->nesting.count == layer->intervals.count && !sqlite3_get_autocommit(session->db));
     Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id};
-    bool ok = write_span_rows(&w) && write_total_rows(&w) && write_stack_rows(&w) && write_log_rows(&w);
+    bool ok = write_span_rows(&w) && write_total_rows(&w) && write_explanation_rows(&w) && write_stack_rows(&w) &&
+              write_log_rows(&w);
     buffer_free(&w.scratch);
-    return ok;
-}
-
-bool session_recount_layer(Session *session, int64_t layer_id, Error *error) {
-    Layer *layer = layer_new();
-    StoredIds stored = {0};
-    Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id, .stored = &stored};
-    bool ok = load_spans(session, layer_id, layer, &stored, error);
-    if (ok)
-        derive_totals(layer);
-    ok = ok && run_statements(session, "schema/repair/recount.sql", CELLS(cell_integer(layer_id)), error) &&
-         write_total_rows(&w);
-    buffer_free(&w.scratch);
-    stored_ids_free(&stored);
-    layer_free(layer);
     return ok;
 }
 

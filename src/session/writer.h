@@ -9,9 +9,6 @@
 bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error);
 
-/* Inside a transaction: derives a stored layer's totals anew from the rows that it has now. */
-bool session_recount_layer(Session *session, int64_t layer_id, Error *error);
-
 /* Opens a session in memory that holds only this layer. Close the session even when this fails. */
 bool session_of_layer(Session *session, const Layer *layer, int64_t *layer_id, Error *error);
 

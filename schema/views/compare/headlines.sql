@@ -7,7 +7,7 @@ CREATE VIEW headlines (
     value, -- The figure, in that unit.
     is_total -- 1 if it grows with the length of the capture; 0 for a mean or percentile.
 ) AS
-SELECT 'step time', 'ns', count(*), avg(wall_ns), 0 FROM step_summary WHERE layer_id = :layer GROUP BY layer_id
+SELECT 'step time', 'ns', count, value, 0 FROM step_times WHERE layer_id = :layer
 UNION ALL
 SELECT figure, 'ns', sum(launches), {sum(iif(figure = 'GPU span', span_ns, busy_ns))}, 1
 FROM gpu_summary CROSS JOIN (SELECT 'GPU busy time' AS figure UNION ALL SELECT 'GPU span')

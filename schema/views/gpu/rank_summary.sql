@@ -1,5 +1,7 @@
 CREATE VIEW rank_summary (
     -- One rank's device. The rank that joins collectives last spends least time in them: the others wait for it.
+    -- Collectives of different ranks are one if they have the same process group and sequence number,
+    -- or are of the same kind and end within 1 ms of each other.
     layer, layer_id,
     run, -- The run.
     repeat, -- The repeat.
@@ -8,28 +10,57 @@ CREATE VIEW rank_summary (
     compute_ns, -- As in gpu_summary.
     communication_ns, -- As in gpu_summary.
     idle_ns, -- As in gpu_summary.
-    wait_ns, -- How much longer each of its collectives took than on the repeat's quickest rank, summed, in ns.
-    others_wait_for_it -- 1 for the rank that waits least, if another spends over 1% longer in collectives.
+    wait_ns, -- How much longer its matched collectives took than on their quickest rank, summed, in ns; NULL with none.
+    others_wait_for_it, -- 1 for the rank that waits least, if another waits longer by over 1% of its matched time.
+    matched, -- How many of its collectives have a partner on another rank.
+    unmatched, -- How many have none, and so are left out of wait_ns.
+    ranks_present, -- How many ranks the repeat has in the session.
+    world_size -- How many the job had, if the trace says.
 ) AS
-SELECT
-    l.run, l.repeat, l.rank, g.device, g.compute_ns, g.communication_ns, g.idle_ns,
-    -- Ranks run the same collectives in the same order, so a kernel's nth launch is one collective on all of them.
-    (SELECT sum(own_ns - least_ns)
-     FROM (
-        SELECT max(duration_ns) FILTER (WHERE layer_id = l.id) AS own_ns, min(duration_ns) AS least_ns
-        FROM (
-            SELECT k.layer_id, k.kernel_name, k.duration_ns,
-                row_number() OVER (PARTITION BY k.layer_id, k.kernel_name ORDER BY k.start_ns) AS nth
-            FROM layers peer CROSS JOIN launches k ON k.layer_id = peer.id
-            WHERE peer.run = l.run AND peer.repeat = l.repeat AND k.activity = 'communication')
-        GROUP BY kernel_name, nth)),
-    (SELECT coalesce(own_ns = least_ns AND 1.01 * own_ns < most_ns, 0)
-     FROM (
-        SELECT max(total_ns) FILTER (WHERE id = l.id) AS own_ns, min(total_ns) AS least_ns, max(total_ns) AS most_ns
-        FROM (
-            SELECT peer.id, total(n.total_ns) AS total_ns
-            FROM layers peer CROSS JOIN name_totals n ON n.layer_id = peer.id AND n.activity = 'communication'
-            WHERE peer.run = l.run AND peer.repeat = l.repeat
-            GROUP BY peer.id)))
-FROM layers l CROSS JOIN gpu_summary g ON g.layer_id = l.id
+WITH peers AS (
+    SELECT peer.id, peer.rank, coalesce(json_extract(peer.metadata, '$.baseTimeNanoseconds'), 0) AS base_ns
+    FROM layers own CROSS JOIN layers peer ON peer.run = own.run AND peer.repeat = own.repeat
+    WHERE own.id = :layer AND peer.format = own.format),
+ends AS (
+    SELECT c.layer_id, c.device, c.duration_ns, c.sequence, peers.base_ns + c.start_ns + c.duration_ns AS end_ns,
+        coalesce(c.process_group, '') || '/' || coalesce('#' || c.sequence, c.collective, c.op_name, c.kernel_name) AS kind
+    FROM peers CROSS JOIN _collectives c ON c.layer_id = peers.id),
+-- A burst is a row of ends of one kind with no long pause between them.
+bursts AS (
+    SELECT *, total(is_new) OVER (PARTITION BY kind ORDER BY end_ns) AS burst
+    FROM (
+        SELECT *, sequence IS NULL AND end_ns - lag(end_ns) OVER (PARTITION BY kind ORDER BY end_ns) > 1000000 AS is_new
+        FROM ends WHERE end_ns IS NOT NULL)),
+-- Within one, the nth of each rank are the same only among ranks that have equally many.
+partners AS (
+    SELECT layer_id, device, duration_ns, min(duration_ns) OVER same AS least_ns,
+        min(layer_id) OVER same < max(layer_id) OVER same AS is_matched
+    FROM (
+        SELECT *,
+            {ranked(kind, burst, layer_id, device; end_ns)}
+        FROM bursts)
+    WINDOW same AS (PARTITION BY kind, burst, size, position)),
+waits AS (
+    SELECT layer_id, device, sum(is_matched) AS matched, count(*) AS collectives,
+        iif(max(is_matched), {sum(iif(is_matched, duration_ns - least_ns, 0))}, NULL) AS wait_ns,
+        total(duration_ns * is_matched) AS matched_ns
+    FROM partners GROUP BY layer_id, device)
+SELECT l.run, l.repeat, l.rank, own.device, own.compute_ns, own.communication_ns, own.idle_ns, own.wait_ns,
+    coalesce(own.is_awaited, 0), coalesce(own.matched, 0), iif(l.run IS NULL, NULL, coalesce(own.collectives - own.matched, 0)),
+    present.ranks, json_extract(l.metadata, '$.distributedInfo.world_size')
+FROM layers l
+CROSS JOIN (SELECT max(1, count(DISTINCT rank)) AS ranks FROM peers) present
+CROSS JOIN (
+    SELECT device, max(compute_ns) AS compute_ns, max(communication_ns) AS communication_ns, max(idle_ns) AS idle_ns,
+        max(wait_ns) AS wait_ns, max(is_awaited) AS is_awaited, max(matched) AS matched, max(collectives) AS collectives
+    FROM (
+        SELECT layer_id, device, compute_ns, communication_ns, idle_ns,
+            NULL AS wait_ns, NULL AS is_awaited, NULL AS matched, NULL AS collectives
+        FROM gpu_summary WHERE layer_id = :layer
+        UNION ALL
+        SELECT layer_id, device, NULL, NULL, NULL, wait_ns,
+            wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives
+        FROM waits)
+    WHERE layer_id = :layer
+    GROUP BY device) own
 WHERE l.id = :layer;

@@ -5,24 +5,21 @@ CREATE VIEW collective_summary (
     group_size, -- How many ranks take part.
     launches, -- How many kernels.
     bytes, -- Their input sizes summed; NULL if the trace gives none.
-    gpu_ns -- Their lengths summed, in ns, which includes waiting for other ranks.
+    gpu_ns, -- Their lengths summed, in ns, which includes waiting for other ranks.
+    gb_per_s, -- The larger of input and output over that time, in 10^9 bytes a second; NULL with no sizes.
+    bus_gb_per_s -- The same as it loads each link, which compares with the hardware's peak whatever the group size.
 ) AS
-WITH sizes (size, types) AS (VALUES
-    (1, ' Byte Char Bool QInt8 QUInt8 Float8_e4m3fn Float8_e4m3fnuz Float8_e5m2 Float8_e5m2fnuz '),
-    (2, ' Half BFloat16 Short UInt16 '),
-    (4, ' Float Int UInt32 QInt32 ComplexHalf '),
-    (8, ' Double Long UInt64 ComplexFloat '),
-    (16, ' ComplexDouble '))
-SELECT collective, group_size, count(*), iif(count(bytes), {sum(bytes)}, NULL), {sum(duration_ns)}
+SELECT collective, group_size, launches, bytes, gpu_ns, gb_per_s,
+    gb_per_s * CASE
+        WHEN collective LIKE '%all%reduce%' THEN 2.0 * (group_size - 1) / group_size
+        WHEN collective LIKE '%all%' OR collective LIKE '%scatter%' THEN 1.0 * (group_size - 1) / group_size
+        ELSE 1
+    END
 FROM (
-    SELECT duration_ns,
-        coalesce(json_extract(args, '$."Collective name"'), kernel_name) AS collective,
-        json_extract(args, '$."Group size"') AS group_size,
-        json_extract(args, '$."In msg nelems"')
-            * (SELECT size FROM sizes WHERE instr(types, ' ' || json_extract(args, '$.dtype') || ' ')) AS bytes
-    FROM (
-        SELECT k.kernel_name, k.duration_ns,
-            {arguments(k)} AS args
-        FROM launches k WHERE k.layer_id = :layer AND k.activity = 'communication'
-        LIMIT -1))
-GROUP BY collective, group_size;
+    SELECT coalesce(c.collective, c.kernel_name) AS collective, group_size, count(*) AS launches,
+        iif(count(bytes), {sum(bytes)}, NULL) AS bytes,
+        {sum(duration_ns)} AS gpu_ns,
+        total(largest_bytes) / total(duration_ns) FILTER (WHERE largest_bytes IS NOT NULL) AS gb_per_s
+    FROM _collectives c
+    WHERE layer_id = :layer
+    GROUP BY coalesce(c.collective, c.kernel_name), group_size);

@@ -10,6 +10,7 @@ CREATE VIEW layer_contents (
     shapes, -- Input shapes of ops.
     steps, -- Profiler steps.
     launches, -- Kernels, copies or memsets.
+    path, -- A critical path.
     other_ranks, -- Another trace in its repeat.
     samples, -- Samples.
     sample_windows, -- A window for each process, inside which the program's own events count.
@@ -32,6 +33,7 @@ SELECT
     EXISTS (SELECT 1 FROM ops WHERE layer_id = l.id AND input_shapes IS NOT NULL),
     EXISTS (SELECT 1 FROM steps WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND activity > ''),
+    EXISTS (SELECT 1 FROM path_totals WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM layers peer WHERE peer.run = l.run AND peer.repeat = l.repeat AND peer.id <> l.id
         AND instr(peer.traits, 'trace')),
     EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id),

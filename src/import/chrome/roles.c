@@ -16,6 +16,7 @@ static const struct {
     {"gpu_memset", ROLE_MEMSET},
     {"Memset", ROLE_MEMSET},
     {"python_function", ROLE_FRAME},
+    {"cuda_sync", ROLE_SYNC_RECORD},
     {"fwdbwd", ROLE_BACKWARD_FLOW},
     {"forward_backward", ROLE_BACKWARD_FLOW},
 };
@@ -62,5 +63,5 @@ void mark_idle_tracks(Layer *layer) {
 TrackKind track_kind_of(Text category, Role role) {
     if (role_is_launch(role))
         return TRACK_GPU;
-    return text_is(category, "gpu_user_annotation") || text_is(category, "cuda_sync") ? TRACK_OTHER : TRACK_THREAD;
+    return text_is(category, "gpu_user_annotation") || role == ROLE_SYNC_RECORD ? TRACK_OTHER : TRACK_THREAD;
 }

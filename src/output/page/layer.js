@@ -56,12 +56,13 @@ export function layerPage(layer, layers) {
     const section = (/** @type {string} */ key) => layer.sections.find((each) => each.key === key);
     const rows = (/** @type {string} */ key) => rowsOf(section(key));
     const histograms = layer.sections.filter((each) => each.key.endsWith("_histogram"));
-    const tables = layer.sections.filter((each) => !histograms.includes(each) && !["layers", "contents", "headlines", "ops", "op_kernels"].includes(each.key));
+    const tables = layer.sections.filter((each) => !histograms.includes(each) && !["verdict", "step_time", "layers", "contents", "headlines", "ops", "op_kernels"].includes(each.key));
     const ops = section("ops");
     const kernels = section("op_kernels");
     if (ops && kernels) ops.note = `Open an op to see its kernels.${kernels.more ? " Only those of the costliest ops fit on the page." : ""}`;
     return [
         describeLayer(rows("layers")[0]),
+        ...rows("verdict").map((row) => element("p", {}, row.place === 0 ? element("strong", {}, row.message) : row.message)),
         layerFigures(rows),
         layer.timeline && timelineCard(layer.timeline),
         section("gpu") && gpuCard(rows("gpu")),

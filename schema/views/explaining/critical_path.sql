@@ -1,0 +1,15 @@
+CREATE VIEW critical_path (
+    -- One step, category and name on the critical path. Only this time is worth saving.
+    -- The rows add up to the time from the first start to the last end of any op, annotation or launch.
+    layer, layer_id,
+    step, -- The step; NULL outside steps. A launch and the gap before it belong to the step that called it.
+    category, -- compute, communication, memory or launch_gap on the GPU; host or input on the CPU.
+    name, -- The op, or else the kernel, call or annotation, or "(between ops)".
+    duration_ns -- In ns.
+) AS
+SELECT step, category, name, {sum(duration_ns)}
+FROM (
+    SELECT p.category, p.name, p.duration_ns,
+        {step_number(p.step_interval_id)} AS step
+    FROM path_totals p WHERE p.layer_id = :layer)
+GROUP BY step, category, name;

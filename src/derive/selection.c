@@ -1,0 +1,122 @@
+#include "derive/selection.h"
+
+#include <assert.h>
+
+#include "base/sort.h"
+
+bool is_any_label(const Layer *layer, const Label *label) {
+    (void)layer, (void)label;
+    return true;
+}
+
+bool is_op_label(const Layer *layer, const Label *label) {
+    (void)layer;
+    return role_is_op(label->role);
+}
+
+bool is_op_or_call_label(const Layer *layer, const Label *label) {
+    (void)layer;
+    return role_is_op(label->role) || role_is_call(label->role);
+}
+
+/* Frames read "path(line): function". Python's own modules come with no folder, so those that wrap calls are listed. */
+bool is_own_frame_label(const Layer *layer, const Label *label) {
+    static const char *const foreign[] = {
+        "<",           "torch/",     "contextlib.py", "functools.py", "threading.py",   "typing.py",
+        "copy.py",     "runpy.py",   "enum.py",       "queue.py",     "dataclasses.py", "multiprocessing/",
+        "concurrent/", "importlib/", "logging/"};
+    Text name = layer_text(layer, label->name), path = text_before(name, text_find(name, "): "));
+    if (label->role != ROLE_FRAME || path.length == name.length)
+        return false;
+    bool is_own = !text_contains(path, "/torch/") && !text_contains(path, "/lib/python3.");
+    is_own |= text_contains(path, "-packages/") && !text_contains(path, "/torch/");
+    for (size_t i = 0; is_own && i < COUNT_OF(foreign); i++)
+        is_own = !text_starts(path, foreign[i]);
+    return is_own;
+}
+
+bool has_label(const Layer *layer, LabelTest test) {
+    for (Index i = 0; i < layer->labels.count; i++)
+        if (test(layer, &layer->labels.items[i]))
+            return true;
+    return false;
+}
+
+bool *test_labels(const Layer *layer, LabelTest test) {
+    bool *passes = allocate(layer->labels.count, sizeof *passes);
+    for (Index i = 0; i < layer->labels.count; i++)
+        passes[i] = test(layer, &layer->labels.items[i]);
+    return passes;
+}
+
+typedef struct {
+    int64_t end_ns;
+    Index interval;
+} OpenSpan;
+
+static int latest_end_first(const void *open, const void *end_ns, const void *unused) {
+    (void)unused;
+    return ORDER(*(const int64_t *)end_ns, ((const OpenSpan *)open)->end_ns);
+}
+
+/* Sorted by start, longest first, the innermost span that holds another is the last one before it to end no earlier. */
+Index *find_enclosing(const Layer *layer, LabelTest counts) {
+    Index *enclosing = allocate_indexes(layer->intervals.count);
+    bool *passes = test_labels(layer, counts);
+    VECTOR(OpenSpan) open = {0}; /* Each holds the next, so their ends never rise. */
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        const Span *span = &layer->intervals.items[i];
+        assert(i == 0 || span[-1].track <= span->track);
+        if (i > 0 && span[-1].track != span->track)
+            open.count = 0;
+        int64_t end_ns = span_end(span);
+        Index holders = open.count ? COUNT_UP_TO(open, &end_ns, latest_end_first, NULL) : 0;
+        if (open.items && holders)
+            enclosing[i] = open.items[holders - 1].interval;
+        if (passes[span->label]) {
+            open.count = holders;
+            PUSH(open, (OpenSpan){end_ns, i});
+        }
+    }
+    free(open.items);
+    free(passes);
+    return enclosing;
+}
+
+int64_t *find_self_times(const Layer *layer, const Index *parents, LabelTest subtracts) {
+    const Span *spans = layer->intervals.items;
+    bool *passes = test_labels(layer, subtracts);
+    int64_t *self_ns = allocate(layer->intervals.count, sizeof *self_ns);
+    int64_t *reach = allocate(layer->intervals.count, sizeof *reach);
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        self_ns[i] = spans[i].duration_ns;
+        reach[i] = spans[i].start_ns;
+        if (parents[i] != NO_INDEX && passes[spans[i].label])
+            self_ns[parents[i]] -= cover(&reach[parents[i]], spans[i].start_ns, span_end(&spans[i]));
+    }
+    free(reach);
+    free(passes);
+    return self_ns;
+}
+
+Indexes select_intervals(const Layer *layer, LabelTest test) {
+    Indexes selected = {0};
+    bool *passes = test_labels(layer, test);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        if (passes[layer->intervals.items[i].label])
+            PUSH(selected, i);
+    free(passes);
+    return selected;
+}
+
+static int compare_to_moment(const void *index, const void *key, const void *spans) {
+    const Span *span = (const Span *)spans + *(const Index *)index, *moment = key;
+    return span->track != moment->track ? ORDER(span->track, moment->track) : ORDER(span->start_ns, moment->start_ns);
+}
+
+Index last_to_start(const Layer *layer, const Indexes *selected, Index track, int64_t time_ns) {
+    Span moment = {.start_ns = time_ns, .track = track};
+    Index count = COUNT_UP_TO(*selected, &moment, compare_to_moment, layer->intervals.items);
+    return count && layer->intervals.items[selected->items[count - 1]].track == track ? selected->items[count - 1]
+                                                                                      : NO_INDEX;
+}

@@ -1,0 +1,43 @@
+#include "derive/steps.h"
+
+#include "base/sort.h"
+
+static bool is_step(const Layer *layer, const Label *label) {
+    (void)layer;
+    return label->role == ROLE_STEP;
+}
+
+static int compare_to_moment(const void *index, const void *key, const void *context) {
+    const Layer *layer = context;
+    const Span *step = &layer->intervals.items[*(const Index *)index], *moment = key;
+    StringId pid = layer->tracks.items[step->track].pid, other = layer->tracks.items[moment->track].pid;
+    return pid != other ? ORDER(pid, other) : ORDER(step->start_ns, moment->start_ns);
+}
+
+static int by_process_and_start(const void *a, const void *b, const void *layer) {
+    return compare_to_moment(a, &((const Layer *)layer)->intervals.items[*(const Index *)b], layer);
+}
+
+Indexes list_steps(const Layer *layer) {
+    Indexes steps = select_intervals(layer, is_step);
+    SORT(steps, by_process_and_start, layer);
+    return steps;
+}
+
+Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t time_ns) {
+    Span moment = {.start_ns = time_ns, .track = track};
+    Index begun = COUNT_UP_TO(*steps, &moment, compare_to_moment, layer);
+    if (!begun)
+        return NO_INDEX;
+    Index step = steps->items[begun - 1];
+    return layer->tracks.items[layer->intervals.items[step].track].pid == layer->tracks.items[track].pid ? step
+                                                                                                         : NO_INDEX;
+}
+
+Index step_of(const Layer *layer, const Indexes *steps, Index interval) {
+    if (interval == NO_INDEX)
+        return NO_INDEX;
+    const Span *span = &layer->intervals.items[interval];
+    Index step = latest_step(layer, steps, span->track, span->start_ns);
+    return step != NO_INDEX && span->start_ns <= span_end(&layer->intervals.items[step]) ? step : NO_INDEX;
+}

@@ -1,0 +1,16 @@
+/* Which profiler step a process was in at some moment, on whichever of its threads. */
+#ifndef TSDB_DERIVE_STEPS_H
+#define TSDB_DERIVE_STEPS_H
+
+#include "derive/selection.h"
+
+/* The steps, by process and start. The caller frees them. */
+Indexes list_steps(const Layer *layer);
+
+/* The latest step of the track's process to start at or before `time_ns`, ended or not; or NO_INDEX. */
+Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t time_ns);
+
+/* The step in which an interval starts, or NO_INDEX. `interval` may be NO_INDEX. */
+Index step_of(const Layer *layer, const Indexes *steps, Index interval);
+
+#endif

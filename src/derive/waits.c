@@ -1,0 +1,35 @@
+/* The calls that block until the GPU has caught up, and the op and Python frame that asked for each. */
+#include "derive/dependencies.h"
+#include "derive/derive.h"
+#include "derive/steps.h"
+
+static bool *find_blocking_calls(const Layer *layer) {
+    bool *blocks = allocate(layer->intervals.count, sizeof *blocks);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        blocks[i] = span_role(layer, &layer->intervals.items[i]) == ROLE_WAIT;
+    for (Index i = 0; i < layer->launches.count; i++)
+        if (is_blocking_copy(layer, &layer->launches.items[i]))
+            blocks[layer->launches.items[i].call] = true;
+    return blocks;
+}
+
+static Index outermost_op_around(const Layer *layer, Index interval) {
+    Index outermost = NO_INDEX;
+    while ((interval = layer->nesting.items[interval].parent_op) != NO_INDEX)
+        if (!role_is_annotation(span_role(layer, &layer->intervals.items[interval])))
+            outermost = interval;
+    return outermost;
+}
+
+void derive_waits(Layer *layer) {
+    bool *blocks = find_blocking_calls(layer);
+    Index *frames = has_label(layer, is_own_frame_label) ? find_enclosing(layer, is_own_frame_label) : NULL;
+    Indexes steps = list_steps(layer);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        if (blocks[i])
+            PUSH(layer->waits,
+                 (Wait){i, outermost_op_around(layer, i), frames ? frames[i] : NO_INDEX, step_of(layer, &steps, i)});
+    free(steps.items);
+    free(frames);
+    free(blocks);
+}

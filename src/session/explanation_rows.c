@@ -1,0 +1,57 @@
+/* The rows that explain a trace's time. */
+#include "session/rows.h"
+
+static void path_row(Writer *w, Index i, Row *row) {
+    static const char *const categories[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
+    const PathTotal *total = &w->layer->path.items[i];
+    put(row, "step_interval_id", interval_reference(w, total->step));
+    put(row, "category", cell_string(categories[total->category]));
+    put(row, "name", string_cell(w, total->name));
+    put(row, "duration_ns", cell_integer(total->duration_ns));
+}
+
+static void gap_row(Writer *w, Index i, Row *row) {
+    const Gap *gap = &w->layer->gaps.items[i];
+    put(row, "before_launch_id", launch_reference(w, gap->before));
+    put(row, "after_launch_id", launch_reference(w, gap->after));
+    put(row, "host_interval_id", interval_reference(w, gap->host_op));
+}
+
+static void wait_row(Writer *w, Index i, Row *row) {
+    const Wait *wait = &w->layer->waits.items[i];
+    put(row, "call_interval_id", interval_reference(w, wait->call));
+    put(row, "op_interval_id", interval_reference(w, wait->op));
+    put(row, "frame_interval_id", interval_reference(w, wait->frame));
+    put(row, "step_interval_id", interval_reference(w, wait->step));
+}
+
+static void variant_row(Writer *w, Index i, Row *row) {
+    const OpVariant *variant = &w->layer->op_variants.items[i];
+    put(row, "name", string_cell(w, variant->name));
+    put(row, "input_shapes", string_cell(w, variant->input_shapes));
+    put(row, "input_types", string_cell(w, variant->input_types));
+    put(row, "calls", cell_integer(variant->calls));
+    put(row, "self_cpu_time_ns", cell_integer(variant->self_cpu_ns));
+    put(row, "gpu_time_ns", cell_integer(variant->gpu_ns));
+    put(row, "flops", cell_integer(variant->flops));
+}
+
+static void class_row(Writer *w, Index i, Row *row) {
+    put(row, "kind", cell_string("module"));
+    put_scope(w, &w->layer->module_classes.items[i], row);
+}
+
+static void own_frame_row(Writer *w, Index i, Row *row) {
+    put(row, "kind", cell_string("frame"));
+    put_scope(w, &w->layer->own_frames.items[i], row);
+}
+
+bool write_explanation_rows(Writer *w) {
+    const Layer *layer = w->layer;
+    return write_table(w, "path_totals", layer->path.count, NULL, path_row) &&
+           write_table(w, "launch_gaps", layer->gaps.count, NULL, gap_row) &&
+           write_table(w, "blocking_calls", layer->waits.count, NULL, wait_row) &&
+           write_table(w, "op_variants", layer->op_variants.count, NULL, variant_row) &&
+           write_table(w, "code_totals", layer->module_classes.count, NULL, class_row) &&
+           write_table(w, "code_totals", layer->own_frames.count, NULL, own_frame_row);
+}
