@@ -122,7 +122,7 @@ TEST(unknown_names_list_the_known_ones) {
     assert_fails("tsdb remove a c", 1, "no layer named c");
     assert_fails("tsdb rename a b", 1, "already a layer named b");
     run("tsdb rename a main");
-    assert_has(run("tsdb report main"), "== b ==");
+    assert_has(run("tsdb report main --each"), "== b ==");
     assert_lacks(run("tsdb report layer:main"), "== b ==");
 }
 

@@ -77,3 +77,82 @@ TEST(ranks_show_which_one_the_others_wait_for) {
                 "0|10000|30000|0\n1|40000|2000|1");
     assert_has(run("tsdb report r"), "Ranks side by side");
 }
+
+#define COLLECTIVE(kind, ts, dur) SPAN("kernel", "nccl", 8, ts, dur, "'Collective name':'" kind "'")
+
+TEST(only_collectives_of_one_kind_that_end_together_are_paired) {
+    write_json("0.json", "{'distributedInfo':{'rank':0,'world_size':8},'traceEvents':[" COLLECTIVE(
+                             "all_to_all", 0, 9000) COLLECTIVE("allreduce", 20000, 5000) "{}]}");
+    write_json("1.json", "{'distributedInfo':{'rank':1,'world_size':8},'traceEvents':[" COLLECTIVE(
+                             "allreduce", 8000, 1000) COLLECTIVE("allreduce", 23000, 2100) "{}]}");
+    run("tsdb import --run r 0.json 1.json");
+    assert_rows("SELECT rank, wait_ns, matched, unmatched, ranks_present, world_size FROM rank_summary ORDER BY rank",
+                "0|2900000|1|1|2|8\n1|0|1|1|2|8");
+    assert_has(run("tsdb report r"), "Only 2 of 8 ranks");
+}
+
+TEST(a_step_is_done_when_its_last_launch_ends) {
+    import_events(OP("ProfilerStep#1", 0, 10) OP("ProfilerStep#2", 10, 10) OP("ProfilerStep#3", 20, 10) CALL(1, 1)
+                      CALL(11, 2) CALL(21, 3) KERNEL("k", 5, 30, 1) KERNEL("k", 35, 30, 2) KERNEL("k", 65, 40, 3));
+    assert_rows("SELECT wall_ns, step_ns FROM step_summary", "10000|\n10000|30000\n10000|40000");
+    assert_rows("SELECT value FROM headlines WHERE name = 'step time'", "35000.0");
+}
+
+TEST(recomputation_is_not_the_backward_cost_of_the_op_that_set_it_off) {
+    import_events(
+        OP("aten::relu", 0, 10) SPAN("cpu_op", "ReluBackward0", 2, 50, 40,
+                                     "") SPAN("cpu_op", "aten::mm", 2, 51, 10, "'Sequence number':9,'Fwd thread id':0")
+            SPAN("cuda_runtime", "launch", 2, 52, 1, "'correlation':1") KERNEL("gemm", 60, 100, 1)
+                SPAN("cpu_op", "aten::threshold_backward", 2, 70, 10, "") SPAN("cuda_runtime", "launch", 2, 71, 1,
+                                                                               "'correlation':2")
+                    KERNEL("k", 160, 9, 2) "{'ph':'s','cat':'fwdbwd','name':'fwdbwd','id':1,'pid':1,'tid':1,'ts':0},"
+                                           "{'ph':'f','cat':'fwdbwd','name':'fwdbwd','id':1,'pid':1,'tid':2,'ts':50},");
+    assert_rows("SELECT op_name, backward_gpu_ns FROM backward_summary", "aten::relu|9000");
+}
+
+TEST(copies_of_unknown_size_are_counted_apart) {
+    import_events(SPAN("gpu_memcpy", "Memcpy DtoD", 9, 0, 4, "'bytes':8000")
+                      SPAN("gpu_memcpy", "Memcpy DtoD", 9, 5, 6, ""));
+    assert_rows("SELECT copies, unsized_copies, bytes, gpu_ns, sized_gpu_ns, gb_per_s FROM copy_summary",
+                "2|1|8000|10000|4000|2.0");
+}
+
+TEST(a_call_with_a_memset_and_a_kernel_is_one_call) {
+    import_events(SPAN("cpu_op", "aten::mm", 1, 0, 10, "'Input Dims':[[100,200],[200,300]]") CALL(1, 1) CALL(3, 2)
+                      SPAN("gpu_memset", "Memset", 7, 10, 1, "'correlation':1") KERNEL("sm90_gemm", 11, 5, 2));
+    assert_rows("SELECT calls, launches FROM op_shapes", "1|2");
+    assert_rows("SELECT calls, flops, tflop_per_s FROM op_rates", "1|12000000|2.0");
+    assert_rows("SELECT gpu_ns FROM kernel_class_summary WHERE class = 'matrix product'", "5000");
+}
+
+static const struct {
+    const char *op, *arguments, *flops;
+} arithmetic[] = {
+    {"aten::addmm", "'Input Dims':[[5],[2,3],[3,5],[],[]]", "60"},
+    {"aten::bmm", "'Input Dims':[[7,2,3],[7,3,5]]", "420"},
+    /* 2 x 4 filters x 3 x 3 x 3 weights x 4 x 4 outputs. */
+    {"aten::conv2d",
+     "'Input Dims':[[1,3,8,8],[4,3,3,3],[],[],[],[],[]],'Concrete Inputs':['','','','[2, 2]','[1, 1]','[1, 1]','1']",
+     "3456"},
+    {"aten::mm", "'Input Dims':[[2,3],[]]", ""},
+    {"aten::relu", "'Input Dims':[[2,3]]", ""},
+};
+
+LOOP_TEST(flops_are_counted_where_the_shapes_tell, COUNT_OF(arithmetic)) {
+    import_events(format(SPAN("cpu_op", "%s", 1, 0, 10, "%s"), arithmetic[i].op, arithmetic[i].arguments));
+    assert_rows("SELECT flops FROM op_rates", arithmetic[i].flops);
+}
+
+#define FRAME(name, ts, dur) SPAN("python_function", name, 1, ts, dur, "")
+
+TEST(time_rolls_up_to_module_classes_and_the_users_own_frames) {
+    import_events(FRAME("net.py(3): forward", 0, 100) FRAME("nn.Module: Linear_0", 1, 40)
+                      FRAME("torch/nn/modules/linear.py(9): forward", 2, 30) OP("aten::mm", 3, 10) CALL(4, 1)
+                          FRAME("nn.Module: Linear_1", 50, 40) OP("aten::mm", 51, 10) CALL(52, 2) KERNEL("k", 200, 5, 1)
+                              KERNEL("k", 210, 8, 2));
+    assert_rows("SELECT module_class, calls, cpu_ns, gpu_ns FROM module_class_summary", "Linear|2|80000|13000");
+    assert_rows("SELECT frame, gpu_ns FROM python_frame_summary", "net.py(3): forward|13000");
+    ck_assert_str_eq(run("tsdb export t --format folded --modules"),
+                     "nn.Module: Linear_0;aten::mm;k 5000\nnn.Module: Linear_1;aten::mm;k 8000\n");
+    assert_has(run("tsdb export t --format folded --frames"), "net.py(3): forward;aten::mm;k 8000\n");
+}

@@ -16,10 +16,10 @@ typedef struct {
     X("user_annotation", "ProfilerStep#@", apart, "00", "99", "")                                                      \
     X("python_function", "nn.Module: M" apart "_@", apart, "01", "90", "")                                             \
     X("python_function", "a.py(1): f" apart, apart, "02", "80", "")                                                    \
-    X("cpu_op", "op" apart, apart, "03", "70", "'Input Dims':[[" apart ",2]]") X("cuda_runtime", "cudaLaunchKernel",   \
-                                                                                 apart, "04", "1", "'correlation':@")  \
-        X("cuda_runtime", "cudaStreamSynchronize", apart, "06", "60",                                                  \
-          "") X("kernel", "nccl" apart, "7" apart, "10", "5", "'correlation':@,'device':" apart ",'stream':" apart)    \
+    X("cpu_op", "op" apart, apart, "03", "70", "'Input Dims':[[" apart ",2]]")                                         \
+    X("cuda_runtime", "cudaLaunchKernel", apart, "04", "1", "'correlation':@")                                         \
+    X("cuda_runtime", "cudaStreamSynchronize", apart, "06", "60", "")                                                  \
+        X("kernel", "nccl" apart, "7" apart, "10", "5", "'correlation':@,'device':" apart ",'stream':" apart)          \
             X("gpu_memcpy", "copy" apart, "8" apart, "20", "5",                                                        \
               "'bytes':4,'device':" apart) "{'ph':'i','name':'[memory]','ts':@,'args':{'Bytes':1,'Device Id':" apart   \
                                            "}},{'ph':'C','name':'c','ts':@,'args':{'v':1}},"
@@ -77,7 +77,7 @@ static void check_report_sections(Buffer *too_costly) {
     Session session;
     Report report = {0};
     Error error;
-    ReportOptions options = {.top = NO_NUMBER, .pid = NO_NUMBER, .for_page = true};
+    ReportOptions options = {.top = NO_NUMBER, .pid = NO_NUMBER, .step = NO_NUMBER, .for_page = true};
     ck_assert(session_open(&session, "small.db", SESSION_READ, &error) &&
               report_build(&session, &(LayerIds){&(int64_t){1}, 1, 1}, &options, &report, &error));
     for (Index i = 0; i < report.sections.count; i++) {

@@ -126,3 +126,35 @@ TEST(a_folder_gives_the_same_session_on_any_number_of_threads) {
         "SELECT group_concat('SELECT * FROM ' || name, ';') FROM sqlite_master WHERE type = 'table' AND name <> 'layers'");
     ck_assert(strcmp(rows(everything), rows_of("other.db", everything)) == 0);
 }
+
+/* Ops, annotations, waits and launches at random, overlapping as no real program's would. */
+LOOP_TEST(the_critical_path_adds_up_to_the_wall_time, 4 * SEEDS) {
+    static const char *const kinds[][2] = {{"cpu_op", "op"},
+                                           {"user_annotation", "ProfilerStep#1"},
+                                           {"user_annotation", "enumerate(DataLoader)#x"},
+                                           {"kernel", "nccl"},
+                                           {"kernel", "k"},
+                                           {"gpu_memcpy", "Memcpy DtoH"},
+                                           {"cuda_runtime", "cudaLaunchKernel"},
+                                           {"cuda_runtime", "cudaMemcpyAsync"},
+                                           {"cuda_runtime", "cudaDeviceSynchronize"}};
+    enum { FIRST_LAUNCH = 3, FIRST_CALL = 6 };
+    uint64_t state = (uint64_t)i + 1;
+    Buffer events = {0};
+    int first = 500, last = 501;
+    buffer_add_string(&events, OP("op", 500, 1));
+    for (int count = 1 + random_below(&state, 80); count > 0; count--) {
+        int kind = random_below(&state, COUNT_OF(kinds)), start = random_below(&state, 1000);
+        int length = random_below(&state, 4) ? random_below(&state, 150) : 0, tid = 1 + random_below(&state, 3);
+        buffer_printf(&events,
+                      "{'ph':'X','cat':'%s','name':'%s','pid':%d,'tid':%d,'ts':%d,'dur':%d,'args':{'correlation':%d}},",
+                      kinds[kind][0], kinds[kind][1], kind < FIRST_LAUNCH || kind >= FIRST_CALL, tid, start, length,
+                      1 + random_below(&state, 12));
+        first = kind < FIRST_CALL && start < first ? start : first;
+        last = kind < FIRST_CALL && start + length > last ? start + length : last;
+    }
+    import_events(keep(&events));
+    assert_rows("SELECT sum(duration_ns), min(duration_ns) > 0 FROM critical_path",
+                format("%d|1", 1000 * (last - first)));
+    assert_rows("SELECT total(duration_ns) = (SELECT total(idle_ns) FROM gpu_summary) FROM gpu_gaps", "1");
+}

@@ -41,10 +41,7 @@ WHERE layer = :layer AND value IS NOT NULL;
 -- needs: launches other_ranks
 -- scope: layer run
 -- shown: sentences
-SELECT count(DISTINCT peer.rank) AS ranks_present, json_extract(own.metadata, '$.distributedInfo.world_size') AS world_size,
-    'rank_summary' AS evidence,
-    printf('Only %d of %d ranks are present, so the slowest may be missing.', count(DISTINCT peer.rank),
-        json_extract(own.metadata, '$.distributedInfo.world_size')) AS message
-FROM layers own JOIN layers peer ON peer.run = own.run AND peer.repeat = own.repeat
-WHERE own.name = :layer
-GROUP BY own.id HAVING ranks_present < world_size;
+SELECT ranks_present, world_size, 'rank_summary' AS evidence,
+    printf('Only %d of %d ranks are present, so the slowest may be missing.', ranks_present, world_size) AS message
+FROM rank_counts
+WHERE layer = :layer AND ranks_present < world_size;

@@ -14,11 +14,11 @@ CREATE VIEW rank_summary (
     others_wait_for_it, -- 1 for the rank that waits least, if another waits longer by over 1% of its matched time.
     matched, -- How many of its collectives have a partner on another rank.
     unmatched, -- How many have none, and so are left out of wait_ns.
-    ranks_present, -- How many ranks the repeat has in the session.
-    world_size -- How many the job had, if the trace says.
+    ranks_present, -- As in rank_counts.
+    world_size -- As in rank_counts.
 ) AS
 WITH peers AS (
-    SELECT peer.id, peer.rank, coalesce(json_extract(peer.metadata, '$.baseTimeNanoseconds'), 0) AS base_ns
+    SELECT peer.id, coalesce(json_extract(peer.metadata, '$.baseTimeNanoseconds'), 0) AS base_ns
     FROM layers own CROSS JOIN layers peer ON peer.run = own.run AND peer.repeat = own.repeat
     WHERE own.id = :layer AND peer.format = own.format),
 ends AS (
@@ -33,7 +33,7 @@ bursts AS (
         FROM ends WHERE end_ns IS NOT NULL)),
 -- Within one, the nth of each rank are the same only among ranks that have equally many.
 partners AS (
-    SELECT layer_id, device, duration_ns, min(duration_ns) OVER same AS least_ns,
+    SELECT layer_id, device, duration_ns, duration_ns - min(duration_ns) OVER same AS longer_ns,
         min(layer_id) OVER same < max(layer_id) OVER same AS is_matched
     FROM (
         SELECT *,
@@ -42,14 +42,13 @@ partners AS (
     WINDOW same AS (PARTITION BY kind, burst, size, position)),
 waits AS (
     SELECT layer_id, device, sum(is_matched) AS matched, count(*) AS collectives,
-        iif(max(is_matched), {sum(iif(is_matched, duration_ns - least_ns, 0))}, NULL) AS wait_ns,
+        iif(max(is_matched), {sum(is_matched * longer_ns)}, NULL) AS wait_ns,
         total(duration_ns * is_matched) AS matched_ns
     FROM partners GROUP BY layer_id, device)
 SELECT l.run, l.repeat, l.rank, own.device, own.compute_ns, own.communication_ns, own.idle_ns, own.wait_ns,
     coalesce(own.is_awaited, 0), coalesce(own.matched, 0), iif(l.run IS NULL, NULL, coalesce(own.collectives - own.matched, 0)),
-    present.ranks, json_extract(l.metadata, '$.distributedInfo.world_size')
-FROM layers l
-CROSS JOIN (SELECT max(1, count(DISTINCT rank)) AS ranks FROM peers) present
+    counts.ranks_present, counts.world_size
+FROM layers l CROSS JOIN rank_counts counts ON counts.layer_id = l.id
 CROSS JOIN (
     SELECT device, max(compute_ns) AS compute_ns, max(communication_ns) AS communication_ns, max(idle_ns) AS idle_ns,
         max(wait_ns) AS wait_ns, max(is_awaited) AS is_awaited, max(matched) AS matched, max(collectives) AS collectives
