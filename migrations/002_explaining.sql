@@ -12,6 +12,10 @@ ALTER TABLE tracks ADD COLUMN is_idle INTEGER NOT NULL DEFAULT 0
 CREATE INDEX intervals_by_parent ON intervals (parent_id) WHERE parent_id IS NOT NULL;
 ALTER TABLE name_totals ADD COLUMN role TEXT
     /* For intervals: op, engine, annotation, step, input, call, wait, frame, module or sync_record; else NULL. */;
+ALTER TABLE samples ADD COLUMN state TEXT
+    /* The thread's state, if the capture says. A sample in any but Running is no work. */;
+ALTER TABLE sample_totals ADD COLUMN blocked_samples INTEGER NOT NULL DEFAULT 0
+    /* Those of them whose state is not Running. */;
 ALTER TABLE _views ADD COLUMN definition TEXT
     /* Its SQL as made, which tells whether a user has rewritten it. */;
 
@@ -132,6 +136,11 @@ UPDATE name_totals SET role = CASE
     WHEN category = 'cuda_sync' THEN 'sync_record'
     WHEN category = 'python_function' THEN iif(name GLOB 'nn.Module: *', 'module', 'frame') END
 WHERE activity IS NULL AND layer_id IN (SELECT id FROM layers WHERE format = 'chrome');
+
+UPDATE name_totals SET role = iif(category GLOB 'hitches*', 'hitch', 'hang')
+WHERE category IN ('potential-hangs', 'hangs', 'hitches', 'hitches-summary')
+    AND layer_id IN (SELECT id FROM layers WHERE format = 'xctrace');
+
 
 INSERT INTO sample_metrics (layer_id, name, unit, is_default)
 SELECT layer_id, name, unit, row_number() OVER (PARTITION BY layer_id ORDER BY place) = 1

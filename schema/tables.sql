@@ -340,7 +340,8 @@ CREATE TABLE samples (
     processor INTEGER, -- The CPU that it ran on.
     count INTEGER NOT NULL, -- How many samples the row counts as.
     weight INTEGER, -- xctrace: what the sample stands for, in weight_unit.
-    weight_unit TEXT -- ns, cycles or events.
+    weight_unit TEXT, -- ns, cycles or events.
+    state TEXT -- The thread's state, if the capture says. A sample in any but Running is no work.
 );
 CREATE INDEX samples_by_layer ON samples (layer_id);
 
@@ -353,7 +354,8 @@ CREATE TABLE sample_totals (
     processor INTEGER, -- The CPU.
     samples INTEGER NOT NULL, -- Their counts summed.
     first_time INTEGER NOT NULL, -- The earliest one's qpc, or else its time_ns; 0 if samples have neither.
-    last_time INTEGER NOT NULL -- The latest one's, likewise.
+    last_time INTEGER NOT NULL, -- The latest one's, likewise.
+    blocked_samples INTEGER NOT NULL DEFAULT 0 -- Those of them whose state is not Running.
 );
 CREATE INDEX sample_totals_by_track ON sample_totals (layer_id, track_id);
 

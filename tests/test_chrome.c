@@ -121,3 +121,12 @@ TEST(real_traces_of_other_profilers_import) {
     assert_rows("SELECT count(*) FROM intervals WHERE name = 'ExecuteCompiler'", "1");
     assert_rows("SELECT calls, input_shapes FROM ops WHERE name = 'aten::gelu'", "5|[[128,192],[]]");
 }
+
+TEST(events_one_to_a_line_read_like_an_array) {
+    write_json(
+        "t.jsonl",
+        "{'ph':'X','name':'a','pid':1,'tid':1,'ts':0,'dur':5}\r\n\n{'ph':'X','name':'b','pid':1,'tid':1,'ts':1,'dur':2}");
+    run("tsdb import t.jsonl");
+    assert_rows("SELECT name, self_ns FROM intervals", "a|3000\nb|2000");
+    assert_fails("head -c 80 t.jsonl | tsdb import --name cut -", 1, "line 3");
+}

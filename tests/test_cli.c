@@ -27,7 +27,7 @@ static const char *const wrong_usage[] = {
     "compare a b --per week",
     "layers --format html",
     "export a",
-    "export a --format folded --from 1s",
+    "export a --format chrome --tid 1",
     "stalls -b 3 x",
     "stalls --layer a x",
     "rename a",
@@ -107,6 +107,13 @@ static const struct {
     {"cp \"$CASES/xctrace/toc.xml\" x.xml", "xctrace export"},
     {": > x.json", "empty"},
     {"cp \"$SOURCE\"/tests/fuzz/findings/toc-zstd* x.zst", "--long=31"},
+    {"printf '{\\n \"qpc\": 1\\n}\\n' > x.json", "pretty-printed"},
+    {"echo '[{\"message\":\"Reactor stalled for 9 ms on shard 0.\"}]' > x.json", "--format stalls"},
+    {"echo 'Line #,Process,Stack,Count,Weight (in view) (ms)' > x.csv", "WPA"},
+    {"echo 'Name,Exc %,Exc,Inc %,Inc' > x.csv", "PerfView"},
+    {"echo '  Event Name,       Type,     Event ID,    Version' > x.csv", "tracerpt"},
+    {"echo 'Application,ProcessID,SwapChainAddress,Runtime' > x.csv", "PresentMon"},
+
     {"echo '[{\"qpc\":1},{\"qpc\":2}]' > x.json", "one to a line"},
     {"echo '[INFO] started' > x.log", "not a capture"},
 };

@@ -154,5 +154,5 @@ TEST(time_rolls_up_to_module_classes_and_the_users_own_frames) {
     assert_rows("SELECT frame, gpu_ns FROM python_frame_summary", "net.py(3): forward|13000");
     ck_assert_str_eq(run("tsdb export t --format folded --modules"),
                      "nn.Module: Linear_0;aten::mm;k 5000\nnn.Module: Linear_1;aten::mm;k 8000\n");
-    assert_has(run("tsdb export t --format folded --frames"), "net.py(3): forward;aten::mm;k 8000\n");
+    assert_has(run("tsdb export t --format folded --frames"), "net.py: forward;aten::mm;k 8000\n");
 }

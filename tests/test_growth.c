@@ -12,6 +12,7 @@ typedef struct {
 #define X(category, name, tid, ts, dur, args)                                                                          \
     "{'ph':'X','cat':'" category "','name':'" name "','pid':1,'tid':" tid ",'ts':@" ts ",'dur':" dur ",'args':{" args  \
     "}},"
+// clang-format off
 #define TRACE_ITEM(apart)                                                                                              \
     X("user_annotation", "ProfilerStep#@", apart, "00", "99", "")                                                      \
     X("python_function", "nn.Module: M" apart "_@", apart, "01", "90", "")                                             \
@@ -19,10 +20,11 @@ typedef struct {
     X("cpu_op", "op" apart, apart, "03", "70", "'Input Dims':[[" apart ",2]]")                                         \
     X("cuda_runtime", "cudaLaunchKernel", apart, "04", "1", "'correlation':@")                                         \
     X("cuda_runtime", "cudaStreamSynchronize", apart, "06", "60", "")                                                  \
-        X("kernel", "nccl" apart, "7" apart, "10", "5", "'correlation':@,'device':" apart ",'stream':" apart)          \
-            X("gpu_memcpy", "copy" apart, "8" apart, "20", "5",                                                        \
-              "'bytes':4,'device':" apart) "{'ph':'i','name':'[memory]','ts':@,'args':{'Bytes':1,'Device Id':" apart   \
-                                           "}},{'ph':'C','name':'c','ts':@,'args':{'v':1}},"
+    X("kernel", "nccl" apart, "7" apart, "10", "5", "'correlation':@,'device':" apart ",'stream':" apart)              \
+    X("gpu_memcpy", "copy" apart, "8" apart, "20", "5", "'bytes':4,'device':" apart)                                   \
+    "{'ph':'i','name':'[memory]','ts':@,'args':{'Bytes':1,'Device Id':" apart "}},{'ph':'C','name':'c','ts':@,'args':{'v':1}},"
+// clang-format on
+
 #define ETW_ITEM(pid, tid)                                                                                             \
     "{'pid':" pid ",'event':'SampledProfile','qpc':@0,'data':{'ThreadId':" tid ",'Processor':@,'Symbol':'m@!f@'}}\n"   \
     "{'pid':" pid ",'event':'Frame','qpc':@1,'data':{'Kind':'k" tid "','QPCFrequency':1000}}\n"                        \

@@ -98,4 +98,6 @@ TEST(parameter_lists_go_and_the_rest_of_a_name_stays) {
     add_without_parameters(
         &out, TEXT("(anonymous namespace)::f<int>(void (*)(int))::{lambda(int)#1}::operator()(int) const"));
     ck_assert_str_eq(keep(&out), "(anonymous namespace)::f<int>::{lambda#1}::operator()");
+    add_without_parameters(&out, TEXT("std::function<void ()>::operator()() const, a::operator<(b), a::operator->()"));
+    assert_has(keep(&out), "std::function<void ()>::operator(), a::operator<, a::operator->");
 }

@@ -91,6 +91,59 @@ LOOP_TEST(prefixes_and_escapes_are_understood, COUNT_OF(shapes)) {
     assert_rows("SELECT host, pid, logged_at, stack FROM stalls, folded_stacks", shapes[i].host_pid_time_stack);
 }
 
+#define AT(time) "2024-06-06T10:00:" time "Z h app[1]: "
+#define OMITTED(ms) "Reactor stalled for " #ms " ms, backtrace omitted (exception)\n"
+
+static const struct {
+    const char *log, *stalls;
+} joinings[] = {
+    {AT("00.500") REPORT(500, 0, "0x1") AT("00.557") REPORT(557, 0, "0x1"), "0|557|2"},
+    {AT("00.500") REPORT(500, 0, "0x1") AT("00.640") REPORT(557, 0, "0x1"), "0|500|1\n0|557|1"},
+    {AT("00.032") REPORT(32, 0, "0x1") AT("00.060") REPORT(32, 1, "0x1") AT("00.090") OMITTED(90), "0|90|2\n1|32|1"},
+    {AT("00.032") OMITTED(32) AT("00.090") REPORT(90, 4, "0x1"), "4|90|2"},
+    {"2024-02-03 10:20:15\n" REPORT(3600, 0, "0x1") "2024-02-03 10:20:13\n" REPORT(1900, 0, "0x1"), "0|3600|2"},
+    {"Aug 3, 2020 @ 09:01:20.653 " REPORT(260, 0, "0x1") "August 3rd 2020, 09:01:45.100 " REPORT(520, 0, "0x1"),
+     "0|260|1\n0|520|1"},
+    {AT("00") "message repeated 2 times: [ Reactor stalled for 9 ms on shard 3. Backtrace: 0x1]\n", "3|9|1\n3|9|1"},
+};
+
+LOOP_TEST(reports_join_into_the_stalls_that_they_are_of, COUNT_OF(joinings)) {
+    write_file("t.log", joinings[i].log);
+    run("tsdb import t.log && tsdb check");
+    assert_rows("SELECT shard, duration_ms, reports FROM stalls ORDER BY shard, duration_ms", joinings[i].stalls);
+}
+
+static const struct {
+    const char *frames, *stack;
+} backtraces[] = {
+    {"0x61a217a 0x3d9af 0x21c3a04 0x271a1", "0x271a1;0x21c3a04"},
+    {"0x21c\n3a04 0\nx15 /lib/li\nbz.so+0x1\nf", "libz.so+0x1f;0x15;0x21c3a04"},
+    {"\n0x1\nmessage repeated 2 times: [ 0x2]\n0x3", "0x3;0x2;0x2;0x1"},
+    {"\n{app} 0x61a: cpu_stall_detector() at a.cc:1\n{app} 0x3d9: ?? ??:0\n{app} 0x21c: f() at a.cc:5\n (inlined by) g() at a.cc:9",
+     "g();f()"},
+    {"0x61a 0x3d9 0x21c\ncpu_stall_detector() at a.cc:1\n?? ??:0\nf() at a.cc:5", "f()"},
+    {"0x1 0x2\nerror at a.cc:5", "0x2;0x1"},
+};
+
+LOOP_TEST(backtraces_read_however_they_were_saved, COUNT_OF(backtraces)) {
+    write_file("t.log", format(STALL " %s\n", backtraces[i].frames));
+    run("tsdb import t.log");
+    assert_rows("SELECT stack FROM folded_stacks", backtraces[i].stack);
+}
+
+TEST(kernel_callstacks_in_a_row_go_to_as_many_reports_and_are_shown) {
+    write_file(
+        "t.log",
+        REPORT(10, 0, "0x1") REPORT(20, 1, "0x1") REPORT(
+            30, 2,
+            "0x1") "kernel callstack: 0xffffffffffffff80 0xffffffff81000002\nkernel callstack: 0xffffffff81000003\n");
+    run("tsdb import t.log");
+    assert_rows("SELECT total_ms, kernel_stack FROM stall_kernel_stacks ORDER BY total_ms",
+                "20|0xffffffff81000002\n30|0xffffffff81000003");
+    assert_has(run("tsdb stalls t.log"), "total=30 count=1 0xffffffff81000003");
+    assert_has(run("tsdb report"), "0xffffffff81000003");
+}
+
 TEST(frames_that_cannot_be_read_are_noted_and_other_rate_limits_are_not) {
     write_file("t.log", STALL " 0x1 0xZZ 0x3\nrpc - Rate-limit: suppressed 100 log messages\n");
     run("tsdb import t.log");
@@ -128,6 +181,13 @@ LOOP_TEST(an_executable_gives_names_inlining_and_lines, 2) {
                      "main;db::compact;db::merge_rows_[i] 40\n");
     assert_has(run(format("%s stalls -fe server t.log", tsdb)), "db::compact(int, char const*) at ");
     assert_has(run(format("%s stalls -f -w 30 -e server t.log", tsdb)), "db::compa... at ");
+}
+
+TEST(bare_library_offsets_are_not_given_the_executables_names) {
+    run("c++ -g -O0 -fPIE -pie -o server \"$SOURCE/tests/programs/bare_offsets.cc\" -ldl && ./server > t.log");
+    run("tsdb import --executable server t.log");
+    assert_rows("SELECT name FROM costs", "scan_all()");
+    assert_rows("SELECT count(*) FROM frames WHERE symbol = 'never_ran'", "0");
 }
 
 TEST(homebrews_llvm_is_found_off_the_path) {

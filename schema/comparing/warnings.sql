@@ -22,6 +22,9 @@ WHERE (SELECT 100 * total(weight - idle_weight) FILTER (WHERE leaf GLOB '0x*' OR
 -- warn if any: the rate limit kept stalls out of a log, so its totals are lower bounds
 SELECT side.name FROM {side} JOIN import_notes note ON note.layer_id = side.id WHERE note.code GLOB 'rate_limit*';
 
+-- warn if any: the recorder lost events, so its totals are lower bounds
+SELECT side.name FROM {side} JOIN import_notes note ON note.layer_id = side.id WHERE note.code = 'events_lost';
+
 -- warn if any: a damaged capture was salvaged, so its totals are lower bounds
 SELECT side.name FROM {side} JOIN import_notes note ON note.layer_id = side.id
 WHERE note.code IN ('damage_skipped', 'input_lost', 'recounted');

@@ -12,8 +12,9 @@ SET frame_ids = (
 WHERE layer_id = ?1;
 
 DELETE FROM sample_totals WHERE layer_id = ?1;
-INSERT INTO sample_totals (layer_id, track_id, stack_id, processor, samples, first_time, last_time)
-SELECT layer_id, track_id, stack_id, processor, {sum(count)}, min(coalesce(qpc, time_ns, 0)), max(coalesce(qpc, time_ns, 0))
+INSERT INTO sample_totals (layer_id, track_id, stack_id, processor, samples, first_time, last_time, blocked_samples)
+SELECT layer_id, track_id, stack_id, processor, {sum(count)}, min(coalesce(qpc, time_ns, 0)), max(coalesce(qpc, time_ns, 0)),
+    {sum(iif(state <> 'Running', count, 0))}
 FROM samples WHERE layer_id = ?1
 GROUP BY track_id, stack_id, processor;
 
@@ -44,7 +45,7 @@ SELECT ?1, m.id, work.track_id, work.stack_id, {sum(iif(m.unit = 'samples', work
 FROM sample_metrics m
 CROSS JOIN (
     SELECT s.track_id, s.stack_id, s.count, s.weight, s.weight_unit
-    FROM samples s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 AND NOT t.is_idle
+    FROM samples s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 AND {is_work(s; t)}
     UNION ALL
     SELECT s.track_id, r.stack_id, 1, r.weight_ms * 1000000, 'ns'
     FROM stall_reports r CROSS JOIN stalls s ON s.id = r.stall_id WHERE r.layer_id = ?1) work

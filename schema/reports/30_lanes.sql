@@ -2,7 +2,8 @@
 -- title: Interval groups
 -- needs: lanes
 -- top: 20
--- note: Intervals overlap, so a sum is not utilisation; covered time is their union. Metal's rows are GPU intervals, not shader timings.
+-- note: Intervals overlap, so a sum is not utilisation; covered time is their union.
+
 SELECT pid, category, channel, state, depth, intervals, sum_ms, max_ms
 FROM interval_groups
 WHERE layer = :layer
@@ -20,14 +21,15 @@ WHERE layer = :layer
 ORDER BY covered_ns DESC, track_id;
 
 -- section: command_buffers
--- title: Costliest Compute command buffers
--- needs: lanes
+-- title: Costliest command buffers
+-- needs: gpu_lanes
 -- top: 12
-SELECT pid, command_buffer, start_ms, intervals, sum_ms, max_ms, covered_ms, covered_all_depths_ms
+-- note: These are GPU intervals, not shader timings.
+SELECT pid, command_buffer, start_ms, intervals, sum_ms, max_ms, covered_ms, covered_all_depths_ms, channel
 FROM command_buffer_summary
-WHERE layer = :layer AND channel = 'Compute'
+WHERE layer = :layer
     AND pid = :pid
-ORDER BY sum_ms DESC, command_buffer;
+ORDER BY sum_ms DESC, command_buffer, channel;
 
 -- section: spans
 -- title: Top interval names

@@ -12,7 +12,7 @@ ORDER BY is_idle, pid < 0, samples DESC, pid;
 -- title: Frame times
 -- needs: sample_windows
 -- top: 12
-SELECT pid, kind, intervals, p50_ms, p95_ms, p99_ms
+SELECT pid, kind, intervals, p50_ms, p95_ms, p99_ms, max_ms
 FROM frame_summary
 WHERE layer = :layer
     AND pid = :pid

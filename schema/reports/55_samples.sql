@@ -38,4 +38,5 @@ FROM (
             AND pid = :pid
     ))
 WHERE thread_place <= :top AND symbol_place <= :top
+    AND (SELECT unit FROM metrics WHERE layer = :layer AND is_default) = 'samples' AND :brief
 ORDER BY thread_place, symbol_place;

@@ -15,7 +15,7 @@ SELECT 'stalls' AS series, ms, count(*) AS count
 FROM (
     SELECT CAST(printf('%.1e', duration_ms) AS REAL) AS ms
     FROM stalls
-    WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
+    WHERE layer_id = {layer_id}
         AND pid = :pid
 )
 GROUP BY ms;
@@ -46,6 +46,15 @@ ORDER BY stalled_ms DESC, track_id;
 -- top: 5
 SELECT logged_at, host, pid, shard, scheduling_group, reports, duration_ms
 FROM stalls
-WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
+WHERE layer_id = {layer_id}
     AND pid = :pid
 ORDER BY duration_ms DESC, id;
+
+-- section: kernel_stacks
+-- title: Kernel callstacks, innermost first
+-- needs: stalls
+-- top: 5
+SELECT reports, total_ms, kernel_stack
+FROM stall_kernel_stacks
+WHERE layer = :layer
+ORDER BY total_ms DESC, kernel_stack;

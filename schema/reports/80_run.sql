@@ -9,9 +9,8 @@ WHERE run = :run;
 -- section: headlines
 -- title: Headline figures, over its layers
 -- scope: run
-SELECT name, count(*) AS layers,
-    avg(iif(unit = 'ns', value, NULL)) AS mean_ns, min(iif(unit = 'ns', value, NULL)) AS min_ns, max(iif(unit = 'ns', value, NULL)) AS max_ns,
-    avg(iif(unit = 'ns', NULL, value)) AS mean, min(iif(unit = 'ns', NULL, value)) AS min, max(iif(unit = 'ns', NULL, value)) AS max
+SELECT name, count(*) AS layers, unit, avg(value) AS mean, min(value) AS min, max(value) AS max
+
 FROM headlines
 WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
 GROUP BY name
@@ -34,9 +33,8 @@ ORDER BY duration_ns DESC, name, category;
 -- scope: run
 -- top: 5
 -- note: A name counts as 0 in a layer that lacks it. --each prints the report of every layer.
-SELECT kind, name, layers, count,
-    iif(unit = 'ns', mean, NULL) AS mean_ns, iif(unit = 'ns', least, NULL) AS min_ns, iif(unit = 'ns', most, NULL) AS max_ns,
-    iif(unit = 'ns', NULL, mean) AS mean, iif(unit = 'ns', NULL, least) AS min, iif(unit = 'ns', NULL, most) AS max
+SELECT kind, name, layers, count, unit, mean, least AS min, most AS max
+
 FROM (
     SELECT kind, name, unit, count(*) AS layers, total(count) / size AS count, total(total - idle_total) / size AS mean,
         iif(count(*) < size, 0, min(total - idle_total)) AS least, max(total - idle_total) AS most,

@@ -3,5 +3,5 @@
 -- scope: layer step
 SELECT code, count, message
 FROM import_notes
-WHERE layer_id = (SELECT id FROM layers WHERE name = :layer)
+WHERE layer_id = {layer_id}
 ORDER BY id;

@@ -2,7 +2,18 @@
 
 #include <stdlib.h>
 
-#include "session/query.h"
+#include "session/sql_source.h"
+
+/* Whether the span `s`, which the track `t` ran or launched, is within the narrowing. */
+#define IS_WITHIN                                                                                                      \
+    "(?3 IS NULL OR s.start_ns >= ?3) AND (?4 IS NULL OR s.start_ns < ?4) AND (?5 IS NULL OR t.pid = ?5)"              \
+    " AND (?6 IS NULL OR t.tid = ?6)"
+
+/* ?1 to ?6. The second is the query's own. */
+#define PARAMETERS(adding, second)                                                                                     \
+    CELLS((adding)->layer, cell_integer(second), cell_integer((adding)->within.from_ns),                               \
+          cell_integer((adding)->within.to_ns), cell_integer((adding)->within.pid),                                    \
+          cell_integer((adding)->within.tid))
 
 typedef struct {
     CallTree *tree;
@@ -10,6 +21,7 @@ typedef struct {
     Cell layer;
     int side;
     double scale;
+    Narrowing within;
     Interner unstable_names, stable_names;
     VECTOR(Index) stable_of; /* By unstable name. */
     int64_t first_interval;
@@ -32,8 +44,7 @@ void call_tree_add_stack(CallTree *tree, Text stack, int side, double weight) {
     tree->nodes.items[node].self[side] += weight;
 }
 
-static bool add_stacks(Adding *adding, const char *sql, Error *error) {
-    Query stacks = query_start(adding->session, sql, CELLS(adding->layer, cell_integer(adding->tree->work_only)));
+static bool add_stacks(Adding *adding, Query stacks, Error *error) {
     while (query_next(&stacks))
         call_tree_add_stack(adding->tree, query_text(&stacks, 0), adding->side, query_real(&stacks, 1) * adding->scale);
     return query_finish(&stacks, error);
@@ -78,14 +89,14 @@ static bool add_intervals(Adding *adding, const char *columns, Error *error) {
     Buffer sql = {0};
     buffer_printf(
         &sql,
-        "SELECT i.id, %s FROM _intervals i CROSS JOIN tracks t ON t.id = i.track_id WHERE i.layer_id = ?1 ORDER BY i.track_id, i.id",
+        "SELECT s.id, %s, " IS_WITHIN
+        " FROM _intervals s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 ORDER BY s.track_id, s.id",
         columns);
-    Query intervals =
-        query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
+    Query intervals = query_start(adding->session, buffer_string(&sql), PARAMETERS(adding, adding->tree->work_only));
     while (query_next(&intervals))
         remember(adding, query_integer(&intervals, 0),
                  add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
-                          query_real(&intervals, 3)));
+                          query_integer(&intervals, 4) == 1 ? query_real(&intervals, 3) : 0));
     buffer_free(&sql);
     return query_finish(&intervals, error);
 }
@@ -107,8 +118,11 @@ static bool add_code_and_ops(Adding *adding, Error *error) {
 static bool add_launches(Adding *adding, bool has_code, Error *error) {
     Query launches = query_start(
         adding->session,
-        "SELECT coalesce(op_interval_id, iif(?2, call_interval_id, NULL)), kernel_name, duration_ns FROM launches WHERE layer_id = ?1",
-        CELLS(adding->layer, cell_integer(has_code)));
+        "SELECT coalesce(s.op_interval_id, iif(?2, s.call_interval_id, NULL)), s.kernel_name, s.duration_ns FROM launches s"
+        " LEFT JOIN tracks t ON t.id = (SELECT i.track_id FROM intervals i WHERE i.id = coalesce(s.call_interval_id, s.op_interval_id))"
+        " WHERE s.layer_id = ?1 AND " IS_WITHIN,
+        PARAMETERS(adding, has_code));
+
     while (query_next(&launches)) {
         Index op = node_of_interval(adding, query_integer(&launches, 0));
         add_span(adding, op != NO_INDEX ? op : child_of(adding->tree, NO_INDEX, TEXT("<no op>")),
@@ -120,23 +134,28 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
                    Error *error) {
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
-    if (kind == TREE_STACKS)
-        return add_stacks(&adding, "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1",
-                          error);
-    if (kind == TREE_ENCODERS)
+    adding.within = tree->narrowing ? *tree->narrowing : (Narrowing){NO_NUMBER, NO_NUMBER, NO_NUMBER, NO_NUMBER};
+    if (kind == TREE_STACKS && tree->narrowing)
         return add_stacks(
-            &adding,
-            "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
-            error);
+            &adding, query_file(session, "schema/exports/stacks.sql", PARAMETERS(&adding, tree->work_only)), error);
+    if (kind == TREE_STACKS || kind == TREE_ENCODERS) {
+        const char *sql =
+            kind == TREE_STACKS
+                ? "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1"
+                : "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')";
+        return add_stacks(&adding, query_start(session, sql, CELLS(adding.layer, cell_integer(tree->work_only))),
+                          error);
+    }
+
     bool has_code = tree->with_modules || tree->with_frames;
     bool ok =
         load_stable_names(&adding, error) &&
         (kind == TREE_GPU
              ? (has_code ? add_code_and_ops(&adding, error)
-                         : add_intervals(&adding, "i.parent_op_id, i.name, 0", error)) &&
+                         : add_intervals(&adding, "s.parent_op_id, s.name, 0", error)) &&
                    add_launches(&adding, has_code, error)
              : add_intervals(&adding,
-                             "i.parent_id, i.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), i.self_ns, 0)",
+                             "s.parent_id, s.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), s.self_ns, 0)",
                              error));
     interner_free(&adding.unstable_names);
     interner_free(&adding.stable_names);

@@ -19,8 +19,14 @@ typedef struct {
     double self[SIDE_COUNT];
 } CallNode;
 
+/* Each is NO_NUMBER if it is not given. A span or a launch counts if it starts in the window. */
+typedef struct {
+    int64_t from_ns, to_ns, pid, tid;
+} Narrowing;
+
 typedef struct {
     VECTOR(CallNode) nodes;
+    const Narrowing *narrowing; /* Or NULL. */
     Interner names, keys;
     bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */
     bool with_modules, with_frames; /* Puts nn.Modules, and Python frames, above the ops of TREE_GPU. */

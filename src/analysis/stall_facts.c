@@ -35,6 +35,13 @@ bool find_marked_stacks(Session *session, int64_t layer_id, Table *stacks, Error
                          CELLS(cell_integer(layer_id)), stacks, error);
 }
 
+bool find_kernel_stacks(Session *session, int64_t layer_id, Table *stacks, Error *error) {
+    return session_table(session,
+                         "SELECT kernel_stack, reports, total_ms FROM stall_kernel_stacks WHERE layer_id = ?1"
+                         " AND kernel_stack IS NOT NULL ORDER BY total_ms DESC, kernel_stack LIMIT 10",
+                         CELLS(cell_integer(layer_id)), stacks, error);
+}
+
 bool add_frame_location(Buffer *out, Session *session, int64_t frame_id, Error *error) {
     return session_text(session, "SELECT coalesce((SELECT location FROM frames WHERE id = ?1), '<no stack>')",
                         CELLS(cell_integer(frame_id)), out, error);

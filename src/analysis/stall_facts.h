@@ -20,6 +20,9 @@ bool sum_up_stalls(Session *session, int64_t layer_id, int64_t minimum_ms, Stall
 bool find_source_lines(Session *session, int64_t layer_id, int64_t frame_id, Table *lines, Error *error);
 bool find_marked_stacks(Session *session, int64_t layer_id, Table *stacks, Error *error);
 
+/* The heaviest kernel callstacks: the frames, the reports and the ms of each. */
+bool find_kernel_stacks(Session *session, int64_t layer_id, Table *stacks, Error *error);
+
 bool add_frame_location(Buffer *out, Session *session, int64_t frame_id, Error *error);
 
 bool make_each_report_a_stall(Session *session, Error *error);

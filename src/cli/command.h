@@ -13,8 +13,8 @@ typedef struct {
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
     const char *address_threshold, *section;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
-        frames;
-    int64_t repeat, rank, pid, jobs, top, width, minimum, step;
+        frames, no_idle;
+    int64_t repeat, rank, pid, jobs, top, width, minimum, step, tid;
     double fail_above, min_share, branch_threshold;
 
     VECTOR(const char *) operands;

@@ -45,22 +45,39 @@ static bool fail_senseless(const Call *call, const Contents *layer, const char *
     return false;
 }
 
-static bool export_chrome(Printing *printing, const Contents *layer, Error *error) {
-    const Call *call = printing->call;
-    Window window;
+static bool read_window(const Call *call, const Contents *layer, Window *window, Error *error) {
+    *window = (Window){NO_NUMBER, NO_NUMBER};
+    if (!call->from && !call->to)
+        return true;
     if (layer->start_ns == NO_NUMBER)
-        return fail_senseless(call, layer, "times to lay on a timeline", error);
-    if (!parse_time("from", call->from, layer->start_ns, &window.from_ns, error) ||
-        !parse_time("to", call->to, layer->start_ns, &window.to_ns, error))
+        return fail(error, "%s has no times, so --from and --to have nothing to go by", call->operands.items[0]);
+    if (!parse_time("from", call->from, layer->start_ns, &window->from_ns, error) ||
+        !parse_time("to", call->to, layer->start_ns, &window->to_ns, error))
         return false;
-    if (call->from && call->to && window.from_ns >= window.to_ns)
+
+    if (call->from && call->to && window->from_ns >= window->to_ns)
         return fail_usage(error, "--from must come before --to");
-    if (window.from_ns > layer->end_ns || (call->to && window.to_ns <= layer->start_ns))
+    if (window->from_ns > layer->end_ns || (call->to && window->to_ns <= layer->start_ns))
         return fail(error,
                     "the window lies outside the layer, which runs from %" PRId64 " to %" PRId64
                     " ns; a time with a unit, such as 250ms, counts from its start",
                     layer->start_ns, layer->end_ns);
-    return print_chrome_trace(&printing->sink, &printing->session, layer->id, window, error);
+    return true;
+}
+
+static bool export_chrome(Printing *printing, const Contents *layer, Error *error) {
+    Window window;
+    if (layer->start_ns == NO_NUMBER)
+        return fail_senseless(printing->call, layer, "times to lay on a timeline", error);
+    return read_window(printing->call, layer, &window, error) &&
+           print_chrome_trace(&printing->sink, &printing->session, layer->id, window, error);
+}
+
+static bool has_weight(const CallTree *tree) {
+    for (Index i = 0; i < tree->nodes.count; i++)
+        if (tree->nodes.items[i].self[BASE] > 0)
+            return true;
+    return false;
 }
 
 static bool export_folded(Printing *printing, const Contents *layer, Error *error) {
@@ -74,8 +91,21 @@ static bool export_folded(Printing *printing, const Contents *layer, Error *erro
                               : kind == TREE_GPU ? "launches"
                                                  : "nested spans on threads",
                               error);
-    CallTree tree = {.with_modules = printing->call->modules, .with_frames = printing->call->frames};
+    const Call *call = printing->call;
+    Window window;
+    if (!read_window(call, layer, &window, error))
+        return false;
+    Narrowing narrowing = {window.from_ns, window.to_ns, call->pid, call->tid};
+    bool is_narrowed = call->from || call->to || call->pid != NO_NUMBER || call->tid != NO_NUMBER;
+    CallTree tree = {.narrowing = is_narrowed ? &narrowing : NULL,
+                     .work_only = call->no_idle,
+                     .with_modules = call->modules,
+                     .with_frames = call->frames};
     bool ok = call_tree_add(&tree, &printing->session, layer->id, kind, BASE, 1, error);
+    if (ok && is_narrowed && !has_weight(&tree))
+        ok = fail(error, "nothing in %s is within --from, --to, --pid and --tid; its report lists the threads",
+                  call->operands.items[0]);
+
     if (ok)
         print_folded(&printing->sink, &tree);
     call_tree_free(&tree);
@@ -96,10 +126,10 @@ static bool export_layer(Printing *printing, Error *error) {
 static bool run_export(Call *call, Error *error) {
     if (!call->format)
         return fail_usage(error, "export needs --format chrome or --format folded");
-    if (strcmp(call->format, "chrome") == 0 ? call->weight || call->modules || call->frames : call->from || call->to)
-        return fail_usage(
-            error,
-            "--from and --to go with --format chrome, and --weight, --modules and --frames with --format folded");
+    if (strcmp(call->format, "chrome") == 0 && (call->weight || call->modules || call->frames || call->no_idle ||
+                                                call->pid != NO_NUMBER || call->tid != NO_NUMBER))
+        return fail_usage(error, "--weight, --modules, --frames, --pid, --tid and --no-idle go with --format folded");
+
     return print_from_session(call, call->operands.items[0], export_layer, error);
 }
 
@@ -109,7 +139,8 @@ const Command export_command = {
     .summary = "write a layer for Perfetto's UI or a flame-graph tool",
     .description = "Writes a layer as a Chrome trace, or as folded stacks weighted in samples, ms (stalls) or ns.\n"
                    "A TIME with a unit (ns, us, ms or s) counts from the layer's start; a number alone is a\n"
-                   "start_ns as in the tables. Spans that reach into the window are written whole.",
+                   "start_ns as in the tables. A trace has the spans that reach into the window, whole;\n"
+                   "folded stacks have the samples in it, and the spans that start in it.",
     .examples = "tsdb export gpu --format chrome -o gpu.json\n"
                 "tsdb export train --format chrome --from 2s --to 2.5s -o window.json\n"
                 "tsdb export train --format folded --weight gpu | flamegraph.pl > gpu.svg",
@@ -120,12 +151,16 @@ const Command export_command = {
     .options =
         {
             {"format", 0, VALUE_CHOICE, "chrome|folded", FIELD(format), "what to write"},
-            {"from", 0, VALUE_TEXT, "TIME", FIELD(from), "chrome: leave out what ends before this"},
-            {"to", 0, VALUE_TEXT, "TIME", FIELD(to), "chrome: leave out what starts at this or later"},
+            {"from", 0, VALUE_TEXT, "TIME", FIELD(from), "leave out what is over before this"},
+            {"to", 0, VALUE_TEXT, "TIME", FIELD(to), "leave out what starts at this or later"},
             {"weight", 0, VALUE_CHOICE, "gpu|cpu", FIELD(weight),
              "folded: GPU time under ops (default), or CPU self time"},
             {"modules", 0, VALUE_NONE, NULL, FIELD(modules), "folded: put nn.Modules above the ops of GPU time"},
             {"frames", 0, VALUE_NONE, NULL, FIELD(frames), "folded: put Python frames there"},
+            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "folded: only this process"},
+            {"tid", 0, VALUE_INTEGER, "N", FIELD(tid), "folded: only this thread"},
+            {"no-idle", 0, VALUE_NONE, NULL, FIELD(no_idle), "folded: leave out idle and blocked samples"},
+
             OUTPUT_OPTION,
         },
 };

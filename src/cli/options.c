@@ -15,6 +15,8 @@ Call empty_call(void) {
                   .top = NO_NUMBER,
 
                   .step = NO_NUMBER,
+
+                  .tid = NO_NUMBER,
                   .width = NO_NUMBER,
                   .minimum = NO_NUMBER,
                   .fail_above = NAN,

@@ -1,6 +1,11 @@
 /* Totals of samples, and what the stacks weigh where the reader has not said. */
+#include "base/sort.h"
 #include "derive/derive.h"
 #include "layer/stacks.h"
+
+static bool is_blocked(const Layer *layer, const Sample *sample) {
+    return sample->state && !text_is(layer_text(layer, sample->state), RUNNING);
+}
 
 static void sum_samples(Layer *layer) {
     Interner keys = {0};
@@ -10,9 +15,11 @@ static void sum_samples(Layer *layer) {
         Index index = intern(&keys, KEY(key));
         if (index == layer->sample_totals.count)
             PUSH(layer->sample_totals,
-                 (SampleTotal){sample->track, sample->stack, sample->processor, 0, sample->time, sample->time});
+                 (SampleTotal){sample->track, sample->stack, sample->processor, 0, 0, sample->time, sample->time});
         SampleTotal *total = &layer->sample_totals.items[index];
         add_to(&total->samples, sample_count(sample));
+
+        add_to(&total->blocked_samples, is_blocked(layer, sample) ? sample_count(sample) : 0);
         total->first_time = smaller(total->first_time, sample->time);
         total->last_time = larger(total->last_time, sample->time);
     }
@@ -34,14 +41,14 @@ static void weigh_samples(Layer *layer) {
         const Sample *sample = &layer->samples.items[i];
         if (sample->weight_unit && sample->weight_unit != unit)
             metric = metric_of_unit(layer, unit = sample->weight_unit);
-        if (sample->weight_unit && !layer->tracks.items[sample->track].is_idle)
+        if (sample->weight_unit && !layer->tracks.items[sample->track].is_idle && !is_blocked(layer, sample))
             layer_weigh(layer, metric, sample->track, sample->stack, sample->amount);
     }
     metric = layer_metric(layer, TEXT("samples"), TEXT("samples"));
     for (Index i = 0; i < layer->sample_totals.count; i++) {
         const SampleTotal *total = &layer->sample_totals.items[i];
-        if (!layer->tracks.items[total->track].is_idle)
-            layer_weigh(layer, metric, total->track, total->stack, total->samples);
+        if (!layer->tracks.items[total->track].is_idle && total->samples > total->blocked_samples)
+            layer_weigh(layer, metric, total->track, total->stack, total->samples - total->blocked_samples);
     }
 }
 
@@ -54,7 +61,22 @@ static void weigh_stalls(Layer *layer) {
     }
 }
 
+static int by_time(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    return ORDER(((const Sample *)first)->time, ((const Sample *)second)->time);
+}
+
+/* Views find the samples of a stretch of time by their ids. Most captures are in order already. */
+static void order_samples(Layer *layer) {
+    for (Index i = 1; i < layer->samples.count; i++)
+        if (layer->samples.items[i].time < layer->samples.items[i - 1].time) {
+            SORT(layer->samples, by_time, NULL);
+            return;
+        }
+}
+
 void derive_weights(Layer *layer) {
+    order_samples(layer);
     sum_samples(layer);
     if (layer->samples.count && !layer->metrics.count)
         weigh_samples(layer);

@@ -1,6 +1,6 @@
 #include "import/near_miss.h"
 
-enum { HEAD_BYTES = 4096 };
+enum { HEAD_BYTES = 4096, START_BYTES = 256 << 10 };
 
 #define BYTES(literal) literal, sizeof(literal) - 1
 
@@ -47,12 +47,48 @@ static bool is_binary(Text head) {
     return false;
 }
 
-static const char *guess_text(Text head) {
+#define USE_XPERF "; export the .etl file with `xperf -i trace.etl -symbols -a dumper > trace.csv`"
+
+/* Each is known by two of its headings. */
+static const struct {
+    const char *heading, *other_heading, *advice;
+} tables[] = {
+    {"SwapChainAddress", "ProcessID",
+     "this is a PresentMon CSV, which has frame times but no samples, and which tsdb does not read"},
+    {"Line #", "Count", "this is a table exported from Windows Performance Analyzer (WPA)" USE_XPERF},
+    {"Line #", "Process", "this is a table exported from Windows Performance Analyzer (WPA)" USE_XPERF},
+    {"Weight (in view)", "Process", "this is a table exported from Windows Performance Analyzer (WPA)" USE_XPERF},
+    {"Exc %", "Inc %", "this is a CSV saved by PerfView" USE_XPERF},
+    {"Event Name", "Time MSec", "this is a CSV saved by PerfView" USE_XPERF},
+    {"Event Name", "Clock-Time", "this is a CSV written by tracerpt" USE_XPERF},
+    {"Event Name", "Event ID", "this is a CSV written by tracerpt" USE_XPERF},
+};
+
+static const char *guess_table(Text headings) {
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (text_contains(headings, tables[i].heading) && text_contains(headings, tables[i].other_heading))
+            return tables[i].advice;
+    return NULL;
+}
+
+/* `start` is much more of the text than `head`. */
+static const char *guess_text(Text head, Text start) {
     head = text_trim_start(head);
     if (!head.length)
         return "the file is empty";
-    if (!text_starts(head, "{") || text_contains(head, "\"traceEvents\""))
+    if (!text_starts(head, "{") && !text_starts(head, "["))
+        return guess_table(text_take_until(&head, '\n'));
+    if (text_contains(head, "\"traceEvents\""))
         return NULL;
+    if (text_contains(start, "Reactor stalled for"))
+        return "this JSON is no trace, but it holds stall reports; import it with --format stalls";
+    if (text_contains(head, "\"qpc\""))
+        return text_starts(head, "[")
+                   ? "these ETW events are in a JSON array; put them one to a line with `jq -c '.[]' FILE | tsdb import -`"
+                   : "these ETW events are pretty-printed; put them one to a line with `jq -c . FILE | tsdb import -`";
+    if (text_starts(head, "["))
+        return NULL;
+
     if (text_contains(head, "\"callFrame\""))
         return "this JSON has no traceEvents: it looks like a .cpuprofile; record a trace with `node --trace-events-enabled` or DevTools' Performance panel";
     if (text_contains(head, "\"nodes\""))
@@ -61,7 +97,7 @@ static const char *guess_text(Text head) {
 }
 
 NearMiss guess_near_miss(const char *path, Input *input) {
-    Text head = text_before(input_peek(input, HEAD_BYTES), HEAD_BYTES);
+    Text start = text_before(input_peek(input, START_BYTES), START_BYTES), head = text_before(start, HEAD_BYTES);
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         Text magic = {signatures[i].magic, signatures[i].length};
         if (text_equals(text_before(text_from(head, signatures[i].offset), magic.length), magic))
@@ -71,5 +107,5 @@ NearMiss guess_near_miss(const char *path, Input *input) {
     bool wide = head.length > 1 && !head.bytes[1];
     if (is_binary(head) && (wide || !opens_like_text))
         return (NearMiss){guess_binary(path, head), false, true};
-    return (NearMiss){guess_text(head), false, false};
+    return (NearMiss){guess_text(head, start), false, false};
 }

@@ -23,6 +23,7 @@
     X(OTHER_TABLE, "other_table", "rows of tables that hold neither intervals nor samples were skipped") \
     X(SEVERAL_RUNS, "several_runs", "tables of other runs share the first one's clock; export each run by itself") \
     X(OTHER_EVENT, "other_event", "events of kinds that tsdb does not store were skipped") \
+    X(EVENTS_LOST, "events_lost", "the recorder lost events, so totals are lower bounds") \
     X(NOT_A_TOTAL, "not_a_total", "snapshot fields that are not numbers were skipped") \
     X(UNMATCHED_STACK, "unmatched_stack", "stacks that belong to no sample or report were skipped") \
     X(RATE_LIMITED, "rate_limited", "reports were suppressed by the rate limit, so totals are lower bounds") \

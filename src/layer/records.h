@@ -136,7 +136,7 @@ typedef struct {
     uint64_t address;
     uint32_t has_address, line;
     StringId module, symbol, file;
-    uint32_t padding; /* Named so that it is zero: frames are compared as bytes. */
+    uint32_t inlining; /* Tells apart frames that differ only in their inlined callers; else 0. */
 } Frame;
 
 typedef struct {
@@ -144,6 +144,8 @@ typedef struct {
     StringId symbol, file;
     uint32_t line;
 } InlinedCaller;
+
+#define RUNNING "Running"
 
 /* Has a weight unit, or else its amount is how many samples it counts as. */
 typedef struct {
@@ -153,6 +155,7 @@ typedef struct {
     Index track, stack;
     StringId weight_unit;
     int32_t processor; /* Negative when unknown. */
+    StringId state;    /* The thread's, if the capture says. Any but RUNNING makes the sample idle. */
 } Sample;
 
 static inline int64_t sample_count(const Sample *sample) {
@@ -162,7 +165,7 @@ static inline int64_t sample_count(const Sample *sample) {
 typedef struct {
     Index track, stack;
     int32_t processor;
-    int64_t samples, first_time, last_time;
+    int64_t samples, blocked_samples, first_time, last_time;
 } SampleTotal;
 
 typedef struct {

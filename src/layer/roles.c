@@ -11,6 +11,9 @@ static const char *const names[] = {
     [ROLE_FRAME] = "frame",
     [ROLE_MODULE] = "module",
     [ROLE_SYNC_RECORD] = "sync_record",
+
+    [ROLE_HANG] = "hang",
+    [ROLE_HITCH] = "hitch",
 };
 
 const char *role_name(Role role) {

@@ -16,6 +16,8 @@ typedef enum {
     ROLE_FRAME,
     ROLE_MODULE,      /* Also a frame. */
     ROLE_SYNC_RECORD, /* The profiler's record of what a stream or a call waited for. */
+    ROLE_HANG,        /* A thread did not answer. */
+    ROLE_HITCH,       /* A frame came late. */
     ROLE_BACKWARD_FLOW,
     ROLE_KERNEL,
     ROLE_COLLECTIVE, /* A kernel that communicates. */

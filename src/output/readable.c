@@ -123,17 +123,26 @@ static Text after_parentheses(Text text) {
 }
 
 void add_without_parameters(Buffer *out, Text name) {
+    size_t template_depth = 0; /* A type in there, such as the "void ()" of a std::function, is no parameter list. */
     while (name.length) {
-        size_t opening = text_find_byte(name, '(');
-        Text before = text_before(name, opening), rest = text_from(name, opening), after = after_parentheses(rest);
-        if (!after.bytes)
-            break;
-        buffer_add(out, before);
-        if (text_ends(before, "operator") || text_starts(rest, "(anonymous namespace)"))
-            buffer_add(out, text_before(rest, rest.length - after.length));
-        else
+        Text after = name.bytes[0] == '(' && !template_depth ? after_parentheses(name) : NO_TEXT;
+        size_t kept = text_starts(name, "->") ? 2 : 1;
+        if (text_starts(name, "operator()") || text_starts(name, "(anonymous namespace)")) {
+            kept = text_find_byte(name, ')') + 1;
+        } else if (text_starts(name, "operator")) {
+            for (kept = strlen("operator"); kept < name.length && name.bytes[kept] && strchr("<>=-", name.bytes[kept]);)
+                kept++;
+        } else if (after.bytes) {
             text_take(&after, " const");
-        name = after;
+            name = after;
+            continue;
+        } else if (name.bytes[0] == '(' && !template_depth) { /* It never closes. */
+            kept = name.length;
+        } else {
+            template_depth += name.bytes[0] == '<';
+            template_depth -= name.bytes[0] == '>' && template_depth;
+        }
+        buffer_add(out, text_before(name, kept));
+        name = text_from(name, kept);
     }
-    buffer_add(out, name);
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "output/readable.h"
 
 static bool is_first_of_its_key(const Report *report, Index section) {
     for (Index i = 0; i < section; i++)
@@ -62,16 +63,39 @@ static bool says_nothing(const Table *rows, Index column) {
            text_is(name, "unsized_copies");
 }
 
+static Index find_unit_column(const Table *rows) {
+    for (Index column = 0; column < rows->columns.count; column++)
+        if (text_is(table_column(rows, column), "unit"))
+            return column;
+    return NO_INDEX;
+}
+
+/* The columns after one called "unit" hold amounts in that unit, but for percentages. */
+static void copy_cell(const Table *rows, Index row, Index column, Index unit_column, Table *kept) {
+    Cell cell = table_cell(rows, row, column);
+    Buffer amount = {0};
+    if (unit_column < column && cell.type != CELL_NULL && !text_is(table_column(rows, column), "percent")) {
+        Text unit = table_cell(rows, row, unit_column).text;
+        add_amount(&amount, cell_number(cell), unit);
+        if (column == unit_column + 1 && !text_is(unit, "ns") && !text_is(unit, "bytes"))
+            buffer_printf(&amount, " %.*s", QUOTED(unit));
+        cell = cell_text(buffer_text(&amount));
+    }
+    table_add(kept, cell);
+    buffer_free(&amount);
+}
+
 static void copy_what_matters(const Table *rows, bool is_ranked, Table *kept) {
     VECTOR(Index) columns = {0};
+    Index unit_column = find_unit_column(rows);
     for (Index column = 0; column < rows->columns.count; column++)
-        if (!says_nothing(rows, column)) {
+        if (column != unit_column && !says_nothing(rows, column)) {
             PUSH(columns, column);
             table_add_column(kept, table_column(rows, column));
         }
     for (Index row = 0; row < table_row_count(rows); row++)
         for (Index i = 0; i < columns.count && !(is_ranked && took_no_time(rows, row)); i++)
-            table_add(kept, table_cell(rows, row, columns.items[i]));
+            copy_cell(rows, row, columns.items[i], unit_column, kept);
     free(columns.items);
 }
 
@@ -140,8 +164,7 @@ static void print_for_people(Sink *sink, Style style, const Report *report) {
         table_free(&rows);
     }
     if (is_abridged)
-        print_paragraph(sink, style,
-                        TEXT("--all adds the smaller sections, such as steps, shapes, streams and memory."));
+        print_paragraph(sink, style, TEXT("--all adds the smaller sections."));
     sink->text.length -= text_ends(buffer_text(&sink->text), "\n\n");
 }
 

@@ -90,6 +90,20 @@ static bool print_branch(Buffer *out, Session *session, int64_t layer_id, const 
     return ok && (branch->kind == BRANCH_FOLDED || print_source_lines(out, session, layer_id, branch, options, error));
 }
 
+static bool print_kernel_stacks(Buffer *out, Session *session, int64_t layer_id, Error *error) {
+    Table stacks = {0};
+    bool ok = find_kernel_stacks(session, layer_id, &stacks, error);
+    for (Index row = 0; ok && row < table_row_count(&stacks); row++) {
+        buffer_printf(out, "%stotal=%" PRId64 " count=%" PRId64 " ",
+                      row ? "" : "\nThe heaviest kernel callstacks, innermost first.\n\n",
+                      table_cell(&stacks, row, 2).integer, table_cell(&stacks, row, 1).integer);
+        add_printable(out, table_cell(&stacks, row, 0).text);
+        buffer_add_byte(out, '\n');
+    }
+    table_free(&stacks);
+    return ok;
+}
+
 bool print_stall_graph(Sink *sink, Session *session, int64_t layer_id, const StallOptions *options, Error *error) {
     Branches branches = {0};
     bool ok = print_summary(&sink->text, session, layer_id, options, error) &&
@@ -102,7 +116,7 @@ bool print_stall_graph(Sink *sink, Session *session, int64_t layer_id, const Sta
     for (Index i = 0; ok && i < branches.count && sink_flush(sink); i++)
         ok = print_branch(&sink->text, session, layer_id, &branches.items[i], options, error);
     free(branches.items);
-    return ok;
+    return ok && print_kernel_stacks(&sink->text, session, layer_id, error);
 }
 
 bool print_stall_trace(Sink *sink, Session *session, int64_t layer_id, const StallOptions *options, Error *error) {

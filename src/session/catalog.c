@@ -93,7 +93,7 @@ bool catalog_find_all(Session *session, LayerIds *ids, Error *error) {
 bool catalog_describe(Session *session, bool for_people, Table *layers, Error *error) {
     const char *sql =
         for_people
-            ? "SELECT name, format, run, repeat, rank, end_ns - start_ns AS length_ns, " NOTES
+            ? "SELECT name, format, run, repeat, rank, (SELECT 1e9 * seconds FROM layer_lengths WHERE layer_id = layers.id) AS length_ns, " NOTES
               ", source FROM layers ORDER BY id"
             : "SELECT id, name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, imported_at, " NOTES
               " FROM layers ORDER BY id";

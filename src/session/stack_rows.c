@@ -57,6 +57,8 @@ static void sample_row(Writer *w, Index i, Row *row) {
     }
     put(row, "weight", cell_integer(sample->weight_unit ? sample->amount : NO_NUMBER));
     put(row, "weight_unit", string_cell(w, sample->weight_unit));
+
+    put(row, "state", string_cell(w, sample->state));
 }
 
 static void sample_total_row(Writer *w, Index i, Row *row) {
@@ -65,6 +67,8 @@ static void sample_total_row(Writer *w, Index i, Row *row) {
     put(row, "stack_id", reference(w->stacks, total->stack));
     put(row, "processor", processor(total->processor));
     put(row, "samples", cell_integer(total->samples));
+
+    put(row, "blocked_samples", cell_integer(total->blocked_samples));
     put(row, "first_time", cell_integer(total->first_time == NO_NUMBER ? 0 : total->first_time));
     put(row, "last_time", cell_integer(total->last_time == NO_NUMBER ? 0 : total->last_time));
 }

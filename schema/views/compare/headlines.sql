@@ -33,9 +33,10 @@ FROM stage_summary CROSS JOIN (SELECT 'stage covered time' AS figure UNION ALL S
 WHERE layer_id = :layer
 UNION ALL
 -- Process ids change from run to run, so the process with the most frames of a kind speaks for it.
-SELECT 'frame ' || figure || ' (' || coalesce(kind, '') || ')', 'ns', max(intervals),
-    round(1e6 * CASE figure WHEN 'p50' THEN p50_ms WHEN 'p95' THEN p95_ms ELSE p99_ms END), 0
-FROM frame_summary CROSS JOIN (SELECT 'p50' AS figure UNION ALL SELECT 'p95' UNION ALL SELECT 'p99')
+SELECT figure || ' (' || coalesce(kind, '') || ')', 'ns', max(intervals),
+    round(1e6 * CASE figure WHEN 'frame p50' THEN p50_ms WHEN 'frame p95' THEN p95_ms WHEN 'frame p99' THEN p99_ms ELSE max_ms END), 0
+FROM frame_summary
+CROSS JOIN (SELECT 'frame p50' AS figure UNION ALL SELECT 'frame p95' UNION ALL SELECT 'frame p99' UNION ALL SELECT 'longest frame')
 WHERE layer_id = :layer AND p50_ms IS NOT NULL
 GROUP BY kind, figure
 UNION ALL

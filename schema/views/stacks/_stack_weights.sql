@@ -9,8 +9,11 @@ FROM (
     SELECT n.stack_id, 0 AS is_stall,
         {sum(n.samples)} AS count,
         {sum(n.samples)} AS weight,
-        {sum(iif(t.is_idle, n.samples, 0))} AS idle_weight
-    FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id WHERE n.layer_id = :layer GROUP BY n.stack_id
+        {sum(n.idle_samples)} AS idle_weight
+    FROM (
+        SELECT n.stack_id, n.samples, iif(t.is_idle, n.samples, n.blocked_samples) AS idle_samples
+        FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id WHERE n.layer_id = :layer) n
+    GROUP BY n.stack_id
     UNION ALL
     SELECT stack_id, 1, count(*), {sum(weight_ms)}, 0
     FROM stall_reports WHERE layer_id = :layer GROUP BY stack_id) weighed;

@@ -10,19 +10,9 @@ SELECT stack, {sum(weight)}, min(marked), {sum(idle_weight)}
 FROM (
     SELECT replace(marked, '_[i]', '') AS stack, marked, weight, idle_weight
     FROM (
-        SELECT weight, idle_weight, coalesce((
-            SELECT group_concat(path, ';') FROM (
-                SELECT coalesce((
-                    SELECT group_concat(replace(symbol, ';', ':') || iif(is_outermost, ';', '_[i];'), '')
-                        || replace(f.name, ';', ':') || '_[i]'
-                    FROM (
-                        SELECT c.symbol, c.depth = (
-                            SELECT max(depth) FROM inlined_callers WHERE layer_id = f.layer_id AND frame_id = f.id) AS is_outermost
-                        FROM inlined_callers c WHERE c.layer_id = f.layer_id AND c.frame_id = f.id ORDER BY c.depth DESC)),
-                    replace(f.name, ';', ':')) AS path
-                FROM stacks s CROSS JOIN json_each(s.frame_ids) item CROSS JOIN frames f ON f.id = item.value
-                WHERE s.id = w.stack_id AND item.key >= s.opening
-                ORDER BY item.key DESC)), '<no stack>') AS marked
+        SELECT weight, idle_weight,
+            {stack_text(w.stack_id)} AS marked
+
         FROM _stack_weights w WHERE layer_id = :layer
         LIMIT -1))
 GROUP BY stack;

@@ -17,7 +17,9 @@ CREATE VIEW layer_contents (
     stages, -- It is a log of encoder spans, even if it has none.
     stalls, -- It is a log of stalls, even if it has none.
     stacks, -- Samples or stalls.
-    idle -- A track that its reader marked as no work.
+    idle, -- A track that its reader marked as no work, or samples of a thread that was not running.
+    gpu_lanes, -- Lanes of a GPU.
+    moments -- Hangs, hitches or frames.
 ) AS
 SELECT
     l.name, l.id,
@@ -42,4 +44,8 @@ SELECT
     instr(l.traits, 'stalls') > 0,
     instr(l.traits, 'stalls') OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND is_idle)
+        OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id AND blocked_samples),
+    EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND table_name IS NOT NULL AND kind = 'gpu'),
+    EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND role IN ('hang', 'hitch'))
+        OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id AND event = 'Frame')
 FROM layers l;

@@ -26,7 +26,7 @@ typedef struct {
     char opening;
     Buffer carried; /* Read, and past the last cut. */
     int64_t cut_offset;
-    bool all_cut, has_events;
+    bool all_cut, has_events, is_in_lines;
 
     Position position;
     Buffer left_over; /* Cut into chunks, and past `position`. */
@@ -41,10 +41,24 @@ static void scan_chunk(Task *task) {
     scan_stretch(&chunk->scan, &chunk->batch);
 }
 
+/* Events on lines of their own get the commas that make them a bare array. */
+static size_t read_text(Reader *reader, Buffer *out) {
+    Input *input = reader->reading->input;
+    if (!reader->is_in_lines)
+        return input_read(input, out, chrome_chunk_bytes);
+    size_t before = out->length;
+    for (Text line; out->length - before < chrome_chunk_bytes && input_line(input, &line);) {
+        buffer_add(out, line);
+        buffer_add_string(out, text_ends(text_trim_end(line), "}") ? "," : "");
+        buffer_add_string(out, input->line_is_unended ? "" : "\n");
+    }
+    return out->length - before;
+}
+
 static void cut_chunk(Reader *reader, Chunk *chunk) {
     chunk->text.length = 0;
     buffer_add(&chunk->text, buffer_text(&reader->carried));
-    reader->all_cut = input_read(reader->reading->input, &chunk->text, chrome_chunk_bytes) < chrome_chunk_bytes;
+    reader->all_cut = read_text(reader, &chunk->text) < chrome_chunk_bytes;
     Text text = buffer_text(&chunk->text);
     size_t cut = reader->all_cut ? 0 : guess_last_event(text);
     text = text_before(text, cut ? cut : text.length);
@@ -124,6 +138,9 @@ static bool read_chunks(Reader *reader) {
 
 static bool read_opening(Reader *reader) {
     Input *input = reader->reading->input;
+    reader->is_in_lines = has_event_lines(input);
+    reader->opening = reader->is_in_lines ? '[' : 0;
+
     for (Text head; !reader->opening && (head = input_peek(input, 1)).length; reader->cut_offset++) {
         reader->line += head.bytes[0] == '\n';
         if (head.bytes[0] == '{' || head.bytes[0] == '[')
@@ -148,8 +165,7 @@ static bool read_chrome(Reading *reading) {
                      "this JSON has no traceEvents array, so it is not a Chrome trace");
     if (ok && reader.opening == '[' && !reader.has_events && reading->layer->notes.kinds[NOTE_NO_PHASE].count > 1)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
-                     "no item of this JSON array has a \"ph\", so it is not a Chrome trace; "
-                     "ETW events must be one to a line, as `jq -c '.[]'` writes them");
+                     "no item of this JSON array has a \"ph\", so it is not a Chrome trace");
     if (ok)
         trace_finish(reader.trace);
     trace_free(reader.trace);

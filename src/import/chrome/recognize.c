@@ -39,9 +39,16 @@ static bool opens_like_trace(Text members) {
     return false;
 }
 
+bool has_event_lines(Input *input) {
+    Text head = text_trim_start(input_peek(input, FIRST_PEEK));
+    Text line = text_trim_end(text_take_until(&head, '\n'));
+    return text_starts(line, "{") && (text_ends(line, "}") || text_ends(line, "},")) && text_contains(line, "\"ph\"") &&
+           (text_contains(line, "\"ts\"") || text_contains(line, "\"pid\"")) && !text_contains(line, "\"traceEvents\"");
+}
+
 Certainty chrome_recognizes(Input *input) {
     Buffer scratch = {0};
-    Answer answer = UNDECIDED;
+    Answer answer = has_event_lines(input) ? YES : UNDECIDED;
     for (size_t wanted = FIRST_PEEK; answer == UNDECIDED; wanted *= 4) {
         Text head = input_peek(input, wanted), rest = text_trim_start(head);
         bool is_array = text_take(&rest, "[");

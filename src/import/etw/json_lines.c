@@ -85,7 +85,7 @@ static bool add_sample(Reader *reader) {
         return false;
     Index track = etw_track(reader->layer, &reader->threads, reader->pid, tid, NO_TEXT);
     Index stack = stack_of(reader, record_field(reader->fields, true, "Symbol"));
-    PUSH(reader->layer->samples, (Sample){reader->qpc, count, track, stack, 0, (int32_t)processor});
+    PUSH(reader->layer->samples, (Sample){reader->qpc, count, track, stack, 0, (int32_t)processor, 0});
     return true;
 }
 

@@ -3,6 +3,8 @@
 #include "import/etw/etw.h"
 #include "layer/stacks.h"
 
+enum { MOST_CANDIDATES = 1024 }; /* Stacks of one time and thread. */
+
 /* Stack rows in a row with one time and thread, and rising numbers. */
 typedef struct {
     int64_t time_ns, tid, first_number, line;
@@ -17,6 +19,10 @@ typedef struct {
     VECTOR(StackRows) stacks;
     FrameList frames; /* Of the last of `stacks`, while it grows. */
     bool in_header;
+    uint64_t kernel_start;         /* The lowest address of the kernel. */
+    Interner named_threads;        /* A pid and a tid. */
+    VECTOR(StringId) thread_names; /* By those, in the scratch layer. */
+    Buffer unquoted;
 } Reader;
 
 static Text take_field(Text *row) {
@@ -32,7 +38,33 @@ static Text take_last_field(Text *row) {
 
 bool is_xperf_line(Text line) {
     line = text_trim_start(line);
-    return text_is(text_trim_end(line), "BeginHeader") || text_starts(line, "SampledProfile,");
+    text_take(&line, "\"");
+    line = text_trim_start(line);
+    if (text_take(&line, "BeginHeader"))
+        return !text_trim(line).length || line.bytes[0] == ',' || line.bytes[0] == '"';
+    return text_starts(line, "SampledProfile,") || text_starts(line, "SampledProfile\",");
+}
+
+/* Where the field that opens `row` with a quote closes, or NOT_FOUND. xperf's own "Unknown"!0x1 is no such field. */
+static size_t closing_quote(Text row) {
+    for (size_t at = 1; text_starts(row, "\"") && at < row.length; at++)
+        if (row.bytes[at] == '"' && (++at == row.length || row.bytes[at] != '"'))
+            return at == row.length || row.bytes[at] == ',' ? at - 1 : NOT_FOUND;
+    return NOT_FOUND;
+}
+
+/* Undoes the quoting of a spreadsheet that saved the dump again. */
+static Text without_quotes(Text row, Buffer *out) {
+    if (text_find_byte(row, '"') == NOT_FOUND)
+        return row;
+    for (out->length = 0; row.length; buffer_add_byte(out, ',')) {
+        size_t end = closing_quote(row);
+        for (size_t at = 1; end != NOT_FOUND && at < end; at += row.bytes[at] == '"' ? 2 : 1)
+            buffer_add_byte(out, row.bytes[at]);
+        row = end == NOT_FOUND ? row : text_from(row, end + 1);
+        buffer_add(out, text_take_until(&row, ','));
+    }
+    return buffer_text(out);
 }
 
 static bool bad_field(const Reader *reader, const char *name, Text field) {
@@ -142,9 +174,61 @@ static bool read_stack_row(Reader *reader, Text time, Text row) {
     return true;
 }
 
+static bool read_thread_name(Reader *reader, Text row) {
+    Text process_name;
+    int64_t thread[2] = {0};
+    if (!take_process(reader, &row, &process_name, &thread[0]) ||
+        !read_count(reader, "ThreadID", take_field(&row), &thread[1]))
+        return false;
+    Text name = text_trim(row);
+    if (text_take(&name, "\""))
+        name.length -= text_ends(name, "\"");
+    Index index = intern(&reader->named_threads, KEY(thread));
+    if (index == reader->thread_names.count)
+        PUSH(reader->thread_names, 0);
+    reader->thread_names.items[index] = name.length ? layer_string(reader->scratch, name) : 0;
+    return true;
+}
+
+static void name_threads(const Reader *reader) {
+    Layer *layer = reader->reading->layer;
+    for (Index i = 0; i < reader->thread_names.count; i++) {
+        Index track = interner_find(&reader->threads.keys, interner_key(&reader->named_threads, i));
+        if (track != NO_INDEX && reader->thread_names.items[i])
+            layer->tracks.items[track].name =
+                layer_string(layer, layer_text(reader->scratch, reader->thread_names.items[i]));
+    }
+}
+
+/* A mark is the whole machine's, so it has no process. Its clock ticks are the dump's microseconds. */
+static bool read_mark(Reader *reader, Text time, Text label) {
+    Layer *layer = reader->reading->layer;
+    int64_t time_ns;
+    if (!read_time(reader, time, &time_ns))
+        return false;
+    AppEvent mark = {time_ns / 1000, NO_NUMBER, NO_NUMBER, APP_MARKER, layer_number(layer, -1), 0};
+    mark.name = layer_string(layer, text_trim(label));
+    layer_set_frequency(layer, mark.pid, 1000000);
+    PUSH(layer->app_events, mark);
+    return true;
+}
+
+/* The line after EndHeader. */
+static void read_summary(Reader *reader, Text row) {
+    while (row.length) {
+        Text value = take_field(&row), key = text_take_until(&value, ':');
+        int64_t number = 0;
+        parse_integer(text_trim(value), &number);
+        if (text_is(key, "Events Lost") && number > 0)
+            notes_add(&reader->reading->layer->notes, NOTE_EVENTS_LOST, number, reader->reading->layer->place, NO_TEXT);
+        if (text_is(key, "PointerSize") && number == 4)
+            reader->kernel_start = 1ULL << 31;
+    }
+}
+
 static bool read_row(Reader *reader, Text row) {
     /* A spreadsheet pads every row to the width of the longest. */
-    for (row = text_trim_end(row); text_ends(row, ",");)
+    for (row = text_trim_end(without_quotes(row, &reader->unquoted)); text_ends(row, ",");)
         row = text_trim_end(text_before(row, row.length - 1));
     Text kind = take_field(&row), time = take_field(&row);
     if (text_starts(kind, "SampledProfile;") || text_starts(kind, "SampledProfile\t"))
@@ -159,7 +243,15 @@ static bool read_row(Reader *reader, Text row) {
         return read_sample(reader, time, row);
     else if (text_is(kind, "Stack"))
         return read_stack_row(reader, time, row);
-    else if (!reader->in_header)
+    else if (reader->in_header)
+        return true;
+    else if (text_is(kind, "ThreadName"))
+        return read_thread_name(reader, row);
+    else if (text_is(kind, "Mark"))
+        return read_mark(reader, time, row);
+    else if (text_starts(kind, "OS Version:"))
+        read_summary(reader, row);
+    else
         layer_note(reader->reading->layer, NOTE_OTHER_EVENT, kind);
     return true;
 }
@@ -176,7 +268,6 @@ static StringId leaf_symbol(const Reader *reader, const StackRows *rows) {
 
 /* Several events may share a time and thread. The sample's stack starts at its own function, if one does. */
 static Index choose_stack(const Reader *reader, const StackRows *key, StringId symbol) {
-    enum { MOST_CANDIDATES = 1024 };
     Index end = COUNT_UP_TO(reader->stacks, key, by_time_and_thread, NULL), chosen = NO_INDEX;
     bool chosen_fits = false;
     for (Index i = end;
@@ -190,12 +281,8 @@ static Index choose_stack(const Reader *reader, const StackRows *key, StringId s
     return chosen;
 }
 
-static Index stack_of_sample(Reader *reader, const StackRows *key, Index own_frame) {
-    StringId symbol = reader->scratch->frames.items[own_frame].symbol;
-    Index at = reader->stacks.count ? choose_stack(reader, key, symbol) : NO_INDEX;
-    reader->frames.count = 0;
-    if (at == NO_INDEX || leaf_symbol(reader, &reader->stacks.items[at]) != symbol)
-        PUSH(reader->frames, own_frame);
+/* Adds the rows at `at`, and those that go on with their numbering. */
+static void add_fragment(Reader *reader, const StackRows *key, Index at) {
     for (int64_t number = 0; at < reader->stacks.count; at++) {
         StackRows *rows = &reader->stacks.items[at];
         if (by_time_and_thread(rows, key, NULL) != 0 || rows->first_number <= number)
@@ -205,6 +292,31 @@ static Index stack_of_sample(Reader *reader, const StackRows *key, Index own_fra
         for (Index i = 0; i < stack_depth(reader->scratch, rows->stack); i++)
             PUSH(reader->frames, stack_frame(reader->scratch, rows->stack, i));
     }
+}
+
+static bool is_in_kernel(const Reader *reader, Index frame) {
+    return reader->scratch->frames.items[frame].address >= reader->kernel_start;
+}
+
+static Index find_user_half(const Reader *reader, const StackRows *key) {
+    Index end = COUNT_UP_TO(reader->stacks, key, by_time_and_thread, NULL), found = NO_INDEX;
+    for (Index i = end;
+         i-- > 0 && end - i <= MOST_CANDIDATES && by_time_and_thread(&reader->stacks.items[i], key, NULL) == 0;)
+        if (reader->stacks.items[i].first_number == 1 &&
+            !is_in_kernel(reader, stack_frame(reader->scratch, reader->stacks.items[i].stack, 0)))
+            found = i;
+    return found;
+}
+
+static Index stack_of_sample(Reader *reader, const StackRows *key, Index own_frame) {
+    StringId symbol = reader->scratch->frames.items[own_frame].symbol;
+    Index at = reader->stacks.count ? choose_stack(reader, key, symbol) : NO_INDEX;
+    reader->frames.count = 0;
+    if (at == NO_INDEX || leaf_symbol(reader, &reader->stacks.items[at]) != symbol)
+        PUSH(reader->frames, own_frame);
+    add_fragment(reader, key, at);
+    if (at != NO_INDEX && reader->frames.items && is_in_kernel(reader, LAST(reader->frames)))
+        add_fragment(reader, key, find_user_half(reader, key));
     return layer_stack(reader->scratch, reader->frames.items, reader->frames.count);
 }
 
@@ -228,7 +340,7 @@ static void match_stacks(Reader *reader) {
 }
 
 bool read_xperf_dump(Reading *reading) {
-    Reader reader = {.reading = reading, .scratch = layer_new()};
+    Reader reader = {.reading = reading, .scratch = layer_new(), .kernel_start = 1ULL << 63};
     bool ok = true, is_dump = false;
     for (Text line; ok && input_line(reading->input, &line);) {
         reading->layer->place = reader.scratch->place = AT_LINE(reading->input->line);
@@ -240,8 +352,13 @@ bool read_xperf_dump(Reading *reading) {
                      "this is neither ETW JSON lines nor the output of `xperf -i trace.etl -a dumper`");
     if (ok && reader.in_header)
         ok = damaged(reading, reading->input->line, "the dump is cut off before EndHeader");
-    if (ok)
+    if (ok) {
         match_stacks(&reader);
+        name_threads(&reader);
+    }
+    interner_free(&reader.named_threads);
+    free(reader.thread_names.items);
+    buffer_free(&reader.unquoted);
     layer_free(reader.scratch);
     interner_free(&reader.threads.keys);
     free(reader.stacks.items);

@@ -5,22 +5,14 @@
 #include "import/stalls/prefix.h"
 #include "layer/layer.h"
 
-/* A report whose frames are all known. */
+/* Where and when the report of the same index was made. */
 typedef struct {
-    StallReport record;
-    Stamp stamp; /* Its texts are no longer valid. */
+    Moment at;
     Index track;
     StringId file, scheduling_group;
-} WholeReport;
+} Origin;
 
-/* Zero-initialise it. */
-typedef struct {
-    Interner keys;
-    VECTOR(WholeReport) last; /* From each shard. */
-} Joiner;
-
-/* Adds the report to the layer, as part of the shard's last stall or as a new one. */
-void join_report(Joiner *joiner, Layer *layer, WholeReport report);
-void joiner_free(Joiner *joiner);
+/* Makes the layer's stalls out of its reports, and gives each report its stall and weight. */
+void join_reports(Layer *layer, const Origin *origins, bool newest_first);
 
 #endif

@@ -30,43 +30,64 @@ static int64_t days_since_1970(int64_t year, int month, int day) {
            DAYS_FROM_YEAR_0;
 }
 
-/* `before` ends with 2024-06-06, or with Jun 6. */
-static bool read_date(Text before, Stamp *stamp) {
-    static const char *const months[] = {"Jan", "Feb", "Mar", "Apr", "May", "Jun",
-                                         "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"};
-    int64_t year = 1970, day = 0;
-    stamp->date = last_bytes(before, strlen("9999-99-99"));
-    stamp->has_year = fits(stamp->date, "9999-99-99") || fits(stamp->date, "9999/99/99");
-    if (stamp->has_year) {
-        year = two_digits(stamp->date, 0) * 100 + two_digits(stamp->date, 2);
-        stamp->month = two_digits(stamp->date, 5);
-        day = two_digits(stamp->date, 8);
-    } else if (parse_integer(text_take_last_word(&before), &day)) {
-        Text month = last_bytes(text_trim_end(before), 3);
-        for (int i = 0; i < 12; i++)
-            stamp->month = text_is(month, months[i]) ? i + 1 : stamp->month;
+static Text without_last(Text text, const char *ending) {
+    text = text_trim_end(text);
+    return text_ends(text, ending) ? text_before(text, text.length - strlen(ending)) : text;
+}
+
+/* 0 unless the word ends with a month's name, whole or in three letters. */
+static int month_ending(Text word) {
+    static const char *const months[] = {"January", "February", "March",     "April",   "May",      "June",
+                                         "July",    "August",   "September", "October", "November", "December"};
+    for (int i = 0; i < 12; i++)
+        if (text_ends(word, months[i]) || text_equals(last_bytes(word, 3), text_before(text_of(months[i]), 3)))
+            return i + 1;
+    return 0;
+}
+
+/* `before` ends with 2024-06-06, with syslog's Jun 6, or with a log viewer's "June 6th 2024," or "Jun 6, 2024 @". */
+static bool read_date(Text before, Moment *at) {
+    int64_t year = 1970, month, day = 0;
+    Text date = last_bytes(before, strlen("9999-99-99"));
+    at->has_year = fits(date, "9999-99-99") || fits(date, "9999/99/99");
+    if (at->has_year) {
+        year = two_digits(date, 0) * 100 + two_digits(date, 2);
+        month = two_digits(date, 5);
+        day = two_digits(date, 8);
+    } else {
+        before = without_last(without_last(before, "@"), ",");
+        Text word = text_take_last_word(&before);
+        at->has_year = word.length == 4 && parse_integer(word, &year);
+        word = at->has_year ? text_take_last_word(&before) : word;
+        parse_integer(text_take_digits(&word), &day);
+        month = word.length <= strlen("rd,") ? month_ending(text_trim_end(before)) : 0;
     }
-    if (stamp->month < 1 || stamp->month > 12 || day < 1 || day > 31 || year < 1900 || year > 2100)
+    if (month < 1 || month > 12 || day < 1 || day > 31 || year < 1900 || year > 2100)
         return false;
-    stamp->day = (int)day;
-    stamp->ms = days_since_1970(year, stamp->month, stamp->day) * DAY_MS;
+    *at = (Moment){true,
+                   at->has_year,
+                   false,
+                   (uint8_t)month,
+                   (uint8_t)day,
+                   (int16_t)year,
+                   days_since_1970(year, (int)month, (int)day) * DAY_MS};
     return true;
 }
 
 static Text read_clock(Text clock, Stamp *stamp) {
-    stamp->ms += (two_digits(clock, 0) * 3600LL + two_digits(clock, 3) * 60LL + two_digits(clock, 6)) * 1000;
+    stamp->at.ms += (two_digits(clock, 0) * 3600LL + two_digits(clock, 3) * 60LL + two_digits(clock, 6)) * 1000;
     Text rest = text_from(clock, strlen("99:99:99"));
-    stamp->has_fraction = fits(rest, ".9") || fits(rest, ",9");
-    if (stamp->has_fraction) {
+    stamp->at.has_fraction = fits(rest, ".9") || fits(rest, ",9");
+    if (stamp->at.has_fraction) {
         rest = text_from(rest, 1);
         Text fraction = text_before(text_take_digits(&rest), 3);
         for (size_t i = 0, weight = 100; i < fraction.length; i++, weight /= 10)
-            stamp->ms += (fraction.bytes[i] - '0') * (int64_t)weight;
+            stamp->at.ms += (fraction.bytes[i] - '0') * (int64_t)weight;
     }
     Text zone = text_from(rest, 1);
     if ((fits(rest, "+") || fits(rest, "-")) && (fits(zone, "99:99") || fits(zone, "9999"))) {
         size_t minutes_at = zone.bytes[2] == ':' ? 3 : 2;
-        stamp->ms -=
+        stamp->at.ms -=
             (rest.bytes[0] == '-' ? -1 : 1) * (two_digits(zone, 0) * 60LL + two_digits(zone, minutes_at)) * 60000;
         rest = text_from(zone, minutes_at + 2);
     } else {
@@ -83,8 +104,8 @@ Stamp find_stamp(Text text, Text *after) {
         Text clock = text_from(text, colon - 2);
         if (!text_starts(text_from(clock, strlen("99:99")), ":") || !fits(clock, "99:99:99"))
             continue;
-        Stamp stamp = {.is_known = true};
-        if (read_date(text_before(text, colon - 3), &stamp)) {
+        Stamp stamp = {0};
+        if (read_date(text_before(text, colon - 3), &stamp.at)) {
             *after = read_clock(clock, &stamp);
             return stamp;
         }
@@ -94,14 +115,13 @@ Stamp find_stamp(Text text, Text *after) {
 
 void format_stamp(const Stamp *stamp, Buffer *out) {
     size_t start = out->length;
-    if (stamp->has_year)
-        buffer_add(out, stamp->date);
-    else
-        buffer_printf(out, "--%02d-%02d", stamp->month, stamp->day);
-    buffer_add_byte(out, 'T');
+    if (stamp->at.has_year)
+        buffer_printf(out, "%d", stamp->at.year);
+    buffer_printf(out, "%s-%02d-%02dT", stamp->at.has_year ? "" : "-", stamp->at.month, stamp->at.day);
+
     buffer_add(out, stamp->clock);
     for (char *c = out->bytes + start; c < out->bytes + out->length; c++)
-        *c = (char)(*c == ',' ? '.' : *c == '/' ? '-' : *c);
+        *c = (char)(*c == ',' ? '.' : *c);
     Text end = last_bytes(stamp->clock, strlen("+9999"));
     if (fits(end, "+9999") || fits(end, "-9999")) {
         out->length -= 2;
@@ -109,7 +129,7 @@ void format_stamp(const Stamp *stamp, Buffer *out) {
     }
 }
 
-int64_t ms_between(const Stamp *earlier, const Stamp *later) {
+int64_t ms_between(const Moment *earlier, const Moment *later) {
     int64_t ms = later->ms - earlier->ms;
     bool may_wrap = (earlier->month == 12 && earlier->day == 31 && later->month == 1) ||
                     (earlier->month == 2 && earlier->day == 29 && later->month == 3);
@@ -198,9 +218,9 @@ void complete_from_record(Prefix *prefix, Text record, char iso[ISO_TIME_SIZE]) 
     static const char *const times[] = {"\"time\"", "\"timestamp\"", "\"@timestamp\""};
     static const char *const hosts[] = {"\"_HOSTNAME\"", "\"hostname\"", "\"host\""};
     Text unused;
-    for (size_t i = 0; i < COUNT_OF(times) && !prefix->stamp.is_known; i++)
+    for (size_t i = 0; i < COUNT_OF(times) && !prefix->stamp.at.is_known; i++)
         prefix->stamp = find_stamp(member_of(record, times[i]), &unused);
-    if (!prefix->stamp.is_known)
+    if (!prefix->stamp.at.is_known)
         prefix->stamp = find_stamp(journal_time(record, iso), &unused);
     for (size_t i = 0; i < COUNT_OF(hosts) && !prefix->host.length; i++)
         prefix->host = member_of(record, hosts[i]);

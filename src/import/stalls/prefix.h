@@ -6,9 +6,14 @@
 
 typedef struct {
     bool is_known, has_year, has_fraction;
-    int month, day;
-    int64_t ms;       /* Since 1970, in UTC if there is a zone. With no year, within 1970. */
-    Text date, clock; /* As written; the clock includes any fraction and zone. */
+    uint8_t month, day;
+    int16_t year;
+    int64_t ms; /* Since 1970, in UTC if there is a zone. With no year, within 1970. */
+} Moment;
+
+typedef struct {
+    Moment at;
+    Text clock; /* As written, with any fraction and zone. */
 } Stamp;
 
 typedef struct {
@@ -24,7 +29,7 @@ Stamp find_stamp(Text text, Text *after);
 void format_stamp(const Stamp *stamp, Buffer *out);
 
 /* The time from one stamp to another, allowing for a year that neither gives. */
-int64_t ms_between(const Stamp *earlier, const Stamp *later);
+int64_t ms_between(const Moment *earlier, const Moment *later);
 
 Prefix parse_prefix(Text text);
 

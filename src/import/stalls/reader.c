@@ -5,7 +5,9 @@
 #include "base/json.h"
 #include "import/format.h"
 #include "import/log_line.h"
+#include "import/stalls/decoded.h"
 #include "import/stalls/joining.h"
+#include "import/stalls/lines.h"
 #include "import/stalls/messages.h"
 #include "import/stalls/symbols.h"
 #include "layer/stacks.h"
@@ -21,13 +23,21 @@ typedef enum {
     NO_REPORT,
 } Phase;
 
+typedef struct {
+    int64_t line;
+    Index stack; /* NO_INDEX if it is empty. */
+} KernelStack;
+
 /* One process in the log. */
 typedef struct {
     Phase phase;
-    WholeReport report;
+    Index report; /* In the layer, where it gets its stack once that is whole. */
     FrameList frames, kernel_frames;
-    int64_t last_message; /* The number of the last message that was part of the report. */
-    Buffer tag;           /* The letters of the prefix's last word, which its frames' lines share. */
+    Decoded decoded;
+    VECTOR(Index) recent_reports;      /* Since the last kernel callstacks. */
+    VECTOR(KernelStack) kernel_stacks; /* Since the last report. The last one's frames are still in kernel_frames. */
+    int64_t last_message;              /* The number of the last message that was part of the report. */
+    Buffer tag;                        /* The letters of the prefix's last word, which its frames' lines share. */
 } Speaker;
 
 typedef struct {
@@ -36,7 +46,8 @@ typedef struct {
     Interner speaker_keys;
     VECTOR(Speaker) speakers;
     Index last_speaker;
-    Joiner joiner;
+    LogLines lines;
+    VECTOR(Origin) origins;
     Interner build_ids;
     Text record; /* The whole line, if it is a JSON log record. */
     int64_t message_number;
@@ -44,22 +55,46 @@ typedef struct {
     int64_t wrapped_line;
     int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
     Buffer scratch;
-    Buffer plain_line, last_prefix_text, last_stamped_text;
+    int64_t last_line_ms, order; /* The order rises with each step forward in time, and falls with each step back. */
+    Buffer lone_stamp;           /* The last line, if it was nothing but a time. */
+    Buffer last_prefix_text, last_stamped_text;
     Prefix last_prefix;
     char record_time[ISO_TIME_SIZE];
 } Reader;
 
+static void finish_kernel_stack(Layer *layer, Speaker *speaker) {
+    if (speaker->kernel_frames.count && speaker->kernel_stacks.items)
+        LAST(speaker->kernel_stacks).stack =
+            layer_stack(layer, speaker->kernel_frames.items, speaker->kernel_frames.count);
+    speaker->kernel_frames.count = 0;
+}
+
+/* Several kernel callstacks in a row belong to as many reports before them, in their order. */
+static void hand_out_kernel_stacks(Layer *layer, Speaker *speaker) {
+    Index stacks = speaker->kernel_stacks.count, reports = speaker->recent_reports.count;
+    finish_kernel_stack(layer, speaker);
+    for (Index i = 0, first = reports > stacks ? reports - stacks : 0; i < stacks; i++) {
+        KernelStack kernel = speaker->kernel_stacks.items[i];
+        if (i < reports)
+            layer->stall_reports.items[speaker->recent_reports.items[first + i]].kernel_stack = kernel.stack;
+        else if (kernel.stack != NO_INDEX)
+            notes_add(&layer->notes, NOTE_UNMATCHED_STACK, 1, AT_LINE(kernel.line), NO_TEXT);
+    }
+    speaker->recent_reports.count = stacks ? 0 : reports;
+    speaker->kernel_stacks.count = 0;
+}
+
 static void finish_report(Reader *reader, Speaker *speaker) {
+    Layer *layer = reader->layer;
     if (speaker->phase == NO_REPORT)
         return;
-    StallReport *record = &speaker->report.record;
-    record->stack = layer_stack(reader->layer, speaker->frames.items, speaker->frames.count);
-    if (speaker->kernel_frames.count)
-        record->kernel_stack = layer_stack(reader->layer, speaker->kernel_frames.items, speaker->kernel_frames.count);
+    StallReport *report = &layer->stall_reports.items[speaker->report];
+    decoded_apply(&speaker->decoded, layer, &speaker->frames);
+    report->stack = layer_stack(layer, speaker->frames.items, speaker->frames.count);
     if (!speaker->frames.count)
-        notes_add(&reader->layer->notes, NOTE_NO_FRAMES, 1, AT_LINE(record->line), NO_TEXT);
-    join_report(&reader->joiner, reader->layer, speaker->report);
-    speaker->frames.count = speaker->kernel_frames.count = 0;
+        notes_add(&layer->notes, NOTE_NO_FRAMES, 1, AT_LINE(report->line), NO_TEXT);
+    hand_out_kernel_stacks(layer, speaker);
+    speaker->frames.count = 0;
     speaker->phase = NO_REPORT;
 }
 
@@ -140,12 +175,27 @@ static void note_time(Reader *reader, Text line) {
     if (seen.length && text_equals(text_before(line, seen.length), seen))
         return;
     Stamp stamp = find_stamp(line, &after);
-    if (!stamp.is_known)
+    Moment at = stamp.at;
+    if (!at.is_known)
         return;
+    if (seen.length)
+        reader->order += ORDER(at.ms, reader->last_line_ms);
+    reader->last_line_ms = at.ms;
     reader->last_stamped_text.length = 0;
     buffer_add(&reader->last_stamped_text, text_before(line, line.length - after.length + 1));
-    reader->first_ms[stamp.has_year] = smaller(reader->first_ms[stamp.has_year], stamp.ms);
-    reader->last_ms[stamp.has_year] = larger(reader->last_ms[stamp.has_year], stamp.ms);
+    reader->first_ms[at.has_year] = smaller(reader->first_ms[at.has_year], at.ms);
+    reader->last_ms[at.has_year] = larger(reader->last_ms[at.has_year], at.ms);
+}
+
+/* Log viewers put a message's time on the line before it. */
+static void note_lone_stamp(Reader *reader, Text line) {
+    enum { LONGEST_STAMP = 48 };
+    Text after;
+    if (!text_trim(line).length)
+        return;
+    reader->lone_stamp.length = 0;
+    if (line.length <= LONGEST_STAMP && find_stamp(line, &after).at.is_known && !text_trim(after).length)
+        buffer_add(&reader->lone_stamp, line);
 }
 
 static Index shard_track(Reader *reader, const Prefix *prefix, int64_t shard) {
@@ -172,17 +222,23 @@ static void start_report(Reader *reader, Text prefix_text, ReportHeader *header,
     Speaker *speaker = &reader->speakers.items[reader->last_speaker];
     finish_report(reader, speaker);
 
-    WholeReport *report = &speaker->report;
-    *report = (WholeReport){.record = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX},
-                            .stamp = prefix.stamp};
-    report->track = shard_track(reader, &prefix, header->shard);
-    report->file = layer_string(layer, prefix.file);
-    report->scheduling_group = layer_string(layer, header->scheduling_group);
-    if (prefix.stamp.is_known) {
+    Text unused;
+    Stamp stamp = prefix.stamp.at.is_known ? prefix.stamp : find_stamp(buffer_text(&reader->lone_stamp), &unused);
+    StallReport report = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX};
+    Origin origin = {.at = stamp.at, .track = shard_track(reader, &prefix, header->shard)};
+    origin.file = layer_string(layer, prefix.file);
+    origin.scheduling_group = layer_string(layer, header->scheduling_group);
+    if (stamp.at.is_known) {
         reader->scratch.length = 0;
-        format_stamp(&prefix.stamp, &reader->scratch);
-        report->record.logged_at = layer_string(layer, buffer_text(&reader->scratch));
+        format_stamp(&stamp, &reader->scratch);
+        report.logged_at = layer_string(layer, buffer_text(&reader->scratch));
     }
+    speaker->report = layer->stall_reports.count;
+    speaker->last_message = reader->message_number;
+    PUSH(speaker->recent_reports, speaker->report);
+    PUSH(layer->stall_reports, report);
+    PUSH(reader->origins, origin);
+
     write_tag(prefix_text, &speaker->tag);
     speaker->phase = header->is_omitted ? FRAMES_DONE : AWAITING_BACKTRACE;
     if (header->has_backtrace)
@@ -202,12 +258,14 @@ static bool accept_header(Reader *reader, Text prefix, ReportHeader *header, int
 static void read_kernel_stack(Reader *reader, Text prefix_text, Text frames) {
     Prefix prefix;
     Speaker *speaker = find_speaker(reader, prefix_text, &prefix);
-    if (!speaker || speaker->kernel_frames.count) {
+    if (!speaker) {
         LoggedFrame unused;
         if (parse_frame(text_take_word(&frames), &unused))
             layer_note(reader->layer, NOTE_UNMATCHED_STACK, NO_TEXT);
         return;
     }
+    finish_kernel_stack(reader->layer, speaker);
+    PUSH(speaker->kernel_stacks, (KernelStack){reader->lines.number, NO_INDEX});
     add_frames(reader, &speaker->kernel_frames, &frames);
     speaker->phase = IN_KERNEL;
     speaker->last_message = reader->message_number;
@@ -224,6 +282,17 @@ static void read_frame_line(Reader *reader, Speaker *speaker, Text frames) {
     speaker->last_message = reader->message_number;
 }
 
+/* Decoded lines follow their report without a break. */
+static bool read_decoded_line(Reader *reader, Text message) {
+    Speaker *speaker = &reader->speakers.items[reader->last_speaker];
+    bool is_open = speaker->phase == IN_LINES || speaker->phase == IN_ONE_LINE;
+    if (!is_open || speaker->last_message + 1 != reader->message_number ||
+        !(text_contains(message, "[Backtrace #") || decoded_add_line(&speaker->decoded, reader->layer, message)))
+        return false;
+    speaker->last_message = reader->message_number;
+    return true;
+}
+
 /* A line that is no report may continue an open one, or show that its process has moved on to another backtrace. */
 static void read_other_message(Reader *reader, Text message) {
     size_t mark = text_find(message, BACKTRACE_MARK), frames_start = trailing_frames_start(message);
@@ -236,9 +305,9 @@ static void read_other_message(Reader *reader, Text message) {
     Speaker *speaker = find_speaker(reader, prefix_text, &prefix);
     if (!speaker)
         return;
-    const Stamp *reported = &speaker->report.stamp;
-    bool is_late =
-        reported->is_known && prefix.stamp.is_known && llabs(ms_between(reported, &prefix.stamp)) > LATEST_FRAME_MS;
+    const Moment *reported = &reader->origins.items[speaker->report].at;
+    bool is_late = reported->is_known && prefix.stamp.at.is_known &&
+                   llabs(ms_between(reported, &prefix.stamp.at)) > LATEST_FRAME_MS;
     bool belongs = !is_late && has_tag(reader, speaker, prefix_text);
     if (belongs && mark != NOT_FOUND && speaker->phase == AWAITING_BACKTRACE) {
         Text frames = text_from(message, mark + strlen(BACKTRACE_MARK));
@@ -277,7 +346,7 @@ static bool read_message(Reader *reader, Text message, int64_t line) {
         int64_t count = parse_suppressed_count(text_from(message, at + strlen(RATE_LIMIT_MARK)));
         notes_add(&reader->layer->notes, count > 0 ? NOTE_RATE_LIMITED : NOTE_RATE_LIMIT_UNKNOWN, larger(count, 1),
                   AT_LINE(line), NO_TEXT);
-    } else if (!had_report && reader->speakers.count) {
+    } else if (!had_report && reader->speakers.count && !read_decoded_line(reader, message)) {
         read_other_message(reader, message);
     }
     return true;
@@ -312,7 +381,7 @@ static bool read_part(Reader *reader, Text message) {
     if (reader->wrapped.length && !release_wrapped(reader, &message))
         return false;
     reader->message_number += message.length > 0;
-    return !message.length || read_message(reader, message, reader->reading->input->line);
+    return !message.length || read_message(reader, message, reader->lines.number);
 }
 
 /* A report pasted into a JSON string ends at a quote, and has "\n" for its line ends. */
@@ -338,14 +407,14 @@ static bool read_line(Reader *reader, Text line) {
 }
 
 static bool read_lines(Reader *reader) {
-    Reading *reading = reader->reading;
     Text line, nothing = TEXT("");
-    while (input_line(reading->input, &line)) {
-        reader->layer->place = AT_LINE(reading->input->line);
-        line = plain_log_line(line, &reader->plain_line);
+    while (log_lines_next(&reader->lines, &line)) {
+        reader->layer->place = AT_LINE(reader->lines.number);
         if (!text_starts(text_trim_start(line), "#") && !read_line(reader, line))
             return false;
+        note_lone_stamp(reader, line);
     }
+
     return !reader->wrapped.length || release_wrapped(reader, &nothing);
 }
 
@@ -353,8 +422,8 @@ static void describe_log(Reader *reader) {
     Layer *layer = reader->layer;
     /* Stamps with a year and without one cannot share a range, so the stalls' own kind decides. */
     int has_year = reader->first_ms[1] <= reader->last_ms[1];
-    if (reader->joiner.last.count && reader->joiner.last.items[0].stamp.is_known)
-        has_year = reader->joiner.last.items[0].stamp.has_year;
+    if (reader->origins.count && reader->origins.items[0].at.is_known)
+        has_year = reader->origins.items[0].at.has_year;
     if (reader->first_ms[has_year] <= reader->last_ms[has_year])
         layer_cover(layer, reader->first_ms[has_year] * 1000000, reader->last_ms[has_year] * 1000000);
     for (const Stall *stall = layer->stalls.items; stall && stall < layer->stalls.items + layer->stalls.count; stall++)
@@ -371,6 +440,7 @@ static void describe_log(Reader *reader) {
 static bool read_stalls(Reading *reading) {
     Reader reader = {.reading = reading,
                      .layer = reading->layer,
+                     .lines = {.input = reading->input},
                      .last_speaker = NO_INDEX,
                      .first_ms = {INT64_MAX, INT64_MAX},
                      .last_ms = {INT64_MIN, INT64_MIN}};
@@ -382,16 +452,22 @@ static bool read_stalls(Reading *reading) {
         finish_report(&reader, speaker);
         free(speaker->frames.items);
         free(speaker->kernel_frames.items);
+        free(speaker->recent_reports.items);
+        free(speaker->kernel_stacks.items);
+        decoded_free(&speaker->decoded);
         buffer_free(&speaker->tag);
     }
-    if (ok)
+    if (ok) {
+        join_reports(reader.layer, reader.origins.items, reader.order < 0);
         describe_log(&reader);
+    }
     ok = ok && resolve_stalls(reader.layer, reading->options, &reader.build_ids, reading->error);
     free(reader.speakers.items);
     interner_free(&reader.speaker_keys);
     interner_free(&reader.build_ids);
-    joiner_free(&reader.joiner);
-    buffer_free(&reader.plain_line);
+    free(reader.origins.items);
+    log_lines_free(&reader.lines);
+    buffer_free(&reader.lone_stamp);
     buffer_free(&reader.last_prefix_text);
     buffer_free(&reader.last_stamped_text);
     buffer_free(&reader.wrapped);

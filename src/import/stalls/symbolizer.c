@@ -8,8 +8,7 @@ enum { DEFAULT_PATIENCE_SECONDS = 60 };
 
 #define IN_HOMEBREW "/opt/llvm/bin/llvm-addr2line"
 
-/* "file:line", perhaps with " (discriminator 2)" after it. */
-static void read_location(Layer *layer, Text text, StringId *file, uint32_t *line) {
+void read_location(Layer *layer, Text text, StringId *file, uint32_t *line) {
     text = text_before(text, text_find(text, " (discriminator"));
     size_t colon = text_find_last_byte(text, ':');
     uint64_t number = 0;

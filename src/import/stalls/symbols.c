@@ -10,6 +10,38 @@
 
 enum { OPENING_SEARCH = 10, EXECUTABLE_HEAD_BYTES = 1 << 20 };
 
+/* Some builds print a library's frames as bare offsets, far below those of their own code. */
+enum { LOWEST_OWN_ADDRESS = 0x400000, HIGHEST_LIBRARY_OFFSET = 0xfffff };
+
+static const Frame *frame_at(const Layer *layer, Index stack, Index position) {
+    return &layer->frames.items[stack_frame(layer, stack, position)];
+}
+
+static bool is_library_offset(const Layer *layer, Index stack, const Frame *frame) {
+    return frame->has_address && !frame->module && frame->address <= HIGHEST_LIBRARY_OFFSET &&
+           frame_at(layer, stack, 0)->address >= LOWEST_OWN_ADDRESS;
+}
+
+static bool is_in_c_library(const Layer *layer, const Frame *frame, uint64_t threshold) {
+    Text module = layer_text(layer, frame->module);
+    return frame->address >= threshold || text_starts(module, "libc.") || text_starts(module, "libc-") ||
+           text_starts(module, "libpthread");
+}
+
+/* The place of the signal trampoline, which lies in the C library, going by addresses alone; or 0. */
+static Index find_trampoline(const Layer *layer, Index stack, uint64_t threshold) {
+    Index depth = (Index)smaller(stack_depth(layer, stack), OPENING_SEARCH);
+    if (!depth || frame_at(layer, stack, 0)->address >= threshold)
+        return 0;
+    for (Index i = 1; i < depth; i++)
+        if (is_in_c_library(layer, frame_at(layer, stack, i), threshold))
+            return i;
+    for (Index i = 1; i < depth; i++)
+        if (is_library_offset(layer, stack, frame_at(layer, stack, i)))
+            return i;
+    return 0;
+}
+
 /* The linker puts the build id among the first things in the file, as a note of type 3 from "GNU". */
 static void find_build_id(Text head, Buffer *hex) {
     const Text note = {"\3\0\0\0GNU", 8};
@@ -65,10 +97,10 @@ static FrameList frames_to_resolve(const Layer *layer, const ReadOptions *option
             const Frame *frame = &layer->frames.items[index];
             bool is_own = frame->module ? text_equals(layer_text(layer, frame->module),
                                                       text_base_name(text_of(options->executable)))
-                                        : frame->address < threshold;
-            if (is_own && !seen_frame[index])
+                                        : frame->address < threshold && !is_library_offset(layer, stack, frame);
+            if (is_own && !seen_frame[index] && !frame->symbol)
                 PUSH(frames, index);
-            *any_bare |= !frame->module;
+            *any_bare |= !frame->module && !frame->symbol;
             seen_frame[index] = true;
         }
         seen_stack[stack] = true;
@@ -100,7 +132,7 @@ static bool symbolize_layer(Layer *layer, const ReadOptions *options, const Inte
     return ok;
 }
 
-static bool is_detector(Text symbol) {
+bool is_detector(Text symbol) {
     static const char *const names[] = {"cpu_stall_detector", "block_notifier", "print_with_backtrace",
                                         "backtrace_buffer", "seastar::backtrace<"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
@@ -119,30 +151,32 @@ static bool *find_detector_frames(const Layer *layer) {
     return in_detector;
 }
 
-static bool is_trampoline(const Layer *layer, const Frame *frame, uint64_t threshold) {
-    Text module = layer_text(layer, frame->module);
-    return frame->address >= threshold || text_starts(module, "libc.") || text_starts(module, "libc-") ||
-           text_starts(module, "libpthread");
-}
-
-/* A stack opens with the detector's frames, and then the signal trampoline, which lies in the C library. */
+/* A stack opens with the detector's frames, and then the signal trampoline. */
 static Index find_opening(const Layer *layer, Index stack, const bool *in_detector, uint64_t threshold) {
     Index depth = stack_depth(layer, stack), by_symbols = 0;
-    const Frame *frames = layer->frames.items;
     for (Index i = 0; i < depth && i < OPENING_SEARCH; i++)
         by_symbols = in_detector[stack_frame(layer, stack, i)] ? i + 1 : by_symbols;
-    if (by_symbols && by_symbols < depth) {
-        const Frame *next = &frames[stack_frame(layer, stack, by_symbols)];
-        Text symbol = layer_text(layer, next->symbol);
-        return by_symbols + (is_trampoline(layer, next, threshold) || text_is(symbol, "__restore_rt") ||
-                             (!symbol.length && !next->module));
+    Index trampoline = by_symbols ? by_symbols : find_trampoline(layer, stack, threshold);
+    return trampoline ? (Index)smaller(trampoline + 1, depth) : 0;
+}
+
+/* A trampoline at a bare offset may have been looked up in the executable, where it never was. */
+static void unname_trampolines(Layer *layer, const bool *in_detector) {
+    bool *is_trampoline = allocate(layer->frames.count, 1);
+    for (Index stack = 0; stack < layer->stack_openings.count; stack++) {
+        Index opening = layer->stack_openings.items[stack];
+        Index index = opening ? stack_frame(layer, stack, opening - 1) : NO_INDEX;
+        if (index == NO_INDEX || in_detector[index] || !layer->frames.items[index].has_address)
+            continue;
+        is_trampoline[index] = true;
+        layer->frames.items[index].symbol = layer->frames.items[index].file = layer->frames.items[index].line = 0;
     }
-    if (by_symbols || !depth || frames[stack_frame(layer, stack, 0)].address >= threshold)
-        return by_symbols;
-    for (Index i = 1; i < depth && i < OPENING_SEARCH; i++)
-        if (is_trampoline(layer, &frames[stack_frame(layer, stack, i)], threshold))
-            return i + 1;
-    return 0;
+    Index kept = 0;
+    for (Index i = 0; i < layer->inlined_callers.count; i++)
+        if (!is_trampoline[layer->inlined_callers.items[i].frame])
+            layer->inlined_callers.items[kept++] = layer->inlined_callers.items[i];
+    layer->inlined_callers.count = kept;
+    free(is_trampoline);
 }
 
 bool resolve_stalls(Layer *layer, const ReadOptions *options, const Interner *build_ids, Error *error) {
@@ -153,6 +187,8 @@ bool resolve_stalls(Layer *layer, const ReadOptions *options, const Interner *bu
         Index stack = layer->stall_reports.items[i].stack;
         layer->stack_openings.items[stack] = find_opening(layer, stack, in_detector, options->address_threshold);
     }
+    if (options->executable)
+        unname_trampolines(layer, in_detector);
     free(in_detector);
     return true;
 }

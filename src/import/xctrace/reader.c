@@ -214,6 +214,8 @@ static bool read_xctrace(Reading *reading) {
             "the export has no table, so its --xpath matched none; `xctrace export --input app.trace --toc` lists them");
     if (ok)
         describe_recording(&reader);
+    notes_add(&reading->layer->notes, NOTE_NO_TIME, reader.table.signposts.open_count, (Place){0},
+              TEXT("signposts that never ended"));
     values_free(&reader.values);
     export_table_free(&reader.table);
     buffer_free(&reader.table_names);

@@ -25,6 +25,24 @@ static const struct {
     {COLUMN_LABEL, "label", NULL},
     {COLUMN_LABEL, "formatted-label", NULL},
     {COLUMN_NAME, "name", NULL},
+    {COLUMN_TITLE, "hang-type", NULL},
+    {COLUMN_TITLE, "view-name", NULL},
+    {COLUMN_TITLE, "syscall", NULL},
+    {COLUMN_TITLE, "fetch-entity", NULL},
+    {COLUMN_TITLE, "operation", NULL},
+    {COLUMN_TITLE, "thermal-state", NULL},
+    {COLUMN_TITLE, NULL, "swift-task-state"},
+    {COLUMN_TITLE, NULL, "vsync-event"},
+    {COLUMN_DESCRIPTION, "description", NULL},
+    {COLUMN_DESCRIPTION, "narrative-description", NULL},
+    {COLUMN_DESCRIPTION, NULL, "display-event-name"},
+    {COLUMN_THREAD_STATE, NULL, "thread-state"},
+    {COLUMN_EVENT_TIME, NULL, "event-time"},
+    {COLUMN_EVENT_TYPE, NULL, "event-type"},
+    {COLUMN_SIGNPOST_ID, NULL, "os-signpost-identifier"},
+    {COLUMN_SUBSYSTEM, NULL, "subsystem"},
+    {COLUMN_NAME, NULL, "signpost-name"},
+
     {COLUMN_WEIGHT, "weight", NULL},
     {COLUMN_WEIGHT, NULL, "cycle-weight"},
     {COLUMN_STACK, NULL, "backtrace"},
@@ -40,10 +58,18 @@ void table_reset_columns(ExportTable *table) {
         table->roles[role] = NO_INDEX;
 }
 
+/* A row's own length comes soon after its start. One far down, such as min-round-trip, is a statistic. */
+static bool is_statistic(const ExportTable *table, Text mnemonic) {
+    enum { NEAR_THE_START = 4 };
+    Index start = table->roles[COLUMN_START];
+    return start != NO_INDEX && table->mnemonics.count > start + NEAR_THE_START && !text_contains(mnemonic, "duration");
+}
+
 void table_declare_column(ExportTable *table, Text mnemonic, Text type) {
     for (size_t i = 0; i < COUNT_OF(column_roles); i++) {
         bool matches =
             column_roles[i].type ? text_is(type, column_roles[i].type) : text_is(mnemonic, column_roles[i].mnemonic);
+        matches &= column_roles[i].role != COLUMN_DURATION || !is_statistic(table, mnemonic);
         if (matches && table->roles[column_roles[i].role] == NO_INDEX)
             table->roles[column_roles[i].role] = table->mnemonics.count;
     }
@@ -120,6 +146,8 @@ static void add_sample(ExportTable *table, ThreadValue owner, int64_t time_ns) {
                      .amount = 1,
                      .track = find_track(table, TRACK_THREAD, owner),
                      .processor = core >= 0 && core <= INT32_MAX ? (int32_t)core : -1};
+    sample.state = keep(table, cell(table, COLUMN_THREAD_STATE).text);
+
     table->stacks.from = table->values->scratch;
     table->stacks.to = layer;
     sample.stack =
@@ -202,18 +230,75 @@ static Arguments read_arguments(ExportTable *table) {
     return layer_arguments(table->layer, buffer_text(template), buffer_text(&table->holes));
 }
 
-static void add_interval(ExportTable *table, ThreadValue owner, int64_t start_ns, int64_t duration_ns) {
+static bool is_id(Text name) {
+    uint64_t number;
+    return parse_unsigned(name, &number);
+}
+
+static Role role_of_table(Text name) {
+    return text_is(name, "potential-hangs") || text_is(name, "hangs")     ? ROLE_HANG
+           : text_is(name, "hitches") || text_is(name, "hitches-summary") ? ROLE_HITCH
+                                                                          : ROLE_PLAIN;
+}
+
+static Span read_span(ExportTable *table, ThreadValue owner, int64_t start_ns, int64_t duration_ns) {
+    static const ColumnRole naming[] = {COLUMN_LABEL, COLUMN_NAME, COLUMN_TITLE, COLUMN_DESCRIPTION};
     Layer *layer = table->layer;
     Index track = find_track(
         table, text_is(layer_text(layer, table->name), "metal-gpu-intervals") ? TRACK_GPU : TRACK_OTHER, owner);
-    StringId name = name_in(table, COLUMN_LABEL);
-    name = name ? name : name_in(table, COLUMN_NAME);
+    StringId name = 0;
+    for (size_t i = 0; i < COUNT_OF(naming) && !name; i++) {
+        name = name_in(table, naming[i]);
+        name = is_id(layer_text(layer, name)) ? 0 : name;
+    }
     Index label = layer_label(layer, table->name, name ? name : layer->tracks.items[track].name);
+    layer->labels.items[label].role = role_of_table(layer_text(layer, table->name));
+    return (Span){start_ns, duration_ns, track, label, read_arguments(table)};
+}
+
+static void add_interval(ExportTable *table, Span span) {
+    Layer *layer = table->layer;
     int64_t depth = smaller(larger(0, number_in(table, COLUMN_DEPTH)), INT32_MAX);
-    layer_cover(layer, start_ns, start_ns + duration_ns);
-    PUSH(layer->intervals, (Span){start_ns, duration_ns, track, label, read_arguments(table)});
-    PUSH(layer->nesting, (Nesting){duration_ns, NO_INDEX, NO_INDEX, (Index)depth});
+    layer_cover(layer, span.start_ns, span_end(&span));
+    PUSH(layer->intervals, span);
+    PUSH(layer->nesting, (Nesting){span.duration_ns, NO_INDEX, NO_INDEX, (Index)depth});
     PUSH(layer->interval_command_buffers, number_in(table, COLUMN_COMMAND_BUFFER));
+}
+
+/* A signpost may end on another thread than it began on. */
+static void add_signpost(ExportTable *table, ThreadValue owner, int64_t time_ns) {
+    int64_t key[] = {owner.pid, number_in(table, COLUMN_SIGNPOST_ID), name_in(table, COLUMN_NAME),
+                     cell(table, COLUMN_SUBSYSTEM).text};
+    Text type = scratch_text(table, cell(table, COLUMN_EVENT_TYPE).text);
+    if (text_is(type, "Begin")) {
+        signposts_begin(&table->signposts, KEY(key), read_span(table, owner, time_ns, 0));
+    } else if (text_is(type, "End")) {
+        const Span *begun = signposts_end(&table->signposts, KEY(key));
+        if (begun && begun->start_ns <= time_ns)
+            add_interval(table, (Span){begun->start_ns, time_ns - begun->start_ns, begun->track, begun->label,
+                                       begun->arguments});
+        else
+            layer_note(table->layer, NOTE_UNMATCHED_END, NO_TEXT);
+    } else {
+        Span event = read_span(table, owner, time_ns, 0);
+        layer_cover(table->layer, time_ns, time_ns);
+        PUSH(table->layer->instants, (Point){time_ns, event.track, event.label, event.arguments, 0, 'i', 0});
+    }
+}
+
+static bool has(const ExportTable *table, ColumnRole role) {
+    return table->roles[role] != NO_INDEX;
+}
+
+/* The column that gives a row's time tells what the row is. COLUMN_ROLE_COUNT for a row that tsdb does not store. */
+static ColumnRole time_column(const ExportTable *table) {
+    if (has(table, COLUMN_SAMPLE_TIME))
+        return COLUMN_SAMPLE_TIME;
+    if (has(table, COLUMN_START) && has(table, COLUMN_DURATION))
+        return COLUMN_START;
+    if (has(table, COLUMN_EVENT_TIME) && has(table, COLUMN_EVENT_TYPE) && has(table, COLUMN_SIGNPOST_ID))
+        return COLUMN_EVENT_TIME;
+    return table->has_schema ? COLUMN_ROLE_COUNT : COLUMN_START;
 }
 
 bool table_add_row(ExportTable *table, Error *error) {
@@ -230,22 +315,23 @@ bool table_add_row(ExportTable *table, Error *error) {
     ThreadValue owner = read_owner(table);
     if (is_other_process(table->layer, owner.pid))
         return true;
-    bool is_sample = table->roles[COLUMN_SAMPLE_TIME] != NO_INDEX;
-    if (!is_sample && table->has_schema &&
-        (table->roles[COLUMN_START] == NO_INDEX || table->roles[COLUMN_DURATION] == NO_INDEX)) {
+    ColumnRole time = time_column(table);
+    if (time == COLUMN_ROLE_COUNT) {
         layer_note(table->layer, NOTE_OTHER_TABLE, layer_text(table->layer, table->name));
         return true;
     }
     int64_t start_ns, duration_ns = 0;
-    if (!read_time(table, is_sample ? COLUMN_SAMPLE_TIME : COLUMN_START, &start_ns, error) ||
-        (!is_sample && !read_time(table, COLUMN_DURATION, &duration_ns, error)))
+    if (!read_time(table, time, &start_ns, error) ||
+        (time == COLUMN_START && !read_time(table, COLUMN_DURATION, &duration_ns, error)))
         return false;
     if (start_ns == NO_NUMBER || duration_ns == NO_NUMBER)
         layer_note(table->layer, NOTE_NO_TIME, NO_TEXT);
-    else if (is_sample)
+    else if (time == COLUMN_SAMPLE_TIME)
         add_sample(table, owner, start_ns);
+    else if (time == COLUMN_EVENT_TIME)
+        add_signpost(table, owner, start_ns);
     else
-        add_interval(table, owner, start_ns, duration_ns);
+        add_interval(table, read_span(table, owner, start_ns, duration_ns));
     return true;
 }
 
@@ -257,4 +343,6 @@ void export_table_free(ExportTable *table) {
     free(table->stacks.copies.items);
     buffer_free(&table->template);
     buffer_free(&table->holes);
+
+    signposts_free(&table->signposts);
 }

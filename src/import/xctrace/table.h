@@ -2,6 +2,7 @@
 #ifndef TSDB_IMPORT_XCTRACE_TABLE_H
 #define TSDB_IMPORT_XCTRACE_TABLE_H
 
+#include "import/xctrace/signposts.h"
 #include "import/xctrace/values.h"
 
 typedef enum {
@@ -16,6 +17,13 @@ typedef enum {
     COLUMN_COMMAND_BUFFER,
     COLUMN_LABEL,
     COLUMN_NAME,
+    COLUMN_TITLE, /* What a person would call a row that has no name. */
+    COLUMN_DESCRIPTION,
+    COLUMN_THREAD_STATE,
+    COLUMN_EVENT_TIME,
+    COLUMN_EVENT_TYPE,
+    COLUMN_SIGNPOST_ID,
+    COLUMN_SUBSYSTEM,
     COLUMN_CORE,
     COLUMN_WEIGHT,
     COLUMN_STACK,
@@ -41,6 +49,7 @@ typedef struct {
     VECTOR(Index) tracks;
     StackCopier stacks;
     Buffer template, holes;
+    Signposts signposts;
 } ExportTable;
 
 /* Forgets the columns, for the next node. */

@@ -1,5 +1,7 @@
 #include "import/xctrace/values.h"
 
+#include <inttypes.h>
+
 #include "import/xctrace/xml.h"
 
 enum { DEEPEST_STACK = 1 << 16 };
@@ -54,6 +56,7 @@ struct Element {
     int64_t pid, tid;
     StringId first_string, process_name;
     Frame frame;
+    uint64_t load_address; /* Of a frame's binary; 0 if unknown. */
 };
 
 void values_start(Values *values) {
@@ -106,6 +109,8 @@ static void read_frame_attributes(Values *values, Element *element, const char *
     Text name = xml_attribute(attributes, "name");
     element->frame.symbol = name.length ? layer_string(values->scratch, name) : 0;
     element->frame.has_address = parse_unsigned(xml_attribute(attributes, "addr"), &element->frame.address);
+    parse_unsigned(xml_attribute(attributes, "load-addr"), &element->load_address);
+
     element->frame.line = parse_unsigned(xml_attribute(attributes, "line"), &line) ? (uint32_t)line : 0;
 }
 
@@ -211,6 +216,11 @@ static void tidy_addresses(Values *values, const Element *element, Text shown) {
     FrameList *frames = &values->frames;
     if (frames->count > element->first_frame && !values->scratch->frames.items[LAST(*frames)].address)
         frames->count--;
+    Index depth = frames->count - element->first_frame, *first = depth ? frames->items + element->first_frame : NULL;
+    if (element->kind == TAG_KPERF && depth > 1 && first[0] == first[1]) { /* The callers may repeat the leaf. */
+        memmove(first, first + 1, (depth - 1) * sizeof *first);
+        frames->count--;
+    }
     Text name = text_trim(text_before(shown, text_find(shown, "\xe2\x86\x90")));
     if (element->kind == TAG_KPERF || frames->count == element->first_frame || !name.length || text_starts(name, "0x"))
         return;
@@ -237,6 +247,23 @@ static bool stack_value(Values *values, const Element *element, Text text, Text 
     return true;
 }
 
+/* An address changes from launch to launch, but its offset in its binary does not. */
+static void name_unresolved_frame(Values *values, Element *element) {
+    Frame *frame = &element->frame;
+    uint64_t address = frame->address;
+    bool is_unresolved = !frame->symbol || (text_starts(layer_text(values->scratch, frame->symbol), "0x") &&
+                                            parse_unsigned(layer_text(values->scratch, frame->symbol), &address));
+    if (is_unresolved && frame->module && element->load_address && address >= element->load_address) {
+        Buffer name = {0};
+        buffer_add(&name, layer_text(values->scratch, frame->module));
+        buffer_printf(&name, "+0x%" PRIx64, address - element->load_address);
+        frame->symbol = layer_string(values->scratch, buffer_text(&name));
+        buffer_free(&name);
+    } else if (!frame->symbol && !frame->has_address) {
+        frame->symbol = layer_string(values->scratch, TEXT("<unresolved>"));
+    }
+}
+
 static Value plain_value(Values *values, Element *element, Text text, Text shown) {
     switch (element->kind) {
     case TAG_SENTINEL:
@@ -246,12 +273,11 @@ static Value plain_value(Values *values, Element *element, Text text, Text shown
     case TAG_THREAD:
         return thread_value(values, element, shown);
     case TAG_BINARY:
-        return (Value){.kind = VALUE_TEXT, .text = element->frame.symbol};
+        return (Value){.kind = VALUE_TEXT, .number = (int64_t)element->load_address, .text = element->frame.symbol};
     case TAG_SOURCE:
         return (Value){.kind = VALUE_SOURCE, .number = element->frame.line, .text = element->frame.file};
     case TAG_FRAME:
-        if (!element->frame.symbol && !element->frame.has_address)
-            element->frame.symbol = layer_string(values->scratch, TEXT("<unresolved>"));
+        name_unresolved_frame(values, element);
         return (Value){.kind = VALUE_FRAME, .number = layer_frame(values->scratch, element->frame)};
     default:
         if (!element->has_children)
@@ -290,8 +316,11 @@ static void tell_parent(Values *values, Element *parent, TagKind kind, Value chi
     } else if (child.kind == VALUE_PROCESS) {
         parent->pid = child.number;
         parent->process_name = child.text;
-    } else if (child.kind == VALUE_TEXT && (kind == TAG_BINARY || kind == TAG_PATH)) {
-        *(kind == TAG_BINARY ? &parent->frame.module : &parent->frame.file) = child.text;
+    } else if (child.kind == VALUE_TEXT && kind == TAG_BINARY) {
+        parent->frame.module = child.text;
+        parent->load_address = (uint64_t)child.number;
+    } else if (child.kind == VALUE_TEXT && kind == TAG_PATH) {
+        parent->frame.file = child.text;
     } else if (child.kind == VALUE_SOURCE) {
         parent->frame.file = child.text;
         parent->frame.line = (uint32_t)child.number;

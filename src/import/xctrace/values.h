@@ -11,7 +11,7 @@ typedef enum {
     VALUE_NULL,
     VALUE_NUMBER,
     VALUE_UNSIGNED, /* Past 2^63; `number` holds its bits. */
-    VALUE_TEXT,
+    VALUE_TEXT,     /* For a binary, `number` is its load address. */
     VALUE_COMPOUND, /* `number` is the StringId of the first string inside it. */
     VALUE_PROCESS,  /* `number` is the pid. */
     VALUE_THREAD,   /* `number` indexes Values.threads. */

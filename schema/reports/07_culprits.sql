@@ -1,0 +1,55 @@
+-- section: hot_path
+-- title: Hot path, from the root down
+-- needs: stacks
+-- top: 256
+SELECT depth, symbol, unit, total, percent
+FROM (
+    SELECT *, count(*) OVER () AS size, percent - lead(percent, 1, 0) OVER (ORDER BY depth) AS lost_percent
+    FROM ({hot_path({shown_weights})}))
+WHERE true
+    AND (size <= 16 OR depth < 2 OR depth >= size - 6 OR lost_percent >= 2) AND :brief
+ORDER BY depth;
+
+-- section: slow_moments
+-- title: Worst slow moments, and what ran during them
+-- needs: moments
+-- top: 10
+-- brief: 5
+SELECT kind, name, pid, tid, start_ns, duration_ns, samples, top_symbol, hot_function
+FROM slow_moments
+WHERE layer = :layer
+    AND pid = :pid
+ORDER BY duration_ns DESC, start_ns;
+
+-- section: functions
+-- title: Functions by total, with what they call
+-- needs: stacks
+-- top: 10
+SELECT name AS symbol, unit, total, self, percent
+FROM (
+    SELECT f.*, m.unit, 100.0 * f.total / total(f.self) OVER () AS percent, max(f.total > f.self) OVER () AS has_callers
+    FROM ({function_totals({shown_weights}; function)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
+WHERE total <> 0
+    AND has_callers AND :brief
+ORDER BY total DESC, depth DESC, name;
+
+-- section: leaf_functions
+-- title: Functions by self
+-- needs: samples
+-- top: 10
+SELECT f.name AS symbol, m.unit, f.self, f.total, 100.0 * f.self / total(f.self) OVER () AS percent
+FROM ({function_totals({shown_weights}; function)}) f CROSS JOIN sample_metrics m ON m.id = f.part
+WHERE f.self <> 0
+ORDER BY f.self DESC, f.name;
+
+-- section: binaries
+-- title: Binaries
+-- needs: samples
+-- top: 10
+-- brief: 4
+SELECT module, unit, self, total, percent
+FROM (
+    SELECT f.name AS module, m.unit, f.self, f.total, 100.0 * f.self / total(f.self) OVER () AS percent
+    FROM ({function_totals({shown_weights}; module)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
+WHERE module IS NOT NULL AND total <> 0
+ORDER BY self DESC, total DESC, module;

@@ -1,0 +1,13 @@
+CREATE VIEW symbol_summary (
+    -- One metric and function, whatever its module or thread. Idle samples weigh nothing.
+    layer, layer_id,
+    metric, -- As in metrics.
+    unit, -- Its unit.
+    symbol, -- The function, inlined or not, or <no stack>.
+    self, -- The weight of the stacks whose leaf it is.
+    total -- The weight of the stacks that hold it, each once.
+) AS
+SELECT metric.name, metric.unit, weighed.name, weighed.self, weighed.total
+FROM (
+    {function_totals({metric_weights(:layer; true)}; function)}) weighed
+CROSS JOIN sample_metrics metric ON metric.id = weighed.part;
