@@ -117,7 +117,7 @@ static const struct {
     const char *frames, *stack;
 } backtraces[] = {
     {"0x61a217a 0x3d9af 0x21c3a04 0x271a1", "0x271a1;0x21c3a04"},
-    {"0x21c\n3a04 0\nx15 /lib/li\nbz.so+0x1\nf", "libz.so+0x1f;0x15;0x21c3a04"},
+    {"0x21\n3a04 0\nx15 /lib/li\nbz.so+0x1\nf", "libz.so+0x1f;0x15;0x213a04"},
     {"\n0x1\nmessage repeated 2 times: [ 0x2]\n0x3", "0x3;0x2;0x2;0x1"},
     {"\n{app} 0x61a: cpu_stall_detector() at a.cc:1\n{app} 0x3d9: ?? ??:0\n{app} 0x21c: f() at a.cc:5\n (inlined by) g() at a.cc:9",
      "g();f()"},

@@ -61,7 +61,7 @@ async function clickThrough(page) {
 
 const PARTS = {
     "simulated-cuda": ["Timeline", "Where the GPU's time goes", "Top ops", "Flame graph: GPU time", "Flame graph: CPU self time"],
-    "simulated-gpu-intervals": ["Timeline", "Costliest Compute command buffers", "Import notes"],
+    "simulated-gpu-intervals": ["Timeline", "Costliest command buffers", "Import notes"],
     "flat-backtrace": ["Timeline", "Flame graph: Samples"],
     "simulated-metal": ["Timeline", "Costliest encoders"],
     "simulated-etw": ["Timeline", "Histogram: Frame times", "Flame graph: Samples"],

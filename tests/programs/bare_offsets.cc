@@ -30,7 +30,8 @@ int main() {
     for (int i = 0; i < depth; i++) {
         Dl_info binary;
         dladdr(frames[i], &binary);
-        std::printf(" %#lx", reinterpret_cast<std::uintptr_t>(frames[i]) - reinterpret_cast<std::uintptr_t>(binary.dli_fbase) - 1);
+        std::printf(" %#lx", reinterpret_cast<std::uintptr_t>(frames[i]) -
+                                 reinterpret_cast<std::uintptr_t>(binary.dli_fbase) - 1);
     }
     std::printf("\n");
 }
