@@ -58,6 +58,11 @@ UNION ALL SELECT 'report weights add up to the stalled time',
 UNION ALL SELECT 'op_variants counts every call of an op',
     (SELECT total(calls) FROM op_variants WHERE layer_id = ?1),
     (SELECT total(calls) FROM ops WHERE layer_id = ?1 AND (SELECT explanations FROM layers WHERE id = ?1))
+UNION ALL SELECT 'call_groups has the time of every launch and interval that is work',
+    (SELECT total(total_ns) FROM call_groups WHERE layer_id = ?1 AND kind IN ('kernel', 'op_gpu', 'interval')),
+    (SELECT total(total - idle_total) FROM costs
+     WHERE layer_id = ?1 AND kind IN ('kernel', 'op_gpu', 'interval') AND (SELECT explanations FROM layers WHERE id = ?1))
+
 UNION ALL SELECT 'the critical path runs from the first op or launch to the last',
     (SELECT total(duration_ns) FROM path_totals WHERE layer_id = ?1),
     (SELECT coalesce(max(start_ns + duration_ns) - min(start_ns), 0)

@@ -37,6 +37,16 @@ CREATE TABLE import_notes (
 );
 CREATE INDEX import_notes_by_layer ON import_notes (layer_id);
 
+
+CREATE TABLE tags (
+    -- One --tag of a layer, such as its commit or machine.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    key TEXT NOT NULL, -- What comes before the =.
+    value TEXT NOT NULL -- What comes after it.
+);
+CREATE INDEX tags_by_layer ON tags (layer_id, key);
+
 CREATE TABLE tracks (
     -- One row of a timeline.
     id INTEGER PRIMARY KEY, -- Row id.
@@ -216,6 +226,28 @@ CREATE TABLE op_variants (
     flops INTEGER -- The floating-point operations of all those calls; NULL if unknown.
 );
 CREATE INDEX op_variants_by_op ON op_variants (layer_id, name, input_shapes);
+
+
+CREATE TABLE call_groups (
+    -- The calls behind one cost that are alike. Comparisons read them through the view call_costs.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- As in call_costs.
+    name TEXT NOT NULL, -- As the capture has it.
+    pid, -- The process that made the calls.
+    input_shapes TEXT, -- JSON: the op's, or for a launch its op's.
+    input_types TEXT, -- JSON, likewise.
+    caller TEXT, -- The op of a launch or a launch call.
+    direction TEXT, -- The copy that a call queued.
+    nature TEXT, -- echo for a wait or another view of other costs; wrapper for a step or a span of over half the capture.
+    calls INTEGER NOT NULL, -- How many calls.
+    total_ns INTEGER NOT NULL, -- Their cost, in ns.
+    median_ns INTEGER NOT NULL, -- The median call's, in ns.
+    step_calls INTEGER NOT NULL, -- How many of them were made inside profiler steps.
+    step_total_ns INTEGER NOT NULL, -- The cost of those, in ns.
+    step_median_ns INTEGER NOT NULL -- Their median, in ns.
+);
+CREATE INDEX call_groups_by_layer ON call_groups (layer_id);
 
 CREATE TABLE path_totals (
     -- The time on the critical path of one step, category and name. The view critical_path numbers the steps.

@@ -20,8 +20,9 @@ static const char *compared(const char *words, const char *columns, const char *
         buffer_printf(&select, "%sjson_extract(value, '$.%.*s')", select.length ? ", " : "", (int)key.length,
                       key.bytes);
     }
-    return rows(format("SELECT %s FROM json_each('%q') WHERE json_extract(value, '$.name') = '%s'", keep(&select),
-                       run(format("tsdb compare --format json %s", words)), name));
+    return rows(format("SELECT %s FROM json_each('%q') WHERE json_extract(value, '$.name') = '%s'"
+                       " AND json_extract(value, '$.kind') NOT IN ('path', 'function')",
+                       keep(&select), run(format("tsdb compare --format json %s", words)), name));
 }
 
 /* Five repeats a side, with a little noise that has the same mean on both. */
@@ -46,7 +47,7 @@ TEST(repeats_give_verdicts_and_gate) {
     run("tsdb compare base new --fail-above 11 && tsdb compare new base --fail-above 0");
     assert_fails("tsdb compare base new --fail-above 11% --min-share 0", 3, "the kernel tiny");
     assert_has(run("tsdb compare base new --format markdown"),
-               "| slow | 1.010 ms | 1.111 ms | +101.0 us | +10.0% | +8.8..+11.2% | slower | slower calls |");
+               "| `slow` | 1.010 ms | 1.111 ms | +101.0 us | +10.0% | +8.8..+11.2% | slower | slower calls |");
 }
 
 TEST(a_gpu_left_idle_for_longer_does_not_pass) {
@@ -86,7 +87,7 @@ TEST(a_name_that_few_repeats_have_does_not_fail) {
 TEST(the_profilers_own_span_does_not_fail) {
     import_run("a", 0, OP("ProfilerStep#1", 0, 10) SPAN("Trace", "PyTorch Profiler (0)", 2, 0, 100, ""));
     import_run("b", 0, OP("ProfilerStep#1", 0, 10) SPAN("Trace", "PyTorch Profiler (0)", 2, 0, 200, ""));
-    assert_has(run("tsdb compare a b --fail-above 5"), "Passed");
+    run("tsdb compare a b --fail-above 5");
     assert_lacks(run("tsdb compare a b --format json"), "PyTorch Profiler");
     assert_rows("SELECT tid, is_idle FROM thread_summary WHERE layer_id = 1", "1|0\n2|1");
 }
@@ -170,8 +171,7 @@ TEST(stalls_where_there_were_none_fail) {
 TEST(the_demo_finds_its_planted_difference) {
     assert_has(run("\"$SOURCE/sample-traces/demo.sh\" tsdb session.db"),
                "fused (5 repeats) against by-hand (5 repeats)");
-    ck_assert_str_eq(compared("fused by-hand --kind op_cpu", "verdict cause", "aten::mul"),
-                     "slower|more, slower calls");
+    ck_assert_str_eq(compared("fused by-hand --kind op_cpu", "verdict blame", "aten::mul"), "slower|1");
 }
 
 /* The answers are SciPy's: ttest_ind with equal_var=False, and t.ppf. */

@@ -8,6 +8,14 @@ FROM (SELECT DISTINCT format || coalesce(' ' || table_names, '') AS item FROM {s
 -- warn if different: the sides have different numbers of layers in a repeat
 SELECT count(*) / count(DISTINCT coalesce(repeat, 0)) FROM {side};
 
+-- warn if different: the jobs had different world sizes
+SELECT group_concat(item, ', ')
+FROM (SELECT DISTINCT json_extract(metadata, '$.distributedInfo.world_size') AS item FROM {side} ORDER BY item);
+
+-- warn if any: typical costs, blame by structure and --per step need more than an earlier release stored; run tsdb upgrade
+SELECT name FROM {side} WHERE NOT (SELECT explanations FROM layers WHERE id = side.id);
+
+
 -- warn if different: the sides ran on different devices
 SELECT group_concat(item, ', ')
 FROM (
@@ -37,7 +45,7 @@ GROUP BY content_hash HAVING count(DISTINCT repeat) > 1;
 -- warn if any: a step is under a tenth of the longest, perhaps cut short by the end of the recording, yet counts as one
 SELECT name FROM {side} WHERE (SELECT 10 * min(wall_ns) < max(wall_ns) FROM step_summary WHERE layer_id = side.id);
 
--- warn if any: over 5% of the GPU time was launched outside any step, yet is divided among them; record equally many steps
+-- warn if any: over 5% of the GPU time was launched outside any step, and is left out
 SELECT name FROM {side}
 WHERE ?2 = 'step' AND (
     SELECT 20 * total(duration_ns) FILTER (WHERE step_interval_id IS NULL) > total(duration_ns) FROM launches WHERE layer_id = side.id);

@@ -3,5 +3,7 @@ DELETE FROM path_totals WHERE layer_id = ?1;
 DELETE FROM launch_gaps WHERE layer_id = ?1;
 DELETE FROM blocking_calls WHERE layer_id = ?1;
 DELETE FROM op_variants WHERE layer_id = ?1;
+DELETE FROM call_groups WHERE layer_id = ?1;
+
 DELETE FROM code_totals WHERE layer_id = ?1;
 UPDATE layers SET explanations = ?2 WHERE id = ?1;

@@ -1,20 +1,14 @@
 #include "analysis/compare.h"
 
-#include <math.h>
 #include <stdlib.h>
 
-#include "analysis/measuring.h"
-#include "analysis/statistics.h"
+#include "analysis/judging.h"
 #include "base/number.h"
 #include "base/sort.h"
 
-#define FALSE_DISCOVERY_RATE 0.05
-/* A factor is named as a cause when it makes up at least this share of the change. */
-#define CAUSE_SHARE 0.25
-
-const char *verdict_name(Verdict verdict) {
+const char *verdict_name(const Change *change) {
     static const char *const names[] = {"slower", "faster", "unclear", "added", "removed", "untested"};
-    return names[verdict];
+    return change->replaces != NO_INDEX ? "replaced" : names[change->verdict];
 }
 
 Text change_name(const Comparison *comparison, const Change *change) {
@@ -25,105 +19,30 @@ Text change_unit(const Comparison *comparison, const Change *change) {
     return interner_key(&comparison->units, change->unit);
 }
 
-bool has_namesake(const Comparison *comparison, const Change *change, Index kind) {
+Text comparison_text(const Comparison *comparison, Index text) {
+    return text == NO_INDEX ? NO_TEXT : interner_key(&comparison->texts, text);
+}
+
+Index find_key(const Comparison *comparison, Index kind, const Change *like, Text name) {
     Buffer key = {0};
-    buffer_add(&key, KEY(((ChangeKey){kind, change->unit})));
-    buffer_add(&key, change_name(comparison, change));
-    bool found = interner_find(&comparison->keys, buffer_text(&key)) != NO_INDEX;
+    buffer_add(&key, KEY(((ChangeKey){kind, like->unit})));
+    buffer_add(&key, name);
+    Index found = interner_find(&comparison->keys, buffer_text(&key));
     buffer_free(&key);
     return found;
 }
 
-const char *change_cause(const Comparison *comparison, const Change *change) {
-    bool counts_calls =
-        change->kind != KIND_HEADLINE && change->kind != KIND_SYMBOL && text_is(change_unit(comparison, change), "ns");
-    double whole = log(change->value[NEW] / change->value[BASE]), calls = log(change->count[NEW] / change->count[BASE]);
-    if (!counts_calls || change->verdict == VERDICT_UNCLEAR || !isfinite(whole) || whole == 0)
-        return NULL;
-    if (calls / whole < CAUSE_SHARE)
-        return whole > 0 ? "slower calls" : "faster calls";
-    if (calls / whole > 1 - CAUSE_SHARE)
-        return whole > 0 ? "more calls" : "fewer calls";
-    return whole > 0 ? "more, slower calls" : "fewer, faster calls";
-}
-
-/* A total that a repeat lacks is 0 there, whereas a mean that it lacks was not observed. */
-static Observations observed(const Change *change, double *values, Index count) {
-    Index kept = 0;
-    for (Index i = 0; i < count; i++)
-        if (!isnan(values[i]) || !change->is_mean)
-            values[kept++] = isnan(values[i]) ? 0 : values[i];
-    return (Observations){values, kept};
-}
-
-static bool all_positive(Observations observations) {
-    for (Index i = 0; i < observations.count; i++)
-        if (observations.values[i] <= 0)
-            return false;
-    return true;
-}
-
-/* Noise scales with cost, so the test is on logarithms, unless a zero rules them out. */
-static void test_change(Change *change, double *values, const Side sides[SIDE_COUNT]) {
-    Observations base = observed(change, values, sides[BASE].repeats);
-    Observations other = observed(change, values + sides[BASE].repeats, sides[NEW].repeats);
-    change->value[BASE] = mean_of(base);
-    change->value[NEW] = mean_of(other);
-    double to_percent = change->value[BASE] > 0 ? 100 / change->value[BASE] : (double)NAN;
-    change->percent = change_delta(change) * to_percent;
-    change->ci_low = change->ci_high = change->p = change->p_adjusted = NAN;
-    change->verdict = !change->present[BASE]  ? VERDICT_ADDED
-                      : !change->present[NEW] ? VERDICT_REMOVED
-                                              : VERDICT_UNTESTED;
-    if (change->verdict != VERDICT_UNTESTED || base.count < 2 || other.count < 2)
-        return;
-    bool on_logarithms = all_positive(base) && all_positive(other);
-    for (Index i = 0; on_logarithms && i < sides[BASE].repeats + sides[NEW].repeats; i++)
-        values[i] = log(values[i]);
-    Welch welch = welch_test(base, other);
-    change->p = welch.p;
-    change->ci_low = on_logarithms ? 100 * expm1(welch.low) : welch.low * to_percent;
-    change->ci_high = on_logarithms ? 100 * expm1(welch.high) : welch.high * to_percent;
-}
-
-static void give_verdicts(Comparison *comparison, Index kind) {
-    Change *changes = comparison->changes.items;
-    double *p = allocate(comparison->changes.count, sizeof *p);
-    Index tested = 0;
-    for (Index i = 0; i < comparison->changes.count; i++)
-        if (changes[i].kind == kind && !isnan(changes[i].p))
-            p[tested++] = changes[i].p;
-    adjust_p_values(p, tested);
-    for (Index i = 0, next = 0; i < comparison->changes.count; i++) {
-        if (changes[i].kind != kind || isnan(changes[i].p))
-            continue;
-        changes[i].p_adjusted = p[next++];
-        changes[i].verdict = changes[i].p_adjusted > FALSE_DISCOVERY_RATE ? VERDICT_UNCLEAR
-                             : change_delta(&changes[i]) > 0              ? VERDICT_SLOWER
-                                                                          : VERDICT_FASTER;
-    }
-    free(p);
-}
-
-static void gate(Change *change, const double kind_totals[SIDE_COUNT], const Comparison *comparison) {
-    const CompareOptions *options = &comparison->options;
-    bool is_headline = change->kind == KIND_HEADLINE;
-    change->matters = is_headline;
-    for (int side = 0; side < SIDE_COUNT; side++)
-        change->matters |=
-            change->value[side] > 0 && 100 * change->value[side] >= options->min_share * kind_totals[side];
-    /* A name that only a few repeats of one side have, such as a rare stall, is noise. */
-    for (int side = 0; side < SIDE_COUNT; side++)
-        change->matters &= change->present[!side] || 2 * change->present[side] > comparison->sides[side].repeats;
-    /* Multiplied out, so that any growth from nothing is above every limit. */
-    double yardstick = change->verdict == VERDICT_ADDED ? kind_totals[BASE] : change->value[BASE];
-    bool counts = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_UNTESTED ||
-                  (change->verdict == VERDICT_ADDED && !is_headline);
-    change->fails = change->matters && counts && 100 * change_delta(change) > options->fail_above * yardstick;
+bool repeats_an_op(const Comparison *comparison, const Change *change) {
+    return change->kind == KIND_INTERVAL &&
+           find_key(comparison, KIND_OP_CPU, change, change_name(comparison, change)) != NO_INDEX;
 }
 
 static int urgency(const Change *change) {
-    return change->fails ? 2 : change->matters && change->verdict != VERDICT_UNCLEAR && change_delta(change) != 0;
+    if (change->kind == KIND_PATH) /* It is read as a sum, largest part first. */
+        return 0;
+    return change->fails || change->blame
+               ? 2
+               : change->matters && change->verdict != VERDICT_UNCLEAR && change_delta(change) != 0;
 }
 
 static int most_important_first(const void *first, const void *second, const void *comparison) {
@@ -136,23 +55,19 @@ static int most_important_first(const void *first, const void *second, const voi
     return order ? order : text_compare(change_name(comparison, a), change_name(comparison, b));
 }
 
-static void judge(Comparison *comparison, const Measurements *measurements) {
-    const Side *sides = comparison->sides;
-    double(*totals)[SIDE_COUNT] = allocate(comparison->kinds.count, sizeof *totals);
-    for (Index i = 0; i < comparison->changes.count; i++) {
-        Change *change = &comparison->changes.items[i];
-        test_change(change, measurements->items + (size_t)i * (sides[BASE].repeats + sides[NEW].repeats), sides);
-        for (int side = 0; side < SIDE_COUNT; side++) {
-            change->count[side] /= sides[side].repeats;
-            totals[change->kind][side] += change->value[side];
-        }
-    }
-    for (Index kind = 0; kind < comparison->kinds.count; kind++)
-        give_verdicts(comparison, kind);
+static void judge(Comparison *comparison, Measurements *measurements) {
+    find_causes(comparison, measurements);
+    pair_replaced_kernels(comparison, measurements);
+    give_verdicts(comparison, measurements);
+    assign_blame(comparison);
+    mark_failures(comparison);
+    Index kept = 0;
     for (Index i = 0; i < comparison->changes.count; i++)
-        gate(&comparison->changes.items[i], totals[comparison->changes.items[i].kind], comparison);
-    free(totals);
+        if (comparison->changes.items[i].present[BASE] || comparison->changes.items[i].present[NEW])
+            comparison->changes.items[kept++] = comparison->changes.items[i];
+    comparison->changes.count = kept;
     SORT(comparison->changes, most_important_first, comparison);
+    decide_gate(comparison);
 }
 
 static void remark_on_headlines(Comparison *comparison) {
@@ -160,7 +75,8 @@ static void remark_on_headlines(Comparison *comparison) {
     for (Index i = 0; i < comparison->changes.count && !remark.length; i++) {
         const Change *change = &comparison->changes.items[i];
         Text name = change_name(comparison, change);
-        if (change->kind == KIND_HEADLINE && (!change->present[BASE] || !change->present[NEW]))
+        if (change->kind == KIND_HEADLINE && !change->is_occasional &&
+            (!change->present[BASE] || !change->present[NEW]))
             buffer_printf(&remark, "Warning: the sides are not alike: %s has no %.*s. Did its capture fail?",
                           comparison->sides[change->present[BASE] ? NEW : BASE].name, QUOTED(name));
     }
@@ -182,7 +98,6 @@ static void remark_on_repeats(Comparison *comparison) {
     for (int side = 0; side < SIDE_COUNT; side++)
         remark_on_copies(comparison, &comparison->sides[side]);
     Index fewest = (Index)smaller(comparison->sides[BASE].repeats, comparison->sides[NEW].repeats);
-    comparison->tested = fewest > 1;
     if (fewest == 1)
         PUSH(
             comparison->remarks,
@@ -196,21 +111,29 @@ static void remark_on_repeats(Comparison *comparison) {
              copy_text(TEXT("With only two repeats on a side, few changes can be told from noise; five is good.")));
 }
 
-bool compare(Session *session, const CompareOptions *options, Comparison *comparison, Error *error) {
-    *comparison = (Comparison){.options = *options};
+bool compare_sides(Session *session, Comparison *comparison, Error *error) {
+    const CompareOptions *options = &comparison->options;
     Measurements measurements = {0};
-    bool ok = side_load(session, options->names[BASE], options->per, &comparison->sides[BASE], error) &&
-              side_load(session, options->names[NEW], options->per, &comparison->sides[NEW], error) &&
-              find_unlikeness(session, comparison->sides, options->per, &comparison->remarks, error) &&
+    comparison->tested = comparison->sides[BASE].repeats > 1 && comparison->sides[NEW].repeats > 1;
+    bool ok = find_unlikeness(session, comparison->sides, options->per, &comparison->remarks, error) &&
               measure_sides(session, comparison, &measurements, error);
     if (ok && options->kind && !comparison->changes.count)
         ok = fail(error, "neither side has costs of the kind %s", options->kind);
     if (ok) {
         judge(comparison, &measurements);
         remark_on_headlines(comparison);
-        remark_on_repeats(comparison);
     }
-    free(measurements.items);
+    measurements_free(&measurements);
+    return ok;
+}
+
+bool compare(Session *session, const char *base, const char *other, Comparison *comparison, Error *error) {
+    const char *per = comparison->options.per;
+    bool ok = side_load(session, base, per, &comparison->sides[BASE], error) &&
+              side_load(session, other, per, &comparison->sides[NEW], error) &&
+              compare_sides(session, comparison, error);
+    if (ok)
+        remark_on_repeats(comparison);
     return ok;
 }
 
@@ -223,5 +146,7 @@ void comparison_free(Comparison *comparison) {
     free(comparison->changes.items);
     interner_free(&comparison->keys);
     interner_free(&comparison->units);
+
+    interner_free(&comparison->texts);
     kinds_free(&comparison->kinds);
 }

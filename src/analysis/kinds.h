@@ -14,7 +14,11 @@
     X(INTERVAL, "interval", "Intervals, by self time") \
     X(STAGE, "stage", "Encoders") \
     X(SYMBOL, "symbol", "Innermost functions") \
-    X(STALL, "stall", "Stalls, by innermost function")
+    X(STALL, "stall", "Stalls, by innermost function") \
+    X(PATH, "path", "Critical path") \
+    X(MODULE, "module", "Module classes") \
+    X(FRAME, "frame", "Python functions") \
+    X(FUNCTION, "function", "Functions, with what they call")
 // clang-format on
 
 #define AS_KIND_ENUM(kind, name, title) KIND_##kind,
@@ -22,6 +26,11 @@ enum { KNOWN_KINDS(AS_KIND_ENUM) };
 
 #define AS_KIND_CHOICE(kind, name, title) "|" name
 #define KIND_CHOICES (&KNOWN_KINDS(AS_KIND_CHOICE)[1])
+
+/* These show the other kinds' costs from another side, so they trip the gate only when asked for by name. */
+static inline bool kind_only_explains(Index kind) {
+    return kind >= KIND_PATH && kind <= KIND_FUNCTION;
+}
 
 typedef struct {
     char *name, *title;

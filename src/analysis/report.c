@@ -185,7 +185,7 @@ static bool fill_sections(const Builder *builder, Error *error) {
         int64_t limit = builder->limits.items[i];
         if (section->sql.length)
             PUSH(queries, (BatchQuery){buffer_string(&section->sql), limit == NO_NUMBER ? NO_INDEX : (Index)limit,
-                                       &section->rows, &section->has_more});
+                                       &section->rows, &section->has_more, NO_CELLS});
     }
     bool ok = session_batch(builder->session, &queries, error);
     free(queries.items);

@@ -91,6 +91,16 @@ bool side_load(Session *session, const char *name, const char *per, Side *side, 
     return ok;
 }
 
+void side_add(Side *side, const Side *other, bool as_one) {
+    for (Index i = 0; i < other->layers.count; i++) {
+        SideLayer layer = other->layers.items[i];
+        layer.repeat = side->repeats + (as_one ? 0 : layer.repeat);
+        layer.share /= as_one ? other->repeats : 1;
+        PUSH(side->layers, layer);
+    }
+    side->repeats += as_one ? 1 : other->repeats;
+}
+
 static bool mean_lengths(Session *session, const Side *side, double means[UNIT_COUNT], Error *error) {
     double counts[UNIT_COUNT] = {0};
     for (Index i = 0; i < side->layers.count; i++) {

@@ -28,6 +28,9 @@ typedef VECTOR(char *) Remarks;
  */
 bool side_load(Session *session, const char *name, const char *per, Side *side, Error *error);
 
+/* Adds the repeats of `other` to the side, or with `as_one` their mean as a single repeat. */
+void side_add(Side *side, const Side *other, bool as_one);
+
 /* Adds SQL for the user to run, which compares the first layer of each side. */
 bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COUNT], Error *error);
 

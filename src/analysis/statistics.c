@@ -37,8 +37,7 @@ static double beta_series(double x, double a, double b) {
     return sum * exp(a * log(x) + b * log1p(-x) + lgamma(a + b) - lgamma(a + 1) - lgamma(b));
 }
 
-/* The chance that Student's t lies further from 0 than `t`. */
-static double two_tails(double t, double freedom) {
+double two_tails(double t, double freedom) {
     double a = freedom / 2, b = 0.5, x = freedom / (freedom + t * t);
     return x < (a + 1) / (a + b + 2) ? beta_series(x, a, b) : 1 - beta_series(t * t / (freedom + t * t), b, a);
 }
@@ -55,10 +54,10 @@ static double critical_t(double freedom) {
 Welch welch_test(Observations first, Observations second) {
     double difference = mean_of(second) - mean_of(first), a = variance_of_mean(first), b = variance_of_mean(second);
     if (a + b <= 0)
-        return (Welch){difference, difference, difference, difference == 0};
+        return (Welch){difference, difference, difference, difference == 0, 0};
     double error = sqrt(a + b), freedom = (a + b) * (a + b) / (a * a / (first.count - 1) + b * b / (second.count - 1));
     double margin = critical_t(freedom) * error;
-    return (Welch){difference, difference - margin, difference + margin, two_tails(difference / error, freedom)};
+    return (Welch){difference, difference - margin, difference + margin, two_tails(difference / error, freedom), error};
 }
 
 static int ascending(const void *a, const void *b, const void *unused) {

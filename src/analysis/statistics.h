@@ -13,9 +13,13 @@ typedef struct {
     double difference; /* The second mean less the first. */
     double low, high;  /* Its 95% confidence interval. */
     double p;          /* Two-sided. */
+    double error;      /* The standard error of the difference. */
 } Welch;
 
 double mean_of(Observations observations);
+
+/* The chance that Student's t lies further from 0 than `t`. */
+double two_tails(double t, double freedom);
 
 /* Welch's t-test, which allows unequal variances. Each side needs two values or more. */
 Welch welch_test(Observations first, Observations second);

@@ -2,8 +2,10 @@
 
 #include <sys/stat.h>
 
+#include "base/utf8.h"
 #include "cli/cli.h"
 #include "import/xctrace/toc.h"
+#include "session/catalog.h"
 #include "session/file.h"
 
 typedef struct {
@@ -48,9 +50,22 @@ static void add_files(Search *search, const char *folder, const Listing *listing
     Text top = text_of(search->operand);
     while (text_ends(top, "/"))
         top.length--;
-    for (Index i = 0; i < listing->files.count; i++)
-        PUSH(search->captures->list,
-             (Capture){{copy_text(text_of(listing->files.items[i])), top.length + 1}, search->operand, options});
+    for (Index i = 0; i < listing->files.count; i++) {
+        Text path = text_of(listing->files.items[i]), below = text_from(path, top.length + 1);
+        Buffer run = {0};
+        utf8_add_valid(&run, search->call->run_by_folder ? text_before(below, text_find_byte(below, '/'))
+                                                         : text_of(search->call->run));
+        if (search->call->run_by_folder && !text_contains(below, "/"))
+            say("skipped %s, which is in no run's folder", listing->files.items[i]);
+        else if (run.length && !catalog_check_name(buffer_string(&run), &error))
+            report_failure(search->call, listing->files.items[i], &error);
+        else
+            PUSH(search->captures->list, (Capture){{copy_text(path), top.length + 1},
+                                                   search->operand,
+                                                   options,
+                                                   run.length ? copy_text(buffer_text(&run)) : NULL});
+        buffer_free(&run);
+    }
 }
 
 static void add_folder(Search *search, const char *folder, ReadOptions options) {
@@ -63,7 +78,7 @@ static void add_folder(Search *search, const char *folder, ReadOptions options) 
     else
         report_failure(search->call, folder, &error);
     for (Index i = 0; i < listing.folders.count; i++) {
-        if (search->call->recursive)
+        if (search->call->recursive || search->call->run_by_folder)
             PUSH(search->pending, copy_text(text_of(listing.folders.items[listing.folders.count - 1 - i])));
         else
             say("skipped the folder %s; --recursive searches it", listing.folders.items[i]);
@@ -133,8 +148,12 @@ bool find_captures(Call *call, Captures *captures, Error *error) {
             say("skipped %s, which is the session being imported into", path);
         else if (is_folder(path))
             add_tree(call, captures, path, options);
+        else if (call->run_by_folder)
+            return fail(error, "%s is not a folder; --run-by-folder takes one that has a folder for each run", path);
         else if (!toc || strcmp(path, toc) != 0 || call->operands.count == 1)
-            PUSH(captures->list, (Capture){.file = capture_file(path), .options = options});
+            PUSH(captures->list, (Capture){.file = capture_file(path),
+                                           .options = options,
+                                           .run = call->run ? copy_text(text_of(call->run)) : NULL});
     }
     return !call->name || captures->list.count < 2 ||
            fail_usage(error, "--name names one layer, but there are %u captures; --run labels several",
@@ -142,8 +161,10 @@ bool find_captures(Call *call, Captures *captures, Error *error) {
 }
 
 void captures_free(Captures *captures) {
-    for (Index i = 0; i < captures->list.count; i++)
+    for (Index i = 0; i < captures->list.count; i++) {
         free(captures->list.items[i].file.path);
+        free(captures->list.items[i].run);
+    }
     for (Index i = 0; i < captures->tocs.count; i++)
         toc_free(captures->tocs.items[i]);
     free(captures->list.items);

@@ -10,6 +10,7 @@ typedef struct {
     CaptureFile file;
     const char *folder; /* The operand that it was found under; NULL if it was named by itself. */
     ReadOptions options;
+    char *run; /* From --run or --run-by-folder, or NULL. */
 } Capture;
 
 typedef struct {

@@ -7,17 +7,19 @@
 #include "base/error.h"
 #include "base/memory.h"
 
+typedef VECTOR(const char *) Words;
+
 /* Every option of every command. One that was not given is NULL, false, NO_NUMBER or NAN. */
 typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
-    const char *address_threshold, *section;
+    const char *address_threshold, *section, *process, *metric;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
-        frames, no_idle;
+        frames, no_idle, fail_inconclusive, run_by_folder;
     int64_t repeat, rank, pid, jobs, top, width, minimum, step, tid;
     double fail_above, min_share, branch_threshold;
 
-    VECTOR(const char *) operands;
+    Words operands, tags;
     int status; /* For a command that did its work and said what it had to, yet must not exit with 0. */
 } Call;
 
@@ -25,6 +27,7 @@ typedef enum {
     VALUE_NONE,
     VALUE_TEXT,
     VALUE_LAYER,
+    VALUE_PAIRS,  /* KEY=VALUE, any number of times. */
     VALUE_CHOICE, /* One of the words in `value`, which are separated by "|". */
     VALUE_INTEGER,
     VALUE_COUNT,  /* An integer from 0. */
@@ -65,8 +68,8 @@ typedef struct {
     Option options[MAX_OPTIONS]; /* Up to the first with no name. */
 } Command;
 
-extern const Command import_command, layers_command, report_command, query_command, compare_command, stalls_command,
-    export_command, remove_command, rename_command, merge_command, check_command, upgrade_command;
+extern const Command import_command, layers_command, report_command, query_command, compare_command, trend_command,
+    stalls_command, export_command, remove_command, rename_command, merge_command, check_command, upgrade_command;
 
 /* In the order of the help, ending with NULL. */
 extern const Command *const commands[];

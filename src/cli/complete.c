@@ -62,4 +62,5 @@ void add_completions(Buffer *out, int count, char **words) {
                                                        : "run:");
     }
     free(call.operands.items);
+    free(call.tags.items);
 }

@@ -36,6 +36,9 @@ static bool check_usage(const Call *call, Error *error) {
         pipes += strcmp(call->operands.items[i], "-") == 0;
     if (pipes > 1)
         return fail_usage(error, "standard input can be read only once");
+    if (call->run_by_folder && call->run)
+        return fail_usage(error, "--run-by-folder names the runs, so it does not go with --run");
+
     if (call->jobs == 0)
         return fail_usage(error, "--jobs must be at least 1");
     return (!call->name || catalog_check_name(call->name, error)) &&
@@ -73,8 +76,7 @@ static void finish_job(Import *import, Job *job) {
     const Capture *capture = job->capture;
     if (job->is_bystander)
         say("skipped %s: %s", capture->file.path, job->error.message);
-    else if (!job->layer ||
-             !store_capture(&import->storing, &capture->file, &capture->options, job->layer, &job->error))
+    else if (!job->layer || !store_capture(&import->storing, capture, job->layer, &job->error))
         report_failure(import->call, capture->file.path, &job->error);
     layer_free(job->layer);
     job->layer = NULL;
@@ -148,6 +150,10 @@ const Command import_command = {
         {
             {"name", 0, VALUE_TEXT, "LAYER", FIELD(name), "the layer's name (default: the file's, without extensions)"},
             {"run", 0, VALUE_TEXT, "RUN", FIELD(run), "a label for the layers that measure one build"},
+            {"run-by-folder", 0, VALUE_NONE, NULL, FIELD(run_by_folder),
+             "make a run of each folder inside the one given"},
+            {"tag", 0, VALUE_PAIRS, "KEY=VALUE", FIELD(tags), "record a commit, a date or a machine; may be repeated"},
+
             {"repeat", 0, VALUE_COUNT, "N", FIELD(repeat), "which execution of the run this is (default: the next)"},
             {"rank", 0, VALUE_COUNT, "N", FIELD(rank), "which rank or node this is (default: the capture's own)"},
             {"format", 0, VALUE_CHOICE, FORMAT_CHOICES, FIELD(format), "read as this format, whatever the content"},

@@ -65,6 +65,10 @@ static bool store(const Option *option, const char *value, Call *call, Error *er
         text.length -= strcmp(option->value, "PERCENT") == 0 && text_ends(text, "%");
         return (parse_real(text, real) && *real >= 0) ||
                fail_usage(error, "--%s takes a number from 0, not \"%s\"", option->name, value);
+    case VALUE_PAIRS:
+        PUSH(*(Words *)field, value);
+        return (text_contains(text, "=") && !text_starts(text, "=")) ||
+               fail_usage(error, "--%s takes KEY=VALUE, not \"%s\"", option->name, value);
     default:
         *(const char **)field = value;
         if (option->type == VALUE_CHOICE && !is_choice(option, value))

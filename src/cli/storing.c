@@ -9,6 +9,7 @@
 #include "import/xctrace/toc.h"
 #include "output/readable.h"
 #include "output/sink.h"
+#include "session/catalog.h"
 #include "session/writer.h"
 
 void add_notes(Buffer *lines, Text subject, const Layer *layer) {
@@ -43,12 +44,13 @@ static bool was_salvaged(const Layer *layer) {
     return layer->notes.kinds[NOTE_DAMAGE_SKIPPED].count || layer->notes.kinds[NOTE_INPUT_LOST].count;
 }
 
-static void describe_options(Buffer *json, const Call *call, const char *path, const ReadOptions *options,
-                             const Layer *layer) {
-    Hash toc = hash_as_text(options->toc ? options->toc->hash : 0), instance = hash_as_text(file_stamp(path));
+static void describe_options(Buffer *json, const Call *call, const Capture *capture, const Layer *layer) {
+    const ReadOptions *options = &capture->options;
+    Hash toc = hash_as_text(options->toc ? options->toc->hash : 0),
+         instance = hash_as_text(file_stamp(capture->file.path));
     buffer_add_byte(json, '{');
     json_add_optional(json, "name", cell_string(call->name));
-    json_add_optional(json, "run", cell_string(call->run));
+    json_add_optional(json, "run", cell_string(capture->run));
     json_add_optional(json, "repeat", cell_integer(call->repeat));
     json_add_optional(json, "rank", cell_integer(call->rank));
     json_add_optional(json, "salvage", was_salvaged(layer) ? cell_integer(1) : NULL_CELL);
@@ -94,7 +96,8 @@ static void add_contents(Buffer *out, const Layer *layer) {
     buffer_add_string(out, out->length > start ? "" : "an empty layer");
 }
 
-static void add_result(Buffer *out, const Placement *placement, const Placed *placed, const Layer *layer) {
+static void add_result(Buffer *out, const Placement *placement, const Placed *placed, const Layer *layer,
+                       bool has_tags) {
     Buffer line = {0};
     buffer_add_string(&line, placed->already_there ? "Already imported as "
                              : placed->replaced    ? "Replaced "
@@ -107,7 +110,7 @@ static void add_result(Buffer *out, const Placement *placement, const Placed *pl
         buffer_printf(&line, ", rank %" PRId64, placement->rank);
     buffer_add_string(&line, "): ");
     if (placed->already_there)
-        buffer_add_string(&line, "nothing changed");
+        buffer_add_string(&line, has_tags ? "only its tags were set" : "nothing changed");
     else
         add_contents(&line, layer);
     add_printable(out, buffer_text(&line));
@@ -122,11 +125,17 @@ static bool store_and_tell(Storing *storing, const Layer *layer, const Placement
     Sink sink = sink_for_standard_output();
     bool ok = session_begin(&storing->session, error) &&
               session_store_layer(&storing->session, layer, placement, &placed, error);
+    for (Index i = 0; ok && i < storing->call->tags.count; i++) {
+        Buffer pair = {0};
+        utf8_add_valid(&pair, text_of(storing->call->tags.items[i]));
+        ok = catalog_tag(&storing->session, placed.id, buffer_text(&pair), error);
+        buffer_free(&pair);
+    }
     if (ok && !placed.already_there)
         add_notes(&notes, buffer_text(&placed.name), layer);
     if (storing->call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
         buffer_printf(&notes, "--pid does not apply to the %s format, so every process was kept\n", layer->format);
-    add_result(&sink.text, placement, &placed, layer);
+    add_result(&sink.text, placement, &placed, layer, storing->call->tags.count);
     if (ok)
         intern(&storing->stored_ids, KEY(placed.id));
     ok = session_finish(&storing->session, ok, error);
@@ -138,8 +147,8 @@ static bool store_and_tell(Storing *storing, const Layer *layer, const Placement
     return ok;
 }
 
-bool store_capture(Storing *storing, const CaptureFile *file, const ReadOptions *options, const Layer *layer,
-                   Error *error) {
+bool store_capture(Storing *storing, const Capture *capture, const Layer *layer, Error *error) {
+    const CaptureFile *file = &capture->file;
     const Call *call = storing->call;
     Buffer name = {0}, source = {0}, resolved = {0}, source_path = {0}, described = {0};
     if (call->name)
@@ -150,14 +159,14 @@ bool store_capture(Storing *storing, const CaptureFile *file, const ReadOptions 
     if (strcmp(file->path, "-") != 0)
         add_resolved_path(&resolved, file->path);
     utf8_add_valid(&source_path, buffer_text(&resolved));
-    describe_options(&described, call, file->path, options, layer);
+    describe_options(&described, call, capture, layer);
     Hash content = hash_as_text(layer->content_hash), recording = hash_as_text(layer->recording);
     Placement placement = {
         .name = buffer_text(&name),
         .name_is_fixed = call->name != NULL,
         .replace = call->replace,
         .spared = &storing->stored_ids,
-        .run = text_of(call->run),
+        .run = text_of(capture->run),
         .target_pid = layer->target_pid,
         .repeat = call->repeat,
         .rank = call->rank != NO_NUMBER ? call->rank : layer->rank,

@@ -2,9 +2,7 @@
 #ifndef TSDB_CLI_STORING_H
 #define TSDB_CLI_STORING_H
 
-#include "cli/command.h"
-#include "import/folder.h"
-#include "import/format.h"
+#include "cli/captures.h"
 #include "session/session.h"
 
 typedef struct {
@@ -13,8 +11,7 @@ typedef struct {
     Interner stored_ids; /* Of the layers stored so far, which --replace must spare. */
 } Storing;
 
-bool store_capture(Storing *storing, const CaptureFile *file, const ReadOptions *options, const Layer *layer,
-                   Error *error);
+bool store_capture(Storing *storing, const Capture *capture, const Layer *layer, Error *error);
 void storing_finish(Storing *storing);
 
 /* Adds a line for each of a layer's import notes, for say_lines to print on standard error. */

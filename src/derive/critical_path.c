@@ -116,8 +116,8 @@ static Cue find_cue(const Walk *walk, Index index) {
 static Position leave_launch(Walk *walk, Index index) {
     const Launch *launch = &walk->layer->launches.items[index];
     Role role = span_role(walk->layer, &launch->span);
-    const Span *op = launch->op == NO_INDEX ? NULL : &walk->layer->intervals.items[launch->op];
-    StringId name = name_of(walk, op && span_role(walk->layer, op) != ROLE_STEP ? op : &launch->span);
+    StringId name = caller_name(walk->layer, launch->op);
+    name = name ? name : name_of(walk, &launch->span);
     charge(walk, launch->span.start_ns, launch->step,
            role == ROLE_KERNEL       ? PATH_COMPUTE
            : role == ROLE_COLLECTIVE ? PATH_COMMUNICATION

@@ -29,6 +29,7 @@ void derive_layer(Layer *layer) {
 }
 
 void derive_explanations(Layer *layer) {
+    derive_call_groups(layer);
     if (!layer->launches.count && !has_label(layer, is_explained))
         return;
     drop_recomputation(layer);

@@ -33,6 +33,8 @@ enum { EXPLANATIONS_EDITION = 1 };
 
 /* The parts of that. */
 void drop_recomputation(Layer *layer);
+
+void derive_call_groups(Layer *layer);
 void derive_code_totals(Layer *layer);
 void derive_op_variants(Layer *layer);
 void derive_gaps(Layer *layer);

@@ -120,3 +120,42 @@ Index last_to_start(const Layer *layer, const Indexes *selected, Index track, in
     return count && layer->intervals.items[selected->items[count - 1]].track == track ? selected->items[count - 1]
                                                                                       : NO_INDEX;
 }
+
+int64_t *find_self_cpu_times(const Layer *layer) {
+    Index *parent_ops = allocate(layer->intervals.count, sizeof *parent_ops);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        parent_ops[i] = layer->nesting.items[i].parent_op;
+    int64_t *self_ns = find_self_times(layer, parent_ops, is_op_or_call_label);
+    free(parent_ops);
+    return self_ns;
+}
+
+bool is_module_label(const Layer *layer, const Label *label) {
+    (void)layer;
+    return label->role == ROLE_MODULE;
+}
+
+StringId own_name(Layer *layer, const Label *label) {
+    (void)layer;
+    return label->name;
+}
+
+StringId class_name(Layer *layer, const Label *label) {
+    char *name = copy_text(layer_text(layer, label->name));
+    Text class = text_of(name);
+    text_take(&class, "nn.Module: ");
+    size_t underscore = text_find_last_byte(class, '_');
+    Text number = text_from(text_from(class, underscore), 1);
+    if (text_take_digits(&number).length && !number.length)
+        class.length = underscore;
+    StringId id = layer_string(layer, class);
+    free(name);
+    return id;
+}
+
+StringId caller_name(const Layer *layer, Index op) {
+    if (op == NO_INDEX)
+        return 0;
+    const Label *label = &layer->labels.items[layer->intervals.items[op].label];
+    return label->role == ROLE_STEP ? 0 : label->name;
+}

@@ -13,6 +13,16 @@ bool is_op_or_call_label(const Layer *layer, const Label *label);
 /* A Python frame of the user's program, or of a library other than PyTorch and Python's own. */
 bool is_own_frame_label(const Layer *layer, const Label *label);
 
+bool is_module_label(const Layer *layer, const Label *label);
+
+/* What a label's totals go under. The class of "nn.Module: Linear_12" is Linear. */
+typedef StringId (*LabelNaming)(Layer *layer, const Label *label);
+StringId own_name(Layer *layer, const Label *label);
+StringId class_name(Layer *layer, const Label *label);
+
+/* The op's name; 0 for NO_INDEX, and for a step, which is around everything and so tells nothing apart. */
+StringId caller_name(const Layer *layer, Index op);
+
 bool has_label(const Layer *layer, LabelTest test);
 
 /* The caller frees each of these arrays. */
@@ -25,6 +35,9 @@ Index *find_enclosing(const Layer *layer, LabelTest counts);
 
 /* For each interval, its duration less the union of those that name it in `parents` and `subtracts`. */
 int64_t *find_self_times(const Layer *layer, const Index *parents, LabelTest subtracts);
+
+/* For each op, its duration less the ops and launch calls inside it. */
+int64_t *find_self_cpu_times(const Layer *layer);
 
 typedef VECTOR(Index) Indexes;
 

@@ -9,34 +9,10 @@ static void count_span(Layer *layer, const Span *span, int64_t self_ns) {
     add_to(&label->self_ns, self_ns);
 }
 
-static bool is_module_label(const Layer *layer, const Label *label) {
-    (void)layer;
-    return label->role == ROLE_MODULE;
-}
-
-static StringId own_name(Layer *layer, const Label *label) {
-    (void)layer;
-    return label->name;
-}
-
-/* "nn.Module: Linear_12" is an instance of Linear. */
-static StringId class_name(Layer *layer, const Label *label) {
-    char *name = copy_text(layer_text(layer, label->name));
-    Text class = text_of(name);
-    text_take(&class, "nn.Module: ");
-    size_t underscore = text_find_last_byte(class, '_');
-    Text number = text_from(text_from(class, underscore), 1);
-    if (text_take_digits(&number).length && !number.length)
-        class.length = underscore;
-    StringId id = layer_string(layer, class);
-    free(name);
-    return id;
-}
-
 /* Ops, modules and frames are summed alike: they nest, and own the launches made inside them. */
 typedef struct {
     LabelTest counts, subtracts;
-    StringId (*name_of)(Layer *layer, const Label *label);
+    LabelNaming name_of;
 } ScopeKind;
 
 typedef struct {

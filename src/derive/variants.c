@@ -37,15 +37,6 @@ static Signature signature_of(Variants *variants, Index interval) {
     return variants->signatures.items[index];
 }
 
-static int64_t *find_self_cpu_times(const Layer *layer) {
-    Index *parent_ops = allocate(layer->intervals.count, sizeof *parent_ops);
-    for (Index i = 0; i < layer->intervals.count; i++)
-        parent_ops[i] = layer->nesting.items[i].parent_op;
-    int64_t *self_ns = find_self_times(layer, parent_ops, is_op_or_call_label);
-    free(parent_ops);
-    return self_ns;
-}
-
 void derive_op_variants(Layer *layer) {
     if (!has_label(layer, is_op_label))
         return;

@@ -41,6 +41,7 @@ void layer_free(Layer *layer) {
                       layer->module_classes.items,
                       layer->own_frames.items,
                       layer->op_variants.items,
+                      layer->call_groups.items,
                       layer->path.items,
                       layer->gaps.items,
                       layer->waits.items,

@@ -38,6 +38,8 @@ typedef struct {
     VECTOR(OpKernel) op_kernels;
     Scopes module_classes, own_frames;
     VECTOR(OpVariant) op_variants;
+
+    VECTOR(CallGroup) call_groups;
     VECTOR(PathTotal) path;
     VECTOR(Gap) gaps;
     VECTOR(Wait) waits;

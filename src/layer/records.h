@@ -112,6 +112,25 @@ typedef struct {
     int64_t calls, self_cpu_ns, gpu_ns, flops;
 } OpVariant;
 
+typedef enum { COST_KERNEL, COST_OP_GPU, COST_OP_CPU, COST_INTERVAL, COST_MODULE, COST_FRAME } CostKind;
+
+typedef struct {
+    int64_t calls, total_ns, median_ns;
+} CallTotal;
+
+/* What makes calls alike. */
+typedef struct {
+    CostKind kind;
+    uint32_t is_echo; /* Wide, since keys are compared as bytes. */
+    StringId pid, name, input_shapes, input_types, caller, direction;
+} CallKey;
+
+typedef struct {
+    CallKey key;
+    bool has_short_call; /* One that is no step, and lasts under half the capture. */
+    CallTotal all, in_steps;
+} CallGroup;
+
 typedef enum { PATH_COMPUTE, PATH_COMMUNICATION, PATH_MEMORY, PATH_LAUNCH_GAP, PATH_HOST, PATH_INPUT } PathCategory;
 
 /* The time on the critical path of one step, category and name. */

@@ -23,6 +23,7 @@ typedef struct {
     double scale;
     bool is_numeric;
     bool is_prose; /* A last column of sentences, which runs on instead of being cut. */
+    bool is_whole; /* Never cut, as numbers are not. */
     size_t width;
 } Column;
 
@@ -35,7 +36,24 @@ size_t page_width(const Sink *sink) {
     return parse_integer(text_of(getenv("COLUMNS")), &columns) && columns > 0 ? (size_t)columns : USUAL_WIDTH;
 }
 
-void add_markdown_text(Buffer *out, Text printable) {
+void add_code_span(Buffer *out, Text printable, bool in_table) {
+    size_t fence = 1;
+    for (size_t i = 0, run = 0; i < printable.length; i++) {
+        run = printable.bytes[i] == '`' ? run + 1 : 0;
+        fence = run >= fence ? run + 1 : fence;
+    }
+    buffer_add_repeated(out, '`', printable.length ? fence : 0);
+    buffer_add_string(out, fence > 1 ? " " : "");
+    for (size_t i = 0; i < printable.length; i++) {
+        buffer_add_string(out, in_table && printable.bytes[i] == '|' ? "\\" : "");
+        buffer_add_byte(out, printable.bytes[i]);
+    }
+    buffer_add_string(out, fence > 1 ? " " : "");
+    buffer_add_repeated(out, '`', printable.length ? fence : 0);
+}
+
+static void add_escaped(Buffer *out, Text printable) {
+
     for (size_t i = 0; i < printable.length; i++) {
         char c = printable.bytes[i];
         bool in_word = i && i + 1 < printable.length &&
@@ -43,10 +61,23 @@ void add_markdown_text(Buffer *out, Text printable) {
                        (is_letter(printable.bytes[i + 1]) || is_digit(printable.bytes[i + 1]));
         if (c == '<' || c == '>' || c == '&')
             buffer_add_string(out, c == '<' ? "&lt;" : c == '>' ? "&gt;" : "&amp;");
-        else if (strchr("\\`*[]|~$#!@", c) || (c == '_' && !in_word))
+        else if (strchr("\\`*[]|~$!", c) || (c == '_' && !in_word))
             buffer_printf(out, "\\%c", c);
         else
             buffer_add_byte(out, c);
+    }
+}
+
+/* GitHub makes links of @name and #12 even when they are escaped, but not in a code span. */
+void add_markdown_text(Buffer *out, Text printable) {
+    while (printable.length) {
+        Text word = text_before(printable, text_find_byte(printable, ' '));
+        if (text_contains(word, "@") || text_contains(word, "#"))
+            add_code_span(out, word, true);
+        else
+            add_escaped(out, word);
+        buffer_add(out, text_before(text_from(printable, word.length), 1));
+        printable = text_from(printable, word.length + 1);
     }
 }
 
@@ -116,7 +147,10 @@ static Columns measure(const Printer *printer, const Table *rows, Buffer *scratc
         if (printer->readable)
             choose_unit(&column);
         column.is_prose =
-            printer->readable && (text_is(column.heading, "message") || text_is(column.heading, "problem"));
+            printer->readable && (text_is(column.heading, "message") || text_is(column.heading, "problem") ||
+                                  text_is(column.heading, "structure"));
+        column.is_whole = printer->readable && (text_is(column.heading, "verdict") ||
+                                                text_is(column.heading, "cause") || text_is(column.heading, "runs"));
         column.width = display_width(cell_as_text(scratch, rows, NO_INDEX, &column));
         bool has_values = !printer->readable || !table_row_count(rows);
         for (Index row = 0; row < table_row_count(rows); row++) {
@@ -126,6 +160,7 @@ static Columns measure(const Printer *printer, const Table *rows, Buffer *scratc
             column.is_numeric &= reads_as_number(cell);
             has_values |= cell.type != CELL_NULL;
         }
+        column.is_whole |= column.is_numeric;
         if (has_values)
             PUSH(columns, column);
     }
@@ -137,7 +172,7 @@ static size_t width_under(const Columns *columns, size_t cap) {
     for (Index i = 0; i < columns->count; i++)
         if (!columns->items[i].is_prose)
             total += (i ? GAP : 0) +
-                     (columns->items[i].is_numeric || columns->items[i].width < cap ? columns->items[i].width : cap);
+                     (columns->items[i].is_whole || columns->items[i].width < cap ? columns->items[i].width : cap);
     return total;
 }
 
@@ -146,7 +181,7 @@ static void narrow(Columns *columns, size_t cap, size_t room) {
     while (cap > NARROWEST && width_under(columns, cap) > room)
         cap--;
     for (Index i = 0; i < columns->count; i++)
-        if (!columns->items[i].is_numeric && !columns->items[i].is_prose && columns->items[i].width > cap)
+        if (!columns->items[i].is_whole && !columns->items[i].is_prose && columns->items[i].width > cap)
             columns->items[i].width = cap;
 }
 
@@ -160,7 +195,11 @@ static void print_row(Printer *printer, const Table *rows, Index row, const Colu
         Text text = buffer_text(&scratch[1]);
         if (printer->style == STYLE_MARKDOWN) {
             buffer_add_string(out, "| ");
-            add_markdown_text(out, text);
+            if (row != NO_INDEX && printer->has_code &&
+                (text_is(column->heading, "name") || text_is(column->heading, "structure")))
+                add_code_span(out, text, true);
+            else
+                add_markdown_text(out, text);
             buffer_add_string(out, i + 1 < columns->count ? " " : " |");
             continue;
         }

@@ -1,4 +1,4 @@
-/* The two styles for people, which lay rows out in columns. For print.c alone. */
+/* The two styles for people, which lay rows out in columns. */
 #ifndef TSDB_OUTPUT_COLUMNS_H
 #define TSDB_OUTPUT_COLUMNS_H
 
@@ -10,5 +10,7 @@ void print_columns(Printer *printer, const Table *rows);
 size_t page_width(const Sink *sink);
 
 void add_markdown_text(Buffer *out, Text printable);
+
+void add_code_span(Buffer *out, Text printable, bool in_table);
 
 #endif

@@ -1,39 +1,69 @@
 #include "output/comparison_text.h"
 
+#include "base/utf8.h"
+#include "output/findings.h"
 #include "output/readable.h"
 
 /* An unclear change this large is shown too: more repeats might settle it. */
 enum { ROWS_FOR_PEOPLE = 5, SUSPECT_PERCENT = 20 };
 
-static void add_columns(Table *table, Text names) {
-    while (names.length)
-        table_add_column(table, text_take_word(&names));
+/* A comment on GitHub holds 65,536 characters. The rest is for the sentences. */
+enum { MARKDOWN_TABLE_BYTES = 48000, LONGEST_CELL_BYTES = 400, BYTES_AROUND_A_ROW = 200 };
+
+typedef struct {
+    Sink *sink;
+    Style style;
+    const Comparison *comparison;
+    int64_t top, bytes_left;
+    Table table;
+    Buffer text;
+} Listing;
+
+void add_columns(Table *table, const char *names) {
+    for (Text rest = text_of(names); rest.length;)
+        table_add_column(table, text_take_word(&rest));
 }
 
-/* Means of whole numbers are mostly whole, and then print as such. */
-static Cell number_cell(double number) {
+Cell number_cell(double number) {
     return fabs(number) < 0x1p53 && number == floor(number) ? cell_integer((int64_t)number) : cell_real(number);
+}
+
+void add_cells(Table *table, Cells cells) {
+    for (size_t i = 0; i < cells.count; i++)
+        table_add(table, cells.items[i]);
+}
+
+/* On the critical path, what changed is the category. */
+static Cell cause_cell(const Comparison *comparison, const Change *change) {
+    return change->kind == KIND_PATH ? cell_text(comparison_text(comparison, change->caller))
+                                     : cell_string(change->cause);
 }
 
 void comparison_rows(const Comparison *comparison, int64_t top, Table *rows) {
     add_columns(
         rows,
-        TEXT(
-            "kind name unit base new base_count new_count delta percent ci_low ci_high p verdict p_adjusted cause fails"));
+        "kind name unit base new base_count new_count delta percent ci_low ci_high p verdict p_adjusted cause fails"
+        " blame structure basis base_typical new_typical replaces base_repeats new_repeats");
     int64_t taken = 0;
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *c = &comparison->changes.items[i];
+        const Test *total = &c->tests[TOTAL], *basis = &c->tests[c->basis];
         taken = i && c[-1].kind == c->kind ? taken + 1 : 0;
         if (top != NO_NUMBER && c->kind != KIND_HEADLINE && taken >= top)
             continue;
-        Cells cells = CELLS(cell_string(comparison->kinds.items[c->kind].name), cell_text(change_name(comparison, c)),
-                            cell_text(change_unit(comparison, c)), number_cell(c->value[BASE]),
-                            number_cell(c->value[NEW]), number_cell(c->count[BASE]), number_cell(c->count[NEW]),
-                            number_cell(change_delta(c)), cell_real(c->percent), cell_real(c->ci_low),
-                            cell_real(c->ci_high), cell_real(c->p), cell_string(verdict_name(c->verdict)),
-                            cell_real(c->p_adjusted), cell_string(change_cause(comparison, c)), cell_integer(c->fails));
-        for (size_t cell = 0; cell < cells.count; cell++)
-            table_add(rows, cells.items[cell]);
+        add_cells(rows,
+                  CELLS(cell_string(comparison->kinds.items[c->kind].name), cell_text(change_name(comparison, c)),
+                        cell_text(change_unit(comparison, c)), number_cell(total->mean[BASE]),
+                        number_cell(total->mean[NEW]), number_cell(c->count[BASE]), number_cell(c->count[NEW]),
+                        number_cell(change_delta(c)), cell_real(change_percent(c, TOTAL)), cell_real(total->ci_low),
+                        cell_real(total->ci_high), cell_real(basis->p), cell_string(verdict_name(c)),
+                        cell_real(basis->p_adjusted), cause_cell(comparison, c), cell_integer(c->fails)));
+        add_cells(rows, CELLS(cell_integer(c->blame ? c->blame : NO_NUMBER),
+                              cell_text(comparison_text(comparison, c->structure)),
+                              cell_string(c->basis == TYPICAL ? "typical" : "total"),
+                              number_cell(c->tests[TYPICAL].mean[BASE]), number_cell(c->tests[TYPICAL].mean[NEW]),
+                              cell_text(comparison_text(comparison, c->replaces)), cell_integer(c->present[BASE]),
+                              cell_integer(c->present[NEW])));
     }
 }
 
@@ -49,49 +79,121 @@ void add_comparison_title(Buffer *out, const Comparison *comparison) {
 }
 
 /* Moves the text into the table as its next cell. */
-static void end_cell(Table *table, Buffer *text) {
-    table_add(table, text->length ? cell_text(buffer_text(text)) : NULL_CELL);
-    text->length = 0;
+static void end_cell(Listing *listing) {
+    Text text = buffer_text(&listing->text);
+    text = listing->style == STYLE_MARKDOWN ? utf8_cut(text, LONGEST_CELL_BYTES) : text;
+    table_add(&listing->table, text.length ? cell_text(text) : NULL_CELL);
+    listing->bytes_left -= 2 * (int64_t)text.length;
+    listing->text.length = 0;
 }
 
-static void add_readable_row(Table *table, const Comparison *comparison, const Change *change, Buffer *text) {
-    Text unit = change_unit(comparison, change);
-    table_add(table, cell_text(change_name(comparison, change)));
+static bool has_room(const Listing *listing) {
+    return listing->style != STYLE_MARKDOWN || listing->bytes_left > 0;
+}
+
+static void add_amounts(Listing *listing, Text name, const double *const values[SIDE_COUNT], Text unit) {
+    double delta = (values[NEW] ? *values[NEW] : 0) - (values[BASE] ? *values[BASE] : 0);
+    listing->bytes_left -= BYTES_AROUND_A_ROW;
+    buffer_add(&listing->text, name);
+    end_cell(listing);
     for (int side = 0; side < SIDE_COUNT; side++) {
-        if (change->present[side])
-            add_amount(text, change->value[side], unit);
-        end_cell(table, text);
+        if (values[side])
+            add_amount(&listing->text, *values[side], unit);
+        end_cell(listing);
     }
-    buffer_add_string(text, change_delta(change) > 0 ? "+" : "");
-    add_amount(text, change_delta(change), unit);
-    end_cell(table, text);
-    if (!isnan(change->percent) && change->present[NEW])
-        buffer_printf(text, "%+.1f%%", change->percent);
-    end_cell(table, text);
-    if (!isnan(change->ci_low))
-        buffer_printf(text, "%+.1f..%+.1f%%", change->ci_low, change->ci_high);
-    end_cell(table, text);
-    buffer_printf(text, "%s%s", verdict_name(change->verdict), change->fails ? ", FAILS" : "");
-    end_cell(table, text);
-    table_add(table, cell_string(change_cause(comparison, change)));
-    if (change_cause(comparison, change) && fabs(change->count[NEW] / change->count[BASE] - 1) > 1e-9) {
-        add_quantity(text, change->count[BASE]);
-        buffer_add_string(text, " to ");
-        add_quantity(text, change->count[NEW]);
-    }
-    end_cell(table, text);
+    buffer_add_string(&listing->text, delta > 0 ? "+" : "");
+    add_amount(&listing->text, delta, unit);
+    end_cell(listing);
 }
 
-/* Every op is also an interval, and once is enough. */
-static bool repeats_an_op(const Comparison *comparison, const Change *change) {
-    return change->kind == KIND_INTERVAL && !change->fails && has_namesake(comparison, change, KIND_OP_CPU);
+static void add_values(Listing *listing, const Change *change) {
+    const double *means = change->tests[TOTAL].mean;
+    const double *values[] = {change->present[BASE] ? &means[BASE] : NULL, change->present[NEW] ? &means[NEW] : NULL};
+    add_amounts(listing, change_name(listing->comparison, change), values, change_unit(listing->comparison, change));
 }
 
-static void print_kind(Sink *sink, Style style, const Comparison *comparison, Index kind, int64_t top) {
-    Table table = {0};
-    Buffer text = {0};
+static void add_verdict(Listing *listing, const Change *change) {
+    const Side *sides = listing->comparison->sides;
+    buffer_add_string(&listing->text, verdict_name(change));
+    buffer_add_string(&listing->text, change->basis == TYPICAL ? " typically" : "");
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (!change->present[!side] && change->present[side] < sides[side].repeats)
+            buffer_printf(&listing->text, " in %u of %u repeats", change->present[side], sides[side].repeats);
+    buffer_add_string(&listing->text, change->fails ? ", FAILS" : "");
+    end_cell(listing);
+}
+
+static void add_readable_row(Listing *listing, const Change *change) {
+    const Test *total = &change->tests[TOTAL];
+    Buffer *text = &listing->text;
+    add_values(listing, change);
+    if (!isnan(change_percent(change, TOTAL)) && change->present[NEW])
+        buffer_printf(text, "%+.1f%%", change_percent(change, TOTAL));
+    end_cell(listing);
+    if (!isnan(total->ci_low))
+        buffer_printf(text, "%+.1f..%+.1f%%", total->ci_low, total->ci_high);
+    end_cell(listing);
+    add_verdict(listing, change);
+    table_add(&listing->table, cell_string(change->cause));
+    buffer_add_string(text, change->replaces != NO_INDEX ? "was " : "");
+    add_name(text, STYLE_TABLE,
+             comparison_text(listing->comparison, change->replaces != NO_INDEX ? change->replaces : change->structure));
+    end_cell(listing);
+}
+
+/* Prints the title that is in `text`, and the table. */
+static void finish_table(Listing *listing) {
+    buffer_add_byte(&listing->sink->text, '\n');
+    print_heading(listing->sink, listing->style, 2, buffer_text(&listing->text));
+    Printer printer = {.sink = listing->sink, .style = listing->style, .readable = true, .has_code = true};
+    if (table_row_count(&listing->table))
+        printer_add(&printer, &listing->table);
+    printer_finish(&printer);
+}
+
+static void start_table(Listing *listing, const char *columns) {
+    table_free(&listing->table);
+    listing->table = (Table){0};
+    listing->text.length = 0;
+    add_columns(&listing->table, columns);
+}
+
+static void print_path(Listing *listing) {
+    const Comparison *comparison = listing->comparison;
+    double all[SIDE_COUNT] = {0}, rest[SIDE_COUNT] = {0};
+    Index left_out = 0;
+    start_table(listing, "name base new delta category");
+    for (Index i = 0; i < comparison->changes.count; i++) {
+        const Change *change = &comparison->changes.items[i];
+        if (change->kind != KIND_PATH)
+            continue;
+        bool is_shown =
+            table_row_count(&listing->table) < listing->top && has_room(listing) && change_delta(change) != 0;
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            all[side] += change_value(change, side);
+            rest[side] += is_shown ? 0 : change_value(change, side);
+        }
+        left_out += !is_shown;
+        if (!is_shown)
+            continue;
+        add_values(listing, change);
+        table_add(&listing->table, cause_cell(comparison, change));
+    }
+    for (int is_sum = !left_out; is_sum < 2 && table_row_count(&listing->table); is_sum++) {
+        const double *values = is_sum ? all : rest;
+        add_amounts(listing, is_sum ? TEXT("= wall time") : TEXT("(the rest)"),
+                    (const double *[]){&values[BASE], &values[NEW]}, TEXT("ns"));
+        table_add(&listing->table, NULL_CELL);
+    }
+    buffer_add_string(&listing->text, "Critical path: the changes that add up to the change in wall time");
+    if (table_row_count(&listing->table))
+        finish_table(listing);
+}
+
+static void print_kind(Listing *listing, Index kind) {
+    const Comparison *comparison = listing->comparison;
     Index names = 0, changed = 0;
-    add_columns(&table, TEXT("name base new delta change interval verdict cause calls"));
+    start_table(listing, "name base new delta change interval verdict cause structure");
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *change = &comparison->changes.items[i];
         if (change->kind != kind || repeats_an_op(comparison, change))
@@ -99,62 +201,68 @@ static void print_kind(Sink *sink, Style style, const Comparison *comparison, In
         names++;
         bool is_change =
             change->verdict != VERDICT_UNCLEAR && change_delta(change) != 0 && (change->matters || !comparison->tested);
-        bool is_suspect = change->matters && fabs(change->percent) >= (double)SUSPECT_PERCENT;
+        bool is_rare = (!change->present[BASE] || !change->present[NEW]) &&
+                       100 * fabs(change_delta(change)) >= comparison->options.min_share * change->whole;
+        bool is_suspect = change->blame || is_rare ||
+                          (change->matters && fabs(change_percent(change, TOTAL)) >= (double)SUSPECT_PERCENT);
         changed += is_change;
-        if (kind == KIND_HEADLINE ||
-            (table_row_count(&table) < top && (is_change || is_suspect || comparison->options.kind)))
-            add_readable_row(&table, comparison, change, &text);
+        if (has_room(listing) && (kind == KIND_HEADLINE || (table_row_count(&listing->table) < listing->top &&
+                                                            (is_change || is_suspect || comparison->options.kind))))
+            add_readable_row(listing, change);
     }
-    buffer_add_string(&text, comparison->kinds.items[kind].title);
+    buffer_add_string(&listing->text, comparison->kinds.items[kind].title);
     if (kind != KIND_HEADLINE)
-        buffer_printf(&text, ": %u of %u %s%s", changed, names, comparison->tested ? "clearly changed" : "differ",
-                      changed > table_row_count(&table) ? " (--top shows more)" : "");
-    if (names) {
-        buffer_add_byte(&sink->text, '\n');
-        print_heading(sink, style, 2, buffer_text(&text));
-    }
-    if (table_row_count(&table))
-        print_table(sink, style, &table);
-    table_free(&table);
-    buffer_free(&text);
+        buffer_printf(&listing->text, ": %u of %u %s%s", changed, names,
+                      comparison->tested ? "clearly changed" : "differ",
+                      !has_room(listing)                           ? " (more would not fit in a comment)"
+                      : changed > table_row_count(&listing->table) ? " (--top shows more)"
+                                                                   : "");
+    if (names)
+        finish_table(listing);
 }
 
-static void print_gate(Sink *sink, Style style, const Comparison *comparison) {
-    bool fails = false;
-    for (Index i = 0; i < comparison->changes.count; i++)
-        fails |= comparison->changes.items[i].fails;
-    Buffer line = {0};
-    buffer_printf(&line, "%s: %s slower by more than %g%%.", fails ? "FAILED" : "Passed",
-                  fails ? "something is" : "nothing was found", comparison->options.fail_above);
-    buffer_add_byte(&sink->text, '\n');
-    print_paragraph(sink, style, buffer_text(&line));
-    buffer_free(&line);
-}
-
-void print_comparison(Sink *sink, Style style, const Comparison *comparison, int64_t top) {
-    if (!style_is_for_people(style)) {
-        Table rows = {0};
-        comparison_rows(comparison, top, &rows);
-        print_table(sink, style, &rows);
-        table_free(&rows);
-        return;
-    }
-    Buffer title = {0};
-    add_comparison_title(&title, comparison);
-    print_heading(sink, style, 1, buffer_text(&title));
-    buffer_free(&title);
+static void print_for_people(Listing *listing) {
+    const Comparison *comparison = listing->comparison;
+    Sink *sink = listing->sink;
+    Style style = listing->style;
+    add_comparison_title(&listing->text, comparison);
+    print_heading(sink, style, 1, buffer_text(&listing->text));
+    listing->text.length = 0;
+    add_outcome(&listing->text, style, comparison);
+    print_finding(sink, style, &listing->text);
+    print_blame(sink, style, comparison);
+    add_gate(&listing->text, style, comparison);
+    print_finding(sink, style, &listing->text);
+    print_path(listing);
     for (Index kind = 0; kind < comparison->kinds.count; kind++)
-        print_kind(sink, style, comparison, kind, top == NO_NUMBER ? ROWS_FOR_PEOPLE : top);
+        if (kind != KIND_PATH)
+            print_kind(listing, kind);
     if (comparison->tested) {
         buffer_add_byte(&sink->text, '\n');
-        print_paragraph(sink, style,
-                        TEXT("Intervals are at 95% confidence. Verdicts also allow for the number of names tested."));
+        print_paragraph(
+            sink, style,
+            TEXT(
+                "Intervals are of totals, at 95% confidence. Verdicts also test typical costs, and allow for the number of tests."));
     }
-    if (!isnan(comparison->options.fail_above))
-        print_gate(sink, style, comparison);
     /* Markdown is read far from the standard error that the remarks also go to. */
     for (Index i = 0; style == STYLE_MARKDOWN && i < comparison->remarks.count; i++) {
         buffer_add_byte(&sink->text, '\n');
         print_paragraph(sink, style, text_of(comparison->remarks.items[i]));
     }
+}
+
+void print_comparison(Sink *sink, Style style, const Comparison *comparison, int64_t top) {
+    Listing listing = {.sink = sink,
+                       .style = style,
+                       .comparison = comparison,
+                       .top = top == NO_NUMBER ? ROWS_FOR_PEOPLE : top,
+                       .bytes_left = MARKDOWN_TABLE_BYTES};
+    if (style_is_for_people(style)) {
+        print_for_people(&listing);
+    } else {
+        comparison_rows(comparison, top, &listing.table);
+        print_table(sink, style, &listing.table);
+    }
+    table_free(&listing.table);
+    buffer_free(&listing.text);
 }

@@ -11,6 +11,12 @@ void print_comparison(Sink *sink, Style style, const Comparison *comparison, int
 /* Fills the empty `rows` as JSON has them. */
 void comparison_rows(const Comparison *comparison, int64_t top, Table *rows);
 
+/* For tables of changes. The names of the columns are separated by spaces. Means of whole numbers are mostly whole,
+ * and number_cell then gives them as such. */
+void add_columns(Table *table, const char *names);
+void add_cells(Table *table, Cells cells);
+Cell number_cell(double number);
+
 /* Such as "main (5 repeats) against branch (5 repeats), per step". */
 void add_comparison_title(Buffer *out, const Comparison *comparison);
 

@@ -14,13 +14,15 @@ static inline bool style_is_for_people(Style style) {
     return style == STYLE_TABLE || style == STYLE_MARKDOWN;
 }
 
-/* Prints one result, which may come in several batches of rows. Fill in the first three members. */
+/* Prints one result, which may come in several batches of rows. Fill in the first four members. */
 typedef struct {
     Sink *sink;
     Style style;
     /* In the styles for people: gives numbers the units that their columns' names tell, leaves out columns that
      * are NULL throughout, and shortens text even where there is no terminal. The rows must come in one batch. */
     bool readable;
+
+    bool has_code; /* In Markdown, the columns name and structure go in code spans. */
 
     bool started, has_rows;
     VECTOR(size_t) widths;

@@ -21,7 +21,7 @@ static void work(Task *task) {
     Worker *worker = (Worker *)task;
     for (Index i; (i = atomic_fetch_add(worker->next, 1)) < worker->queries->count;) {
         const BatchQuery *item = &worker->queries->items[i];
-        Query query = query_start(worker->session, item->sql, NO_CELLS);
+        Query query = query_start(worker->session, item->sql, item->parameters);
         query_fill(&query, item->rows, item->limit);
         if (item->has_more)
             *item->has_more = query_next(&query);

@@ -10,6 +10,7 @@ typedef struct {
     Index limit;    /* The most rows to take, or NO_INDEX. */
     Table *rows;    /* Empty. */
     bool *has_more; /* May be NULL. */
+    Cells parameters;
 } BatchQuery;
 
 typedef VECTOR(BatchQuery) BatchQueries;

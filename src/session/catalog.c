@@ -88,15 +88,30 @@ bool catalog_find_all(Session *session, LayerIds *ids, Error *error) {
     return query_finish(&all, error);
 }
 
+bool catalog_runs(Session *session, Table *runs, Error *error) {
+    return session_table(session, "SELECT run FROM layers WHERE run IS NOT NULL GROUP BY run ORDER BY min(id)",
+                         NO_CELLS, runs, error);
+}
+
+bool catalog_tag(Session *session, int64_t id, Text pair, Error *error) {
+    Cell key = cell_text(text_take_until(&pair, '='));
+    return session_execute(session, "DELETE FROM tags WHERE layer_id = ?1 AND key = ?2", CELLS(cell_integer(id), key),
+                           error) &&
+           session_execute(session, "INSERT INTO tags (layer_id, key, value) VALUES (?1, ?2, coalesce(?3, ''))",
+                           CELLS(cell_integer(id), key, cell_text(pair)), error);
+}
+
+#define TAGS "(SELECT group_concat(t.key || '=' || t.value, ' ') FROM tags t WHERE t.layer_id = layers.id) AS tags"
+
 #define NOTES "(SELECT count(*) FROM import_notes WHERE layer_id = layers.id) AS notes"
 
 bool catalog_describe(Session *session, bool for_people, Table *layers, Error *error) {
     const char *sql =
         for_people
             ? "SELECT name, format, run, repeat, rank, (SELECT 1e9 * seconds FROM layer_lengths WHERE layer_id = layers.id) AS length_ns, " NOTES
-              ", source FROM layers ORDER BY id"
+              ", " TAGS ", source FROM layers ORDER BY id"
             : "SELECT id, name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, imported_at, " NOTES
-              " FROM layers ORDER BY id";
+              ", " TAGS " FROM layers ORDER BY id";
     return session_table(session, sql, NO_CELLS, layers, error);
 }
 

@@ -26,6 +26,12 @@ bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Erro
 /* Adds every layer, in the order of import. */
 bool catalog_find_all(Session *session, LayerIds *ids, Error *error);
 
+/* Fills the empty table with the name of each run, in the order of import. */
+bool catalog_runs(Session *session, Table *runs, Error *error);
+
+/* Inside a transaction: gives a layer the tag KEY=VALUE, in place of any with that key. */
+bool catalog_tag(Session *session, int64_t id, Text pair, Error *error);
+
 /* Fills the empty table with a row for each layer: a few columns for people, or else all that scripts need. */
 bool catalog_describe(Session *session, bool for_people, Table *layers, Error *error);
 

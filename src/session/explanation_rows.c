@@ -36,6 +36,25 @@ static void variant_row(Writer *w, Index i, Row *row) {
     put(row, "flops", cell_integer(variant->flops));
 }
 
+static void call_group_row(Writer *w, Index i, Row *row) {
+    static const char *const kinds[] = {"kernel", "op_gpu", "op_cpu", "interval", "module", "frame"};
+    const CallGroup *group = &w->layer->call_groups.items[i];
+    put(row, "kind", cell_string(kinds[group->key.kind]));
+    put(row, "name", string_cell(w, group->key.name));
+    put(row, "pid", number_or_string(w, group->key.pid));
+    put(row, "input_shapes", string_cell(w, group->key.input_shapes));
+    put(row, "input_types", string_cell(w, group->key.input_types));
+    put(row, "caller", string_cell(w, group->key.caller));
+    put(row, "direction", string_cell(w, group->key.direction));
+    put(row, "nature", cell_string(group->key.is_echo ? "echo" : group->has_short_call ? NULL : "wrapper"));
+    put(row, "calls", cell_integer(group->all.calls));
+    put(row, "total_ns", cell_integer(group->all.total_ns));
+    put(row, "median_ns", cell_integer(group->all.median_ns));
+    put(row, "step_calls", cell_integer(group->in_steps.calls));
+    put(row, "step_total_ns", cell_integer(group->in_steps.total_ns));
+    put(row, "step_median_ns", cell_integer(group->in_steps.median_ns));
+}
+
 static void class_row(Writer *w, Index i, Row *row) {
     put(row, "kind", cell_string("module"));
     put_scope(w, &w->layer->module_classes.items[i], row);
@@ -52,6 +71,8 @@ bool write_explanation_rows(Writer *w) {
            write_table(w, "launch_gaps", layer->gaps.count, NULL, gap_row) &&
            write_table(w, "blocking_calls", layer->waits.count, NULL, wait_row) &&
            write_table(w, "op_variants", layer->op_variants.count, NULL, variant_row) &&
+           write_table(w, "call_groups", layer->call_groups.count, NULL, call_group_row) &&
+
            write_table(w, "code_totals", layer->module_classes.count, NULL, class_row) &&
            write_table(w, "code_totals", layer->own_frames.count, NULL, own_frame_row);
 }

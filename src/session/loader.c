@@ -70,6 +70,7 @@ static void load_interval(Loader *loader, Query *row) {
         span.label = layer_plain_label(layer, span.label);
     PUSH(layer->nesting, (Nesting){query_integer(row, SPAN_END), index_of(&loader->ids->intervals, row, SPAN_END + 1),
                                    index_of(&loader->ids->intervals, row, SPAN_END + 2), 0});
+    layer_cover(layer, span.start_ns, span_end(&span));
     PUSH(layer->intervals, span);
     PUSH(loader->ids->intervals, query_integer(row, SPAN_ID));
 }
@@ -97,6 +98,8 @@ static void load_launch(Loader *loader, Query *row) {
                                                   : text_is(query_text(row, ACTIVITY), role_activity(ROLE_COLLECTIVE))
                                                       ? ROLE_COLLECTIVE
                                                       : ROLE_KERNEL;
+    if (launch.span.start_ns != NO_NUMBER)
+        layer_cover(layer, launch.span.start_ns, span_end(&launch.span));
     PUSH(layer->launches, launch);
     PUSH(loader->ids->launches, query_integer(row, SPAN_ID));
 }

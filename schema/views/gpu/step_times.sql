@@ -2,6 +2,13 @@ CREATE VIEW step_times (
     -- The step time of a layer with profiler steps.
     layer, layer_id,
     count, -- How many steps it has.
-    value -- The mean of step_summary.step_ns, in ns.
+    value, -- The mean of step_summary.step_ns, in ns.
+    median -- Its median, in ns.
 ) AS
-SELECT count(*), avg(step_ns) FROM step_summary WHERE layer_id = :layer GROUP BY layer_id;
+SELECT count(*), avg(step_ns),
+    {median(step_ns)}
+FROM (
+    SELECT step_ns,
+        {ranked(step_ns IS NULL; step_ns)}
+    FROM step_summary WHERE layer_id = :layer)
+GROUP BY true;

@@ -243,15 +243,13 @@ static bool read_row(Reader *reader, Text row) {
         return read_sample(reader, time, row);
     else if (text_is(kind, "Stack"))
         return read_stack_row(reader, time, row);
-    else if (reader->in_header)
-        return true;
     else if (text_is(kind, "ThreadName"))
         return read_thread_name(reader, row);
     else if (text_is(kind, "Mark"))
         return read_mark(reader, time, row);
     else if (text_starts(kind, "OS Version:"))
         read_summary(reader, row);
-    else
+    else if (!reader->in_header)
         layer_note(reader->reading->layer, NOTE_OTHER_EVENT, kind);
     return true;
 }

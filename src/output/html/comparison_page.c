@@ -1,5 +1,6 @@
 #include "base/json.h"
 #include "output/comparison_text.h"
+#include "output/findings.h"
 #include "output/html/flames.h"
 #include "output/html/pages.h"
 
@@ -12,6 +13,24 @@ typedef struct {
     Flames flames;
 } ComparisonPage;
 
+static void add_findings(Buffer *out, const Comparison *comparison) {
+    enum { OUTCOME, GATE = 4 }; /* The three that are blamed come between. */
+    Buffer line = {0};
+    buffer_add_string(out, ",\"findings\":[");
+    for (int place = OUTCOME; place <= GATE; place++, line.length = 0) {
+        if (place == OUTCOME || place == GATE)
+            (place == GATE ? add_gate : add_outcome)(&line, STYLE_TABLE, comparison);
+        else
+            add_blamed(&line, STYLE_TABLE, comparison, place);
+        if (!line.length)
+            continue;
+        json_separate(out);
+        json_add_string(out, buffer_text(&line));
+    }
+    buffer_add_byte(out, ']');
+    buffer_free(&line);
+}
+
 static void write_comparison(PageData *data, const void *subject) {
     const ComparisonPage *page = subject;
     const Comparison *comparison = page->comparison;
@@ -20,6 +39,7 @@ static void write_comparison(PageData *data, const void *subject) {
     json_add_member(out, "title", cell_text(buffer_text(&page->title)));
     json_add_member(out, "sql", cell_text(buffer_text(&page->sql)));
     data_add_rows(data, &page->rows, table_row_count(&page->rows) < comparison->changes.count);
+    add_findings(out, comparison);
     buffer_add_string(out, ",\"remarks\":[");
     for (Index i = 0; i < comparison->remarks.count; i++) {
         json_separate(out);

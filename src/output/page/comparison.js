@@ -6,7 +6,7 @@ import { rowsOf, tableCard } from "#table.js";
 /** @import { FlameData } from "#flame.js" */
 /** @import { Row, TableData } from "#table.js" */
 
-/** @typedef {TableData & {remarks: string[], titles: Record<string, string>, flames: FlameData[]}} ComparisonData */
+/** @typedef {TableData & {findings: string[], remarks: string[], titles: Record<string, string>, flames: FlameData[]}} ComparisonData */
 
 const CHANGES_OF_A_KIND = 8;
 
@@ -29,6 +29,7 @@ function describeChange(row) {
         `${amount(row.base, row.unit)} \u2192 ${amount(row.new, row.unit)}, count ${quantity(row.base_count)} \u2192 ${quantity(row.new_count)}`,
         row.ci_low !== null && `95% interval ${signedPercent(row.ci_low)} to ${signedPercent(row.ci_high)}, adjusted p ${row.p_adjusted.toPrecision(2)}`,
         row.cause,
+        row.structure,
     ].filter(Boolean).join("\n");
 }
 
@@ -65,6 +66,8 @@ export function comparisonPage(data) {
         return figure(row.name, amount(row.new, row.unit), detail);
     });
     return [
+        ...data.findings.map((finding) => element("p", {}, finding)),
+
         element("div", { class: "figures" }, ...headlines),
         ...data.remarks.map((remark) => element("p", { class: "remark" }, remark)),
         changesCard(rows, data.titles),

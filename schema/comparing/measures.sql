@@ -1,0 +1,51 @@
+-- What a comparison reads of layer ?1. ?2 lists its processes, ?3 says to count only steps, and ?4 names a metric.
+-- Each statement gives: kind, name, unit, count, total, typical cost, nature, depth, shapes, types, caller and direction.
+-- The rows of one kind and name add up. The header says which kinds it can give.
+
+-- kinds: headline
+SELECT 'headline', name, unit, count, value, typical, iif(is_total, iif(is_occasional, 'occasional', NULL), 'mean')
+FROM ({headlines(?1; ?2; ?3)});
+
+-- kinds: kernel op_gpu op_cpu interval module frame
+SELECT kind, name, 'ns', iif(?3, step_calls, calls), iif(?3, step_total_ns, total_ns), iif(?3, step_typical_ns, typical_ns), nature,
+    NULL, input_shapes, input_types, caller, direction
+FROM call_costs
+WHERE layer_id = ?1 AND (step_calls OR NOT ?3) AND {is_among(pid; ?2)};
+
+-- A layer of a session that has not been upgraded has no call_costs.
+-- kinds: kernel op_gpu op_cpu interval stage
+SELECT c.kind, c.name, c.unit, c.count, c.total - c.idle_total
+FROM layers l CROSS JOIN costs c ON c.layer_id = l.id
+WHERE l.id = ?1 AND (c.idle_total = 0 OR c.total > c.idle_total) AND c.kind NOT IN ('symbol', 'stall')
+    AND (c.kind NOT IN ('kernel', 'op_gpu', 'op_cpu', 'interval') OR NOT l.explanations);
+
+-- kinds: symbol stall
+SELECT iif(has.stalls, 'stall', 'symbol'),
+    {stable_name(leaves.leaf)},
+    m.unit, leaves.count, leaves.weight
+FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND coalesce(m.name = ?4, m.is_default)
+CROSS JOIN (
+    SELECT total(w.count) AS count, total(w.weight) AS weight,
+        {leaf_name(w.stack_id)} AS leaf
+    FROM (
+        SELECT stack_id, 0 AS count, weight FROM ({compared_weights})
+        UNION ALL
+        SELECT n.stack_id, n.samples - n.blocked_samples, 0
+        FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
+        WHERE n.layer_id = ?1 AND NOT t.is_idle AND n.samples > n.blocked_samples AND {is_among(t.pid; ?2)}
+        UNION ALL
+        SELECT r.stack_id, 1, 0
+        FROM stall_reports r CROSS JOIN stalls s ON s.id = r.stall_id WHERE r.layer_id = ?1 AND {is_among(s.pid; ?2)}) w
+    GROUP BY w.stack_id) leaves
+WHERE has.layer_id = ?1;
+
+-- kinds: function
+SELECT 'function', f.name, m.unit, 0, f.total, NULL, NULL, f.depth
+FROM ({function_totals({compared_weights}; {stable_name(function)})}) f CROSS JOIN sample_metrics m ON m.id = f.part;
+
+-- kinds: path
+SELECT 'path',
+    {stable_name(name)},
+    'ns', 0, duration_ns, NULL, NULL, NULL, NULL, NULL, category
+FROM critical_path
+WHERE layer_id = ?1 AND (step IS NOT NULL OR NOT ?3) AND ?2 IS NULL;

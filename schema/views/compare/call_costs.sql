@@ -1,0 +1,23 @@
+CREATE VIEW call_costs (
+    -- The calls behind one cost that are alike: of one process, input shapes and types, caller and direction.
+    layer, layer_id,
+    kind, -- As in costs; or module or frame, by own GPU time, or by own CPU time in a trace with no GPU.
+    name, -- As in costs.
+    pid, -- As in call_groups.
+    input_shapes, -- As in call_groups.
+    input_types, -- As in call_groups.
+    caller, -- As in call_groups.
+    direction, -- As in call_groups.
+    nature, -- As in call_groups.
+    calls, -- How many calls.
+    total_ns, -- Their cost, in ns.
+    typical_ns, -- The calls times the median call, in ns.
+    step_calls, -- As calls, inside profiler steps.
+    step_total_ns, -- As total_ns, inside profiler steps.
+    step_typical_ns -- As typical_ns, inside profiler steps.
+) AS
+SELECT l.name, l.id, g.kind,
+    {stable_name(g.name)},
+    g.pid, g.input_shapes, g.input_types, g.caller, g.direction, g.nature, g.calls, g.total_ns, g.calls * g.median_ns,
+    g.step_calls, g.step_total_ns, g.step_calls * g.step_median_ns
+FROM layers l CROSS JOIN call_groups g ON g.layer_id = l.id;

@@ -1,0 +1,31 @@
+/* Where in a row of runs the costs changed for good, and what each change is to be blamed on. */
+#ifndef TSDB_ANALYSIS_TREND_H
+#define TSDB_ANALYSIS_TREND_H
+
+#include "analysis/measuring.h"
+
+typedef struct {
+    Index run;             /* The first after the change. */
+    Comparison comparison; /* Of the runs on either side, as far as the next change. */
+} Shift;
+
+/* Zero-initialise it. */
+typedef struct {
+    VECTOR(Side) runs;
+    Comparison all;            /* Its base has each run as one repeat. It is only measured, not judged. */
+    Measurements measurements; /* Of that. */
+    VECTOR(Shift) shifts;
+} Trend;
+
+/* The runs' names must outlive the trend. Free it even when this fails. */
+bool find_trend(Session *session, const char *const *runs, Index count, const CompareOptions *options, Trend *trend,
+                Error *error);
+void trend_free(Trend *trend);
+
+/* Whether a change is part of what happened at its shift. */
+bool is_part_of_shift(const Comparison *comparison, const Change *change);
+
+/* Whether the change trips --fail-above, and no later shift took it back. */
+bool still_fails(const Trend *trend, Index shift, const Change *change);
+
+#endif

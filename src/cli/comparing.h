@@ -1,0 +1,30 @@
+/* What compare and trend share. */
+#ifndef TSDB_CLI_COMPARING_H
+#define TSDB_CLI_COMPARING_H
+
+#include "analysis/compare.h"
+#include "cli/command.h"
+
+// clang-format off
+#define COMPARING_OPTIONS \
+    {"kind", 0, VALUE_CHOICE, KIND_CHOICES, FIELD(kind), "only this kind of cost"}, \
+    {"per", 0, VALUE_CHOICE, "step|second|frame|command-buffer", FIELD(per), "divide totals by each capture's length"}, \
+    {"fail-above", 0, VALUE_NUMBER, "PERCENT", FIELD(fail_above), "exit with 3 if anything is slower by more than this"}, \
+    {"min-share", 0, VALUE_NUMBER, "PERCENT", FIELD(min_share), "names below this share of their kind never fail (default: 0.1)"}, \
+    {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "only this process"}, \
+    {"process", 0, VALUE_TEXT, "NAME", FIELD(process), "only the processes of this name"}, \
+    {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "what to weigh stacks in, of those that the view metrics lists"}
+// clang-format on
+
+static inline CompareOptions comparing_options(const Call *call) {
+    const double usual_min_share = 0.1;
+    return (CompareOptions){.kind = call->kind,
+                            .per = call->per,
+                            .process = call->process,
+                            .metric = call->metric,
+                            .pid = call->pid,
+                            .fail_above = call->fail_above,
+                            .min_share = isnan(call->min_share) ? usual_min_share : call->min_share};
+}
+
+#endif

@@ -1,0 +1,67 @@
+/* tsdb trend */
+#include "cli/cli.h"
+#include "cli/comparing.h"
+#include "cli/printing.h"
+#include "output/trend_text.h"
+#include "session/catalog.h"
+
+static void say_results(Call *call, const Trend *trend) {
+    for (Index shift = 0; shift < trend->shifts.count; shift++) {
+        const Comparison *comparison = &trend->shifts.items[shift].comparison;
+        const char *run = trend->runs.items[trend->shifts.items[shift].run].name;
+        bool fails = false;
+        for (Index i = 0; i < comparison->remarks.count; i++)
+            say("at %s: %s", run, comparison->remarks.items[i]);
+        for (Index i = 0; i < comparison->changes.count; i++)
+            fails |= still_fails(trend, shift, &comparison->changes.items[i]);
+        if (!fails)
+            continue;
+        say("--fail-above %g tripped by the change at %s", call->fail_above, run);
+        call->status = STATUS_SLOWER;
+    }
+}
+
+static bool print_history(Printing *printing, Error *error) {
+    Call *call = printing->call;
+    Table all = {0};
+    VECTOR(char *) names = {0};
+    bool ok = call->operands.count || catalog_runs(&printing->session, &all, error);
+    for (Index i = 0; i < call->operands.count + table_row_count(&all); i++)
+        PUSH(names, copy_text(call->operands.count ? text_of(call->operands.items[i]) : table_cell(&all, i, 0).text));
+    ok = ok &&
+         (names.count > 1 ||
+          fail(error, "a trend needs several runs; `tsdb import --run-by-folder DIR` makes one of each folder in DIR"));
+    Trend trend = {0};
+    CompareOptions options = comparing_options(call);
+    ok = ok && find_trend(&printing->session, (const char *const *)names.items, names.count, &options, &trend, error);
+    if (ok) {
+        print_trend(&printing->sink, printing->style, &trend);
+        sink_write_out(&printing->sink);
+        say_results(call, &trend);
+    }
+    trend_free(&trend);
+    for (Index i = 0; i < names.count; i++)
+        free(names.items[i]);
+    free(names.items);
+    table_free(&all);
+    return ok;
+}
+
+static bool run_trend(Call *call, Error *error) {
+    return print_from_session(call, NULL, print_history, error);
+}
+
+const Command trend_command = {
+    .name = "trend",
+    .operands = "[RUN...]",
+    .summary = "find where in a history of runs the costs changed, and why",
+    .description = "Takes the runs in the order given, or else of import. Draws each headline, finds where a level\n"
+                   "changed for good, and blames each change as compare does. One repeat a run is enough.\n"
+                   "--fail-above passes over a change that a later one took back.",
+    .examples = "tsdb trend --per step --fail-above 5\n"
+                "tsdb trend v1 v2 v3 v4 v5 v6 --kind kernel --format json",
+    .max_operands = NO_INDEX,
+    .operand_kind = OPERANDS_LAYERS_OR_RUNS,
+    .run = run_trend,
+    .options = {COMPARING_OPTIONS, FORMAT_OPTION(TEXT_FORMATS), OUTPUT_OPTION},
+};

@@ -1,0 +1,24 @@
+/* The sentences that a comparison opens with: what changed, whether that is real, why, and what the gate says. */
+#ifndef TSDB_OUTPUT_FINDINGS_H
+#define TSDB_OUTPUT_FINDINGS_H
+
+#include "analysis/compare.h"
+#include "output/print.h"
+
+/* A name from a capture, shortened, and in Markdown as a code span. */
+void add_name(Buffer *out, Style style, Text name);
+
+/* Prints a sentence of the project's own words and of names, and empties it. */
+void print_finding(Sink *sink, Style style, Buffer *sentence);
+
+/* Such as "step time went from 10.0 ms to 16.5 ms (+65.0%)". */
+void add_movement(Buffer *out, Style style, const Comparison *comparison, const Change *change);
+
+/* Each adds nothing where it has nothing to say. `place` is from 1. */
+void add_outcome(Buffer *out, Style style, const Comparison *comparison);
+void add_blamed(Buffer *out, Style style, const Comparison *comparison, int place);
+void add_gate(Buffer *out, Style style, const Comparison *comparison);
+
+void print_blame(Sink *sink, Style style, const Comparison *comparison);
+
+#endif
