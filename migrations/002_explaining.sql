@@ -1,4 +1,4 @@
--- Adds: the critical path and its verdict, GPU gaps, sync points, op rates, and time by module class and Python frame
+-- Adds: the critical path and its verdict, GPU gaps, sync points, op rates, time by module class and Python frame, typical costs and tags
 
 ALTER TABLE layers ADD COLUMN source_path TEXT
     /* The source as an absolute path; NULL for standard input, or if it was not recorded. */;

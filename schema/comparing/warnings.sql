@@ -6,7 +6,7 @@ SELECT group_concat(item, ', ')
 FROM (SELECT DISTINCT format || coalesce(' ' || table_names, '') AS item FROM {side} ORDER BY item);
 
 -- warn if different: the sides have different numbers of layers in a repeat
-SELECT count(*) / count(DISTINCT coalesce(repeat, 0)) FROM {side};
+SELECT count(*) / count(DISTINCT coalesce(repeat || ' ' || run, name)) FROM {side};
 
 -- warn if different: the jobs had different world sizes
 SELECT group_concat(item, ', ')

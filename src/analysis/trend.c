@@ -5,7 +5,7 @@
 #include "base/sort.h"
 
 /* The chance of a false shift, for the headlines together and again for all other names. */
-#define ALPHA 0.02
+#define ALPHA 0.005
 /* Smaller names are not watched, since each one watched makes the test of the others stricter. */
 #define LEAST_SHARE 0.01
 

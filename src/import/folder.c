@@ -23,17 +23,19 @@ static int in_natural_order(const void *a, const void *b, const void *unused) {
 }
 
 /* A link that leads nowhere counts as a file, so that the import says what is wrong with it. */
-static Paths *list_for(Listing *listing, const char *path, const char *db) {
+static void list_entry(Listing *listing, const char *path, const char *db) {
     struct stat status;
     if (is_part_of_session(path, db))
-        return NULL;
-    if (stat(path, &status) != 0)
-        return &listing->files;
-    if (S_ISDIR(status.st_mode))
-        return &listing->folders;
-    if (!S_ISREG(status.st_mode) || is_any_session(path))
-        return NULL;
-    return is_toc_file(path) ? &listing->tocs : &listing->files;
+        return;
+    bool is_there = stat(path, &status) == 0;
+    if (is_there && S_ISDIR(status.st_mode))
+        PUSH(listing->folders, copy_text(text_of(path)));
+    else if (is_there && (!S_ISREG(status.st_mode) || is_any_session(path)))
+        return;
+    else if (is_there && is_toc_file(path))
+        PUSH(listing->tocs, copy_text(text_of(path)));
+    else
+        PUSH(listing->files, copy_text(text_of(path)));
 }
 
 bool list_folder(const char *folder, const char *db, Listing *listing, Error *error) {
@@ -48,9 +50,8 @@ bool list_folder(const char *folder, const char *db, Listing *listing, Error *er
     Buffer path = {0};
     for (const struct dirent *entry; (entry = readdir(entries)); path.length = 0) {
         buffer_printf(&path, "%.*s/%s", (int)name.length, name.bytes, entry->d_name);
-        Paths *list = entry->d_name[0] == '.' ? NULL : list_for(listing, buffer_string(&path), db);
-        if (list)
-            PUSH(*list, copy_text(buffer_text(&path)));
+        if (entry->d_name[0] != '.')
+            list_entry(listing, buffer_string(&path), db);
     }
     closedir(entries);
     buffer_free(&path);
