@@ -110,6 +110,5 @@ def main() -> None:
     print(f"{len(found)} histories: the change was placed and blamed in {sum(found)}; {sum(false)} had a false one")
 
 
-
 if __name__ == "__main__":
     main()

@@ -7,11 +7,13 @@ import argparse
 import gzip
 import os
 import shutil
+import sqlite3
 import statistics
 import subprocess
 import sys
 import time
 from dataclasses import dataclass
+from contextlib import closing
 from pathlib import Path
 
 from shapes import SHAPES
@@ -131,6 +133,18 @@ class Bench:
             row(f"yajl's bytes a second / {name} log's", yajl_speed / speed, 4, f"{yajl_speed:.0f}, {speed:.0f} MB/s")
             memory_row(f"{name} log", cost, log)
 
+    def databases(self) -> None:
+        for kind in ("nsys", "rocpd"):
+            steps = max(1, round(10_000 * self.scale))
+            path = self.folder / f"{kind}-{steps}"
+            if not path.exists():
+                run([sys.executable, Path(__file__).with_name("make-database"), kind, path, "--size", str(steps)])
+            with closing(sqlite3.connect(path)) as db:
+                selects = [f"SELECT * FROM {name}" for (name,) in db.execute("SELECT name FROM sqlite_master")]
+            shell, cost = self.measure(["sqlite3", path, *selects], self.tsdb("import", path))
+            time_row(f"{kind}, {100 * steps:,} launches: import / sqlite3 printing it", cost, shell, 3)
+            row(f"{kind} memory / 300 MB", cost.peak_bytes / (300 * MB), 1, f"{cost.peak_bytes / MB:.0f} MB")
+
     def shapes(self) -> None:
         for name, events, full_size in SHAPES:
             sizes = [max(1, round(full_size * self.scale / tenths)) for tenths in (10, 1)]
@@ -161,7 +175,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["chrome", "other_formats", "shapes", "tenfold"]
+    parts = ["chrome", "other_formats", "databases", "shapes", "tenfold"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with tsdb and the floor programs")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="tenfold needs 4 GB of disk")

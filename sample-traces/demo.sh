@@ -10,7 +10,7 @@ show() {
     "$tsdb" "$@"
 }
 
-show import "$samples"/*.gz "$samples/xctrace"
+show import "$samples"/*.gz "$samples/xctrace" "$samples/databases"
 show import --run fused "$samples/fused"
 show import --run by-hand "$samples/by-hand"
 show report simulated-cuda

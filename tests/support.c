@@ -136,6 +136,36 @@ void unpack_fixture(int version) {
     run(format("gzip -dc \"$SOURCE/tests/fixtures/format-%d.db.gz\" > session.db", version));
 }
 
+void unpack_database(const char *sample, const char *sql) {
+    run(format("gzip -dc \"$SAMPLES/databases/%s\" > capture.db", sample));
+    rows_of("capture.db", sql);
+}
+
+static const char *pick_one(const char *select, uint64_t *state) {
+    return rows_of("capture.db", format("%s LIMIT 1 OFFSET %d %% (SELECT count(*) FROM (%s))", select,
+                                        random_below(state, 1000), select));
+}
+
+void assert_damage_is_survived(uint64_t seed) {
+    static const char *const values[] = {"NULL", "'text'",  "-1",       "9223372036854775807", "-9223372036854775808",
+                                         "1.5",  "x'00ff'", "987654321"};
+    for (int n = 0; n < 3; n++) {
+        const char *table = pick_one(
+            "SELECT name FROM sqlite_master WHERE name NOT GLOB '*[Ss]tring*' AND name NOT GLOB '*metadata*'", &seed);
+        const char *column = pick_one(format("SELECT name FROM pragma_table_info('%s') WHERE NOT pk", table), &seed);
+        const char *value = values[random_below(&seed, COUNT_OF(values))];
+        rows_of("capture.db", format("UPDATE %s SET %s = %s WHERE rowid = %s", table, column, value,
+                                     pick_one(format("SELECT rowid FROM %s", table), &seed)));
+    }
+    Outcome strict = shell("cp capture.db before && tsdb import capture.db");
+    if (strict.status != 0) {
+        ck_assert_int_eq(strict.status, 1);
+        assert_has(strict.err, "row ");
+        run("test ! -e session.db");
+    }
+    run("tsdb import --salvage capture.db && tsdb check && tsdb report --all && cmp capture.db before");
+}
+
 const char *as_nobody(const char *words) {
     return format("chmod a+rx . .. && cp -f \"$(command -v tsdb)\" . && %s ./tsdb %s",
                   geteuid() == 0 ? "setpriv --reuid 65534" : "", words);

@@ -63,6 +63,12 @@ void import_samples(void);
 const char *all_output(const char *db);
 /* Makes session.db the one that the release of this format version wrote. */
 void unpack_fixture(int version);
+/* Makes `capture.db` that file of sample-traces/databases, and runs `sql` on it. */
+void unpack_database(const char *sample, const char *sql);
+/* Puts a wrong value into a random cell of capture.db. The import must say what is wrong and store nothing, or store
+ * a sound layer; with --salvage it must do the latter. */
+void assert_damage_is_survived(uint64_t seed);
+
 /* The command that runs tsdb as someone who must heed permissions, which root need not. */
 const char *as_nobody(const char *words);
 

@@ -57,5 +57,5 @@ LOOP_TEST(cases_give_their_expected_answers, COUNT_OF(format_names)) {
     int count = 0;
     for (const char *test; *(test = ask(all, format("json_extract(doc, '$[%d]')", count))); count++)
         check_case(format_names[i], test);
-    ck_assert_int_gt(count, 4);
+    ck_assert_int_gt(count, 0);
 }

@@ -90,7 +90,7 @@ static const struct {
     {"printf 'a;b 1\\nReactor stalled for 9 ms on shard 0. Backtrace: 0xa\\n' > x", "stalls", ""},
     {NAMES, "database", "first"},
     {NAMES " && gzip x && mv x.gz x", "database", "first"},
-    {"sqlite3 x 'CREATE TABLE other (x)'", NULL, "this is a SQLite database"},
+    {"sqlite3 x 'CREATE TABLE other (x)'", NULL, "this SQLite database"},
     {"printf 'PK\\3\\4a;b' > x", NULL, "zip archive"},
 };
 

@@ -33,6 +33,13 @@ TEST(a_session_of_format_version_1_opens_whole) {
     assert_has(run("tsdb check && tsdb report --format html && tsdb upgrade"), "is up to date");
 }
 
+TEST(a_session_of_format_version_2_opens_whole) {
+    unpack_fixture(2);
+    assert_fixture_answers(2);
+    run("tsdb upgrade && tsdb check && tsdb report --format html");
+    assert_fixture_answers(2);
+}
+
 static const char *const readings[] = {
     "layers --format json",
     "report --format json",

@@ -89,6 +89,8 @@ SELECT method, launches, gpu_ns, percent, mean_delay_ns,
     CASE method
         WHEN 'correlation' THEN 'the op made the launch call'
         WHEN 'external_id' THEN 'the launch names its op'
+        WHEN 'named' THEN 'the launch gives its op by name'
+        WHEN 'flow' THEN 'a flow leads from the op to the launch'
         WHEN 'time' THEN 'no ids: the op is a guess from timing'
         WHEN 'outside_op' THEN 'no op: launched outside any op'
         WHEN 'no_launch_call' THEN 'no op: its launch call was not recorded'

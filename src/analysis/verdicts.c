@@ -76,7 +76,7 @@ static void correct_kind(Comparison *comparison, const Measurements *measurement
 /* Noise never changes structure, so a name whose structure changed was not picked out by chance from many. */
 static void correct_alone(Change *change, Measure tests) {
     for (Measure measure = 0; measure < tests && !isnan(change->tests[measure].p); measure++)
-        change->tests[measure].p_adjusted = fmin(1, change->tests[measure].p * tests);
+        change->tests[measure].p_adjusted = fmin(1, change->tests[measure].p * (double)tests);
 }
 
 static void decide(Change *change) {

@@ -135,6 +135,8 @@ bool find_captures(Call *call, Captures *captures, Error *error) {
     options.salvage = call->salvage;
     options.pid = call->pid;
     options.executable = call->executable;
+
+    options.communication = call->communication;
     if (!check_is_not_session(call, call->toc, "a table of contents", error) ||
         !check_is_not_session(call, call->executable, "an executable", error) ||
         (call->operands.count == 1 && !check_is_not_session(call, call->operands.items[0], "a capture", error)))

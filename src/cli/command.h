@@ -13,7 +13,7 @@ typedef VECTOR(const char *) Words;
 typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
-    const char *address_threshold, *section, *process, *metric;
+    const char *address_threshold, *section, *process, *metric, *communication;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
         frames, no_idle, fail_inconclusive, run_by_folder;
     int64_t repeat, rank, pid, jobs, top, width, minimum, step, tid;

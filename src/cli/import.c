@@ -8,6 +8,7 @@
 #include "cli/progress.h"
 #include "cli/storing.h"
 #include "import/capture.h"
+#include "import/naming.h"
 #include "import/remains.h"
 #include "session/catalog.h"
 #include "session/file.h"
@@ -41,7 +42,8 @@ static bool check_usage(const Call *call, Error *error) {
 
     if (call->jobs == 0)
         return fail_usage(error, "--jobs must be at least 1");
-    return (!call->name || catalog_check_name(call->name, error)) &&
+    return (!call->communication || check_communication_pattern(call->communication, error)) &&
+           (!call->name || catalog_check_name(call->name, error)) &&
            (!call->run || catalog_check_name(call->run, error));
 }
 
@@ -137,8 +139,9 @@ const Command import_command = {
     .summary = "load captures into the session, each as a layer",
     .description = "Loads each capture as a layer, whole or not at all. A capture is a file, a folder of them,\n"
                    "or - for standard input, and may be compressed with gzip or zstd. Its content tells its\n"
-                   "format: a Chrome or PyTorch trace, an xctrace export, a Metal stage-counter log, ETW\n"
-                   "samples (JSON lines or xperf's dump), or a Seastar stall log.",
+                   "format: a Chrome, PyTorch or JAX trace, an Nsight Systems export, a rocpd database, an xctrace\n"
+                   "export, a Metal stage-counter log, ETW samples (JSON lines or xperf's dump), or a Seastar\n"
+                   "stall log.",
     .examples = "tsdb import trace.json.gz\n"
                 "tsdb import --run main traces/\n"
                 "tsdb import gpu.xml --toc toc.xml\n"
@@ -165,6 +168,9 @@ const Command import_command = {
             {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace and ETW: keep only this process"},
             {"toc", 0, VALUE_TEXT, "FILE", FIELD(toc), "xctrace: the recording's table of contents"},
             {"executable", 'e', VALUE_TEXT, "FILE", FIELD(executable), "stalls: the binary to resolve addresses with"},
+            {"communication", 0, VALUE_TEXT, "PATTERN", FIELD(communication),
+             "kernels that match this regular expression communicate too"},
+
             {"jobs", 'j', VALUE_COUNT, "N", FIELD(jobs), "how many threads to use (default: one a core, up to 8)"},
         },
 };

@@ -57,6 +57,9 @@ static void describe_options(Buffer *json, const Call *call, const Capture *capt
     json_add_optional(json, "pid", cell_integer(call->pid));
     json_add_optional(json, "toc", options->toc && layer->recording ? cell_string(toc.digits) : NULL_CELL);
     json_add_optional(json, "executable", layer->stalls.count ? cell_string(call->executable) : NULL_CELL);
+    json_add_optional(json, "communication",
+                      layer->has_users_collectives ? cell_string(call->communication) : NULL_CELL);
+
     json_add_optional(json, "instance", layer_is_empty(layer) ? cell_string(instance.digits) : NULL_CELL);
     buffer_add_byte(json, '}');
 }

@@ -1,51 +1,70 @@
-/* Which op launched each kernel, and in which step. docs/chrome.md explains the five methods. */
+/* Which op launched each kernel, and in which step. docs/chrome.md explains the methods. */
 #include "base/sort.h"
 #include "derive/derive.h"
 #include "derive/steps.h"
 
 typedef struct {
     int64_t id, start_ns;
+    uint32_t scope;
 } LinkKey;
 
 static int compare_link_to_key(const void *item, const void *wanted, const void *layer) {
     const Link *link = item;
     const LinkKey *key = wanted;
-    if (link->id != key->id)
-        return ORDER(link->id, key->id);
+    if (link->scope != key->scope || link->id != key->id)
+        return link->scope != key->scope ? ORDER(link->scope, key->scope) : ORDER(link->id, key->id);
     return ORDER(((const Layer *)layer)->intervals.items[link->interval].start_ns, key->start_ns);
 }
 
 static int compare_links(const void *a, const void *second, const void *layer) {
     const Link *b = second;
-    int order =
-        compare_link_to_key(a, &(LinkKey){b->id, ((const Layer *)layer)->intervals.items[b->interval].start_ns}, layer);
+    int order = compare_link_to_key(
+        a, &(LinkKey){b->id, ((const Layer *)layer)->intervals.items[b->interval].start_ns, b->scope}, layer);
     return order ? order : ORDER(((const Link *)a)->interval, b->interval);
 }
 
-/* Of the intervals that carry `id`, the last to start by `start_ns`, or else the first. */
-static Index find_link(const Layer *layer, const Link *links, Index count, int64_t id, int64_t start_ns) {
-    Index before = count_up_to(links, count, sizeof *links, &(LinkKey){id, start_ns}, compare_link_to_key, layer);
-    if (before > 0 && links[before - 1].id == id)
-        return links[before - 1].interval;
-    return before < count && links[before].id == id ? links[before].interval : NO_INDEX;
+/* Of the intervals that carry `id` in the launch's scope, the last to start by its start, or else the first. */
+static Index find_link(const Layer *layer, const Link *links, Index count, int64_t id, const Launch *launch) {
+    LinkKey key = {id, launch->span.start_ns, launch->scope};
+    Index before = count_up_to(links, count, sizeof *links, &key, compare_link_to_key, layer);
+    for (Index at = before ? before - 1 : 0; at <= before && at < count; at++)
+        if (links[at].id == id && links[at].scope == key.scope)
+            return links[at].interval;
+    return NO_INDEX;
+}
+
+/* Clocks are coarse, so a call can seem to end just after the op that made it. */
+static bool outlasts(const Layer *layer, Index call, Index op) {
+    const Span *inner = &layer->intervals.items[call], *outer = &layer->intervals.items[op];
+    return inner->track == outer->track && inner->start_ns >= outer->start_ns && inner->start_ns < span_end(outer) &&
+           span_end(inner) > span_end(outer);
 }
 
 /* Returns false if the launch's ids do not settle the matter. */
 static bool attribute_by_id(const Layer *layer, Launch *launch) {
-    int64_t start_ns = launch->span.start_ns;
-    if (launch->correlation != NO_NUMBER) {
+    Method given = launch->method;
+    bool has_correlation = launch->correlation != NO_NUMBER;
+    /* For some years, PyTorch wrote the correlation there too. */
+    Index named =
+        is_captures_id(launch->correlation) && launch->external_id == launch->correlation
+            ? NO_INDEX
+            : find_link(layer, layer->op_external_ids.items, layer->op_external_ids.count, launch->external_id, launch);
+    if (has_correlation)
         launch->call = find_link(layer, layer->call_correlations.items, layer->call_correlations.count,
-                                 launch->correlation, start_ns);
-        launch->op = launch->call == NO_INDEX ? NO_INDEX : layer->nesting.items[launch->call].parent_op;
-        launch->method = launch->call == NO_INDEX ? NO_LAUNCH_CALL
-                         : launch->op == NO_INDEX ? OUTSIDE_OP
-                                                  : BY_CORRELATION;
+                                 launch->correlation, launch);
+    if (launch->call != NO_INDEX)
+        launch->op = named != NO_INDEX && outlasts(layer, launch->call, named)
+                         ? named
+                         : layer->nesting.items[launch->call].parent_op;
+    bool is_given = given == BY_NAME || given == BY_FLOW;
+    if (named != NO_INDEX && (is_given || launch->op == NO_INDEX)) {
+        launch->op = named;
+        launch->method = is_given ? given : BY_EXTERNAL_ID;
         return true;
     }
-    launch->op =
-        find_link(layer, layer->op_external_ids.items, layer->op_external_ids.count, launch->external_id, start_ns);
-    launch->method = launch->op == NO_INDEX ? OUTSIDE_OP : BY_EXTERNAL_ID;
-    return launch->op != NO_INDEX;
+    bool has_no_call = launch->call == NO_INDEX && (has_correlation || given == NO_LAUNCH_CALL);
+    launch->method = has_no_call ? NO_LAUNCH_CALL : launch->op == NO_INDEX ? OUTSIDE_OP : BY_CORRELATION;
+    return has_correlation || has_no_call;
 }
 
 static int launch_index_by_start(const void *a, const void *b, const void *launches) {
@@ -106,8 +125,10 @@ static void attribute_by_time(Layer *layer, Indexes *waiting) {
 /* A launch belongs to the step that was running in its process when it was called. */
 static void assign_steps(Layer *layer) {
     Indexes steps = list_steps(layer);
-    for (Index i = 0; i < layer->launches.count && steps.count; i++)
-        layer->launches.items[i].step = step_of(layer, &steps, launch_caller(&layer->launches.items[i]));
+    for (Index i = 0; i < layer->launches.count && steps.count; i++) {
+        Launch *launch = &layer->launches.items[i];
+        launch->step = step_of(layer, &steps, launch->method == BY_FLOW ? launch->op : launch_caller(launch));
+    }
     free(steps.items);
 }
 

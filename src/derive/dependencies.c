@@ -103,7 +103,7 @@ static void read_records(Dependencies *found) {
         const Span *span = &layer->intervals.items[spans.items[i]];
         if (span_role(layer, span) == ROLE_WAIT)
             PUSH(finder.waiting_calls,
-                 (Link){layer_integer_argument(layer, span->arguments, "correlation"), spans.items[i]});
+                 (Link){layer_integer_argument(layer, span->arguments, "correlation"), spans.items[i], 0});
     }
     SORT(finder.waiting_calls, by_id, NULL);
     for (Index i = 0; i < spans.count; i++)

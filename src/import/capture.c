@@ -4,6 +4,7 @@
 
 #include "derive/derive.h"
 #include "import/database.h"
+#include "import/naming.h"
 #include "import/near_miss.h"
 #include "import/recognize.h"
 
@@ -121,6 +122,8 @@ Layer *read_capture_as(const Format *const *candidates, const char *path, const 
         layer_free(layer);
         return NULL;
     }
+    if (options->communication)
+        mark_communication(layer, options->communication);
     derive_layer(layer);
     return layer;
 }

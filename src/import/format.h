@@ -16,7 +16,7 @@ typedef struct {
     bool salvage;
     int64_t pid;
     const Toc *toc;
-    const char *executable;
+    const char *executable, *communication;
     uint64_t address_threshold;
     int threads;
     ReadObserver observer;
@@ -58,7 +58,7 @@ typedef struct {
 
 /* The one list of formats. Each is NAME_format, with docs/NAME.md and tests/test_NAME.c. Of two that are equally sure,
  * the earlier wins. */
-#define FORMATS(X) X(chrome) X(xctrace) X(etw) X(metal) X(stalls)
+#define FORMATS(X) X(chrome) X(xctrace) X(etw) X(metal) X(stalls) X(nsys) X(rocpd)
 
 #define AS_DECLARATION(name) extern const Format name##_format;
 FORMATS(AS_DECLARATION)

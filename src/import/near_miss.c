@@ -11,7 +11,10 @@ static const struct {
     const char *advice;
 } signatures[] = {
     {0, BYTES("SQLite format 3\0"),
-     "this is a SQLite database; if it is a session, `tsdb merge` copies its layers and --db opens it"},
+     "this SQLite database is neither an Nsight Systems export nor a rocpd file; if it is a session, `tsdb merge` copies its layers and --db opens it"},
+    {0, BYTES("NVIDIA Tegra Profiler Report"),
+     "this is an Nsight Systems report; export it with `nsys export -t sqlite FILE`, and import that"},
+
     {0, BYTES("PK\3\4"), "this is a zip archive; unpack it with `unzip` and import what is inside"},
     {257, BYTES("ustar\0"), "this is a tar archive; unpack it with `tar xf` and import what is inside"},
     {257, BYTES("ustar  \0"), "this is a tar archive; unpack it with `tar xf` and import what is inside"},
@@ -35,6 +38,11 @@ static const char *guess_binary(const char *path, Text head) {
         return "this looks like a binary ETW log (.etl); turn it into text with `xperf -i trace.etl -a dumper > trace.csv`";
     if (head.length > 3 && head.bytes[0] && head.bytes[2] && !head.bytes[1] && !head.bytes[3])
         return "this looks like UTF-16 with no byte-order mark; use `iconv -f UTF-16LE -t UTF-8 FILE | tsdb import -`";
+    if (text_contains(text_of(path), ".xplane.pb") ||
+        (head.bytes[0] == '\n' &&
+         (text_contains(text_before(head, 32), "/host:") || text_contains(text_before(head, 32), "/device:"))))
+        return "this is an XSpace protobuf of JAX or TensorFlow; import the .trace.json.gz beside it, which jax.profiler writes as well";
+
     if (head.bytes[0] == '\n')
         return "this looks like a Perfetto protobuf trace; turn it into JSON with `traceconv json trace.pftrace trace.json`";
     return "this is binary data, not a capture; `tsdb import --help` lists the formats";
@@ -82,6 +90,9 @@ static const char *guess_text(Text head, Text start) {
         return NULL;
     if (text_contains(start, "Reactor stalled for"))
         return "this JSON is no trace, but it holds stall reports; import it with --format stalls";
+    if (text_contains(head, "\"rocprofiler-sdk-tool\""))
+        return "this is rocprofv3's own JSON; record with `rocprofv3 --output-format rocpd`, and import the database";
+
     if (text_contains(head, "\"qpc\""))
         return text_starts(head, "[")
                    ? "these ETW events are in a JSON array; put them one to a line with `jq -c '.[]' FILE | tsdb import -`"

@@ -60,15 +60,31 @@ static void add_filled(const Layer *layer, Arguments arguments, Buffer *out) {
     }
 }
 
+static Text key_of(Text member) {
+    return text_before(member, text_find(member, "\":"));
+}
+
 Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second) {
     if (first.set == NO_INDEX || second.set == NO_INDEX)
         return first.set == NO_INDEX ? second : first;
-    Buffer joined = {0}, rest = {0};
-    add_filled(layer, first, &joined);
+    Buffer earlier = {0}, rest = {0}, joined = {0};
+    Interner later_keys = {0};
+    add_filled(layer, first, &earlier);
     add_filled(layer, second, &rest);
-    joined.length--;
-    buffer_add_byte(&joined, ',');
+    for (Text members = text_from(buffer_text(&rest), 1); members.length;)
+        intern(&later_keys, key_of(take_json_value(&members)));
+    buffer_add_byte(&joined, '{');
+    for (Text members = text_from(buffer_text(&earlier), 1); members.length;) {
+        Text member = take_json_value(&members);
+        if (interner_find(&later_keys, key_of(member)) != NO_INDEX)
+            continue;
+        buffer_add(&joined, member);
+        buffer_add_byte(&joined, ',');
+    }
     buffer_add(&joined, text_from(buffer_text(&rest), 1));
+    interner_free(&later_keys);
+    buffer_free(&earlier);
+
     Arguments both = layer_arguments(layer, buffer_text(&joined), NO_TEXT);
     layer->argument_sets.items[both.set] = layer->argument_sets.items[first.set];
     buffer_free(&joined);
@@ -103,13 +119,21 @@ Text layer_shared_argument(const Layer *layer, Index set, const char *key) {
     return set == NO_INDEX ? NO_TEXT : member_of(interner_key(&layer->argument_templates, set), key);
 }
 
+Text layer_argument(const Layer *layer, Arguments arguments, const char *key, Buffer *scratch) {
+    scratch->length = 0;
+    if (arguments.set != NO_INDEX)
+        add_filled(layer, arguments, scratch);
+    Text value = member_of(buffer_text(scratch), key);
+    if (text_take(&value, "\""))
+        value.length -= text_ends(value, "\"");
+    return value;
+}
+
 int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const char *key) {
     int64_t value = NO_NUMBER;
-    Buffer filled = {0};
-    if (arguments.set != NO_INDEX)
-        add_filled(layer, arguments, &filled);
-    parse_integer(member_of(buffer_text(&filled), key), &value);
-    buffer_free(&filled);
+    Buffer scratch = {0};
+    parse_integer(layer_argument(layer, arguments, key, &scratch), &value);
+    buffer_free(&scratch);
     return value;
 }
 

@@ -18,7 +18,7 @@ bool likely_varies(Text number);
 /* `values` are the integers for the holes, each followed by a comma. An empty template or object gives NO_ARGUMENTS. */
 Arguments layer_arguments(Layer *layer, Text template, Text values);
 
-/* The members of both, as for a span whose begin and end each have some. */
+/* The members of both, as for a span whose begin and end each have some. The second's win. */
 Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second);
 
 /* The integers as a JSON array, or NO_TEXT. */
@@ -28,7 +28,10 @@ Text layer_argument_values(const Layer *layer, Arguments arguments);
  * Valid until the next new set. */
 Text layer_shared_argument(const Layer *layer, Index set, const char *key);
 
-/* One integer argument, or NO_NUMBER. */
+/* Any argument as JSON, though a string without its quotes; or NO_TEXT. It lies in `scratch`. */
+Text layer_argument(const Layer *layer, Arguments arguments, const char *key, Buffer *scratch);
+
+/* One integer argument, which may be written as text; or NO_NUMBER. */
 int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const char *key);
 
 /* Removes the first value, and the comma after it, from the inside of a compact JSON array or object. */

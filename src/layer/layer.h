@@ -33,6 +33,8 @@ typedef struct {
     VECTOR(Link) call_correlations, op_external_ids;
     VECTOR(Launch) launches;
     Interner launch_shapes;
+
+    bool has_users_collectives; /* --communication made a difference. */
     Points instants, counters, flows;
     Scopes ops, modules;
     VECTOR(OpKernel) op_kernels;

@@ -17,7 +17,15 @@
     X(NO_PHASE, "no_phase", "entries with no \"ph\" were skipped") \
     X(OTHER_PHASE, "other_phase", "events of phases that tsdb does not store were skipped") \
     X(NO_TIME, "no_time", "records with no start or no duration were skipped") \
-    X(UNCLOSED_SPAN, "unclosed_span", "spans with no end were ended at the capture's last time") \
+    X(UNCLOSED_SPAN, "unclosed_span", "spans with no end were ended with the span around them, or else with the capture") \
+    X(NEGATIVE_LENGTH, "negative_length", "spans that end before they start were given no length") \
+    X(LOST_TIME, "lost_time", "spans at time 0, hours before all others, had lost their times and were skipped") \
+    X(FALSE_END, "false_end", "launches that outlast later ones on their stream were cut at the next start") \
+    X(ZERO_CORRELATION, "zero_correlation", "launches with correlation 0 were taken to have none") \
+    X(UNPAIRED_DEVICE, "unpaired_device", "the file merges processes that share ids, and these launches, whose process is unknown, have no call") \
+    X(NO_LAUNCHES, "no_launches", "spans on devices are of a kind that tsdb does not take for GPU work, so no GPU time counts them") \
+    X(WHOLE_GRAPHS, "whole_graphs", "CUDA graphs count as one kernel a replay; nsys profile --cuda-graph-trace=node shows their kernels") \
+    X(NO_CALLS, "no_calls", "launches have no op, since no calls were traced; record with --hip-trace --marker-trace") \
     X(UNMATCHED_END, "unmatched_end", "ends with no begin were skipped") \
     X(LOST_LAUNCH_TIME, "lost_launch_time", "launches that lost their times have a NULL start") \
     X(OTHER_TABLE, "other_table", "rows of tables that hold neither intervals nor samples were skipped") \

@@ -58,7 +58,17 @@ typedef struct {
 typedef struct {
     int64_t id;
     Index interval;
+    uint32_t scope; /* Ids are unique only within one, where a capture has several processes; else 0. */
 } Link;
+
+/* For a launch that a reader ties to its call or op by other means than an id. These are never stored. */
+static inline int64_t made_up_id(Index number) {
+    return INT64_MIN + 1 + number;
+}
+
+static inline bool is_captures_id(int64_t id) {
+    return id > made_up_id(NO_INDEX);
+}
 
 /* The part of a launch that repeats. */
 typedef struct {
@@ -66,13 +76,15 @@ typedef struct {
     StringId device, stream;
 } LaunchShape;
 
-typedef enum { BY_CORRELATION, OUTSIDE_OP, NO_LAUNCH_CALL, BY_EXTERNAL_ID, BY_TIME } Method;
+typedef enum { BY_CORRELATION, OUTSIDE_OP, NO_LAUNCH_CALL, BY_EXTERNAL_ID, BY_TIME, BY_NAME, BY_FLOW } Method;
 
 typedef struct {
     Span span; /* The start is NO_NUMBER when the times were lost. */
     int64_t correlation, external_id;
     Index shape;
-    Method method;
+    uint32_t scope; /* As a Link's. */
+    Method
+        method; /* A reader may set NO_LAUNCH_CALL, to rule out a guess; or BY_NAME or BY_FLOW, for its external id. */
     Index call, op, step, forward_op; /* Intervals. */
 } Launch;
 

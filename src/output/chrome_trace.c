@@ -83,7 +83,9 @@ static Buffer *begin_timed_event(Export *export, Query *event, Text phase, int64
     int64_t number;
     if (id.bytes)
         json_add_member(out, "id",
-                        !text_starts(id, "0") && parse_integer(id, &number) ? cell_integer(number) : cell_text(id));
+                        !text_is(phase, "C") && !text_starts(id, "0") && parse_integer(id, &number)
+                            ? cell_integer(number)
+                            : cell_text(id));
     return out;
 }
 

@@ -59,7 +59,8 @@ static void interval_range_row(Writer *w, Index i, Row *row) {
 }
 
 static void launch_row(Writer *w, Index i, Row *row) {
-    static const char *const methods[] = {"correlation", "outside_op", "no_launch_call", "external_id", "time"};
+    static const char *const methods[] = {"correlation", "outside_op", "no_launch_call", "external_id", "time",
+                                          "named",       "flow"};
     const Launch *launch = &w->layer->launches.items[i];
     const Label *label = &w->layer->labels.items[launch->span.label];
     LaunchShape shape = launch_shape(w->layer, launch);
@@ -72,7 +73,9 @@ static void launch_row(Writer *w, Index i, Row *row) {
     put(row, "device", number_or_string(w, shape.device));
     put(row, "stream_id", number_or_string(w, shape.stream));
     put(row, "correlation_id",
-        cell_integer(launch->correlation != NO_NUMBER ? launch->correlation : launch->external_id));
+        cell_integer(is_captures_id(launch->correlation)   ? launch->correlation
+                     : is_captures_id(launch->external_id) ? launch->external_id
+                                                           : NO_NUMBER));
     put(row, "start_ns", cell_integer(launch->span.start_ns));
     put(row, "duration_ns", cell_integer(launch->span.duration_ns));
     put(row, "start_us", microseconds(launch->span.start_ns));

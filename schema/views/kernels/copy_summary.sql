@@ -3,13 +3,14 @@ CREATE VIEW copy_summary (
     layer, layer_id,
     direction, -- HtoD, DtoH, DtoD and so on, from the copy's name.
     copies, -- How many copies.
-    bytes, -- Their sizes summed, where known.
+    bytes, -- Their sizes summed, where known; NULL if none is.
     gpu_ns, -- Their lengths summed, in ns.
     gb_per_s, -- Bandwidth of those with a size, in 10^9 bytes a second.
     unsized_copies, -- How many of the copies have no size, and so are in neither bytes nor gb_per_s.
     sized_gpu_ns -- The lengths of the others summed, in ns. bytes over this is gb_per_s.
 ) AS
-SELECT direction, count(*), {sum(bytes)}, {sum(duration_ns)},
+SELECT direction, count(*), iif(count(bytes), {sum(bytes)}, NULL),
+    {sum(duration_ns)},
     total(bytes) / total(duration_ns) FILTER (WHERE bytes IS NOT NULL), count(*) - count(bytes),
     {sum(iif(bytes IS NULL, 0, duration_ns))}
 FROM (

@@ -5,7 +5,7 @@ CREATE VIEW kernel_ops (
     kind, -- kernel, memcpy or memset.
     kernel_name, -- Its full name.
     op_name, -- The op; NULL if it has none.
-    method, -- correlation, external_id or time; with no op, outside_op or no_launch_call.
+    method, -- correlation, external_id, named, flow or time; with no op, outside_op or no_launch_call.
     duration_ns, -- Length, in ns.
     delay_ns, -- From the end of its call to its start, at least 0, in ns; NULL with no call.
     input_shapes, -- JSON: the shapes of that very call of the op.

@@ -54,6 +54,8 @@ static const KnownKey known_keys[] = {
     {"Input dims", IN_ARGUMENTS, KEY_SHAPES, 0, false},
     {"input_shapes", IN_ARGUMENTS, KEY_SHAPES, 0, false},
     {"correlation", IN_ARGUMENTS, KEY_INTEGER, NUMBER_CORRELATION, true},
+    {"correlation id", IN_ARGUMENTS, KEY_INTEGER, NUMBER_CORRELATION, true},
+
     {"External id", IN_ARGUMENTS, KEY_INTEGER, NUMBER_EXTERNAL_ID, true},
     {"external id", IN_ARGUMENTS, KEY_INTEGER, NUMBER_EXTERNAL_ID, true},
     {"bytes", IN_ARGUMENTS, KEY_INTEGER, NUMBER_BYTES, false},

@@ -19,18 +19,15 @@ static bool same_name(const Layer *layer, const Mark *a, const Mark *b) {
     return layer->labels.items[a->label].name == layer->labels.items[b->label].name;
 }
 
-/* An end closes the innermost begin. Its name picks another where the clock cannot tell which is innermost,
- * and among async spans, which need not nest. */
+/* An end closes the innermost begin of its name, or else the innermost of all. */
 static Index choose_begin(const Layer *layer, const OpenMarks *open, const Mark *end) {
     Index chosen = open->count - 1, lowest = open->count > SEARCH_LIMIT ? open->count - SEARCH_LIMIT : 0;
     for (Index i = open->count; i-- > lowest;) {
-        const Mark *begin = open->items[i];
-        if (same_name(layer, begin, end)) {
+        if (same_name(layer, open->items[i], end)) {
             chosen = i;
             break;
         }
-        if (!end->is_async && begin->time_ns != end->time_ns &&
-            (i == 0 || open->items[i - 1]->time_ns != begin->time_ns))
+        if (!layer_text(layer, layer->labels.items[end->label].name).length)
             break;
     }
     /* A begin at the very time of a nameless end starts the next span if the file has it before the span that ends. */
@@ -49,6 +46,17 @@ static Index choose_begin(const Layer *layer, const OpenMarks *open, const Mark 
     return chosen;
 }
 
+/* On a thread, those that began inside the chosen one have lost their ends, and are left to end with it. Async spans
+ * need not nest, and of two that begin together either may be the outer one. */
+static void close_begins(OpenMarks *open, Index chosen, const Mark *end) {
+    int64_t start_ns = open->items[chosen]->time_ns;
+    Index kept = chosen;
+    for (Index i = chosen + 1; i < open->count; i++)
+        if (end->is_async || open->items[i]->time_ns == start_ns || open->items[i]->time_ns == end->time_ns)
+            open->items[kept++] = open->items[i];
+    open->count = kept;
+}
+
 void pair_marks(Layer *layer, Marks *marks, PairHandler handle, void *context) {
     SORT(*marks, by_group_and_time, NULL);
     OpenMarks open = {0};
@@ -62,8 +70,8 @@ void pair_marks(Layer *layer, Marks *marks, PairHandler handle, void *context) {
         } else if (open.count) {
             Index chosen = choose_begin(layer, &open, mark);
             ends[open.items[chosen] - marks->items] = i;
-            for (open.count--; chosen < open.count; chosen++)
-                open.items[chosen] = open.items[chosen + 1];
+            close_begins(&open, chosen, mark);
+
         } else {
             notes_add(&layer->notes, NOTE_UNMATCHED_END, 1, AT_BYTE(mark->offset), NO_TEXT);
         }

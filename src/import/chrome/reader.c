@@ -163,7 +163,7 @@ static bool read_chrome(Reading *reading) {
     if (ok && !reader.position.saw_events)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                      "this JSON has no traceEvents array, so it is not a Chrome trace");
-    if (ok && reader.opening == '[' && !reader.has_events && reading->layer->notes.kinds[NOTE_NO_PHASE].count > 1)
+    if (ok && reader.opening == '[' && !reader.has_events && reading->layer->notes.kinds[NOTE_NO_PHASE].count)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                      "no item of this JSON array has a \"ph\", so it is not a Chrome trace");
     if (ok)

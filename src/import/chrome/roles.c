@@ -1,5 +1,7 @@
 #include "import/chrome/roles.h"
 
+#include "import/naming.h"
+
 static const struct {
     const char *category;
     Role role;
@@ -7,10 +9,12 @@ static const struct {
     {"cpu_op", ROLE_OP},
     {"user_annotation", ROLE_ANNOTATION},
     {"Operator", ROLE_OP},
-    {"cuda_driver", ROLE_CALL},
+    {"CudaRuntime", ROLE_CALL},
     {"Runtime", ROLE_CALL},
     {"kernel", ROLE_KERNEL},
     {"Kernel", ROLE_KERNEL},
+    {"gpu_op", ROLE_KERNEL},
+
     {"gpu_memcpy", ROLE_MEMCPY},
     {"Memcpy", ROLE_MEMCPY},
     {"gpu_memset", ROLE_MEMSET},
@@ -21,26 +25,22 @@ static const struct {
     {"forward_backward", ROLE_BACKWARD_FLOW},
 };
 
-static Role narrow_by_name(Role role, Text name) {
-    Text step = name;
-    if (role_is_op(role) && text_take(&step, "ProfilerStep#") && text_take_digits(&step).length)
-        return ROLE_STEP;
-    if (role_is_op(role) && text_starts(name, "autograd::engine::evaluate_function"))
-        return ROLE_ENGINE;
-    if (role_is_op(role) && text_starts(name, "enumerate(DataLoader)"))
-        return ROLE_INPUT;
-    if (role == ROLE_CALL && text_contains(name, "Synchronize"))
-        return ROLE_WAIT;
-    if (role == ROLE_KERNEL && (text_contains_ignoring_case(name, "nccl") || text_contains_ignoring_case(name, "rccl")))
-        return ROLE_COLLECTIVE;
-    return role == ROLE_FRAME && text_starts(name, "nn.Module: ") ? ROLE_MODULE : role;
-}
-
 Role role_of(Text category, Text name) {
     for (size_t i = 0; i < COUNT_OF(categories); i++)
         if (text_is(category, categories[i].category))
-            return narrow_by_name(categories[i].role, name);
-    return text_ends(category, "_runtime") ? narrow_by_name(ROLE_CALL, name) : ROLE_PLAIN;
+            return narrow_role(categories[i].role, name);
+    return text_ends(category, "_runtime") || text_ends(category, "_driver") ? narrow_role(ROLE_CALL, name)
+                                                                             : ROLE_PLAIN;
+}
+
+Text without_length(Text name) {
+    if (!text_ends(name, " ms]") && !text_ends(name, " us]"))
+        return name;
+    size_t opening = text_find_last_byte(name, '[');
+    Text length = text_from(text_from(name, opening), 1);
+    bool is_length = text_take_digits(&length).length && text_take(&length, ".") &&
+                     text_take_digits(&length).length == 3 && length.length == strlen(" ms]");
+    return is_length ? text_before(name, opening) : name;
 }
 
 static bool is_profilers_own(const Layer *layer, const Label *label) {

@@ -1,12 +1,17 @@
 #include "import/chrome/trace.h"
 
+#include <stdio.h>
+
 #include "base/utf8.h"
+#include "import/chrome/merged.h"
 #include "import/chrome/pairing.h"
+#include "import/chrome/producers.h"
 #include "import/chrome/roles.h"
 #include "import/chrome/threads.h"
+#include "import/chrome/times.h"
 #include "layer/arguments.h"
 
-enum { LARGEST_METADATA = 16 << 20 };
+enum { LARGEST_METADATA = 16 << 20, NOT_ENDED_NS = -1000 };
 
 /* What a launch, op or call carries beyond its span. */
 typedef struct {
@@ -22,7 +27,8 @@ struct Trace {
     VECTOR(TrackKind) label_track_kinds;
     Marks marks, endless; /* The latter are complete events that lack a duration. */
     VECTOR(Details) mark_details;
-    Interner async_groups;
+    Indexes unclosed;
+    Interner async_groups, skipped_phases;
     Index async_group; /* Of the last async track made. */
     Buffer scratch;
 };
@@ -42,9 +48,8 @@ static Index read_thread(Trace *trace) {
     return threads_find(&trace->threads, field(trace, TEXT_PID), field(trace, TEXT_TID));
 }
 
-static Index read_label(Trace *trace) {
+static Index find_label(Trace *trace, Text category, Text name) {
     Layer *layer = trace->layer;
-    Text category = field(trace, TEXT_CATEGORY), name = field(trace, TEXT_NAME);
     StringId category_id = layer_string(layer, category);
     Index label = layer_label(layer, category_id, layer_string(layer, name.bytes ? name : TEXT("")));
     if (label == trace->label_track_kinds.count) {
@@ -70,6 +75,10 @@ static Details read_details(Trace *trace, Index label) {
     Details details = {numbers[NUMBER_CORRELATION], numbers[NUMBER_EXTERNAL_ID], NO_INDEX};
     if (!role_is_launch(trace->layer->labels.items[label].role))
         return details;
+    if (details.correlation == 0) {
+        details.correlation = NO_NUMBER;
+        layer_note(trace->layer, NOTE_ZERO_CORRELATION, NO_TEXT);
+    }
     LaunchShape shape = {.bytes = numbers[NUMBER_BYTES]};
     memcpy(shape.grid, &numbers[NUMBER_GRID], sizeof shape.grid);
     memcpy(shape.block, &numbers[NUMBER_BLOCK], sizeof shape.block);
@@ -101,9 +110,9 @@ static void add_span(Trace *trace, Span span, Index thread, Details details) {
         return;
     }
     if (role_is_call(role) && details.correlation != NO_NUMBER)
-        PUSH(layer->call_correlations, (Link){details.correlation, layer->intervals.count});
+        PUSH(layer->call_correlations, (Link){details.correlation, layer->intervals.count, 0});
     if (role_is_op(role) && details.external_id != NO_NUMBER)
-        PUSH(layer->op_external_ids, (Link){details.external_id, layer->intervals.count});
+        PUSH(layer->op_external_ids, (Link){details.external_id, layer->intervals.count, 0});
     PUSH(layer->intervals, span);
 }
 
@@ -151,14 +160,16 @@ static Point read_point(Trace *trace, Index label, char phase) {
     return point;
 }
 
-/* The newer way to write a flow: as fields of the span that it passes through. */
-static void add_bound_flow(Trace *trace, Index label) {
+/* The newer way to write a flow: as fields of the spans that it passes through. Viewers match the ends of a flow by
+ * category and name too, so it cannot take those of its spans. */
+static void add_bound_flow(Trace *trace) {
     bool in = trace->event->numbers[NUMBER_FLOW_IN] == 1, out = trace->event->numbers[NUMBER_FLOW_OUT] == 1;
+
     if (!field(trace, TEXT_BIND_ID).bytes || !(in || out))
         return;
     Point flow = {trace->event->numbers[NUMBER_TIME],
                   read_thread(trace),
-                  label,
+                  find_label(trace, TEXT("bind_id"), TEXT("flow")),
                   NO_ARGUMENTS,
                   0,
                   (char)(!in   ? 's'
@@ -174,11 +185,16 @@ static void add_complete_event(Trace *trace, Index label) {
     Span span = {.start_ns = trace->event->numbers[NUMBER_TIME],
                  .duration_ns = trace->event->numbers[NUMBER_DURATION],
                  .label = label};
-    if (span.duration_ns < 0) { /* Missing, or -1 for a span that had not ended. */
+    if (span.duration_ns == NO_NUMBER || span.duration_ns == NOT_ENDED_NS) {
         layer_cover(layer, span.start_ns, span.start_ns);
         PUSH(trace->endless, read_mark(trace, label, true));
         return;
     }
+    if (span.duration_ns < 0) {
+        span.duration_ns = 0;
+        layer_note(layer, NOTE_NEGATIVE_LENGTH, NO_TEXT);
+    }
+
     if (!span.start_ns && !span.duration_ns && role_is_launch(span_role(layer, &span))) {
         span.start_ns = NO_NUMBER;
         layer_note(layer, NOTE_LOST_LAUNCH_TIME, NO_TEXT);
@@ -202,7 +218,9 @@ static void add_metadata_event(Trace *trace) {
 
 static void add_timed_event(Trace *trace, char phase) {
     Layer *layer = trace->layer;
-    Index label = read_label(trace);
+    if (text_is(field(trace, TEXT_CATEGORY), NAMED_OP_CATEGORY))
+        return;
+    Index label = find_label(trace, field(trace, TEXT_CATEGORY), without_length(field(trace, TEXT_NAME)));
     if (phase == 'X')
         add_complete_event(trace, label);
     else if (phase == 'B' || phase == 'E')
@@ -215,7 +233,17 @@ static void add_timed_event(Trace *trace, char phase) {
         PUSH(layer->counters, read_point(trace, label, phase));
     else
         PUSH(layer->flows, read_point(trace, label, phase));
-    add_bound_flow(trace, label);
+    add_bound_flow(trace);
+}
+
+static void note_phase(Trace *trace, Text phase) {
+    char *detail = trace->layer->notes.kinds[NOTE_OTHER_PHASE].detail;
+    Index known = interner_count(&trace->skipped_phases);
+    size_t used = strlen(detail), room = sizeof trace->layer->notes.kinds->detail - used;
+    layer_note(trace->layer, NOTE_OTHER_PHASE, phase);
+    if (room > phase.length + strlen(", ") && intern(&trace->skipped_phases, phase) == known && known &&
+        utf8_is_valid(phase))
+        snprintf(detail + used, room, ", %.*s", QUOTED(phase));
 }
 
 static void add_event(Trace *trace) {
@@ -230,7 +258,7 @@ static void add_event(Trace *trace) {
     if (!text_is(phase, "X"))
         layer_cover(layer, time_ns, time_ns);
     if (phase.length != 1 || !phase.bytes[0] || !strchr("XBEbeSFiICstf", phase.bytes[0]))
-        layer_note(layer, NOTE_OTHER_PHASE, phase);
+        note_phase(trace, phase);
     else if (time_ns == NO_NUMBER)
         layer_note(layer, NOTE_NO_TIME, NO_TEXT);
     else
@@ -283,6 +311,9 @@ static void add_pair(void *context, const Mark *begin, const Mark *end) {
                  .duration_ns = smaller(end_ns, begin->time_ns + TIME_LIMIT_NS) - begin->time_ns,
                  .label = begin->label,
                  .arguments = layer_join_arguments(layer, begin->arguments, end ? end->arguments : NO_ARGUMENTS)};
+    if (!end && !role_is_launch(span_role(layer, &span)))
+        PUSH(trace->unclosed, layer->intervals.count);
+
     if (begin->is_async)
         add_async_span(trace, begin, span);
     else
@@ -300,6 +331,11 @@ void trace_finish(Trace *trace) {
         for (Index i = 0; i < kinds[kind]->count; i++)
             kinds[kind]->items[i].track = threads_any_track(&trace->threads, kinds[kind]->items[i].track);
     threads_name_tracks(&trace->threads);
+    layer->place = (Place){0};
+    end_unclosed_spans(layer, &trace->unclosed);
+    separate_merged_ranks(layer);
+    apply_producers(layer);
+    mend_times(layer);
     mark_idle_tracks(layer);
     layer->metadata.length -= layer->metadata.length > 0; /* The last comma. */
 }
@@ -310,7 +346,9 @@ void trace_free(Trace *trace) {
     free(trace->marks.items);
     free(trace->endless.items);
     free(trace->mark_details.items);
+    free(trace->unclosed.items);
     interner_free(&trace->async_groups);
+    interner_free(&trace->skipped_phases);
     buffer_free(&trace->scratch);
     free(trace);
 }
