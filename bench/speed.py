@@ -12,8 +12,8 @@ import statistics
 import subprocess
 import sys
 import time
-from dataclasses import dataclass
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 
 from shapes import SHAPES
