@@ -25,7 +25,23 @@ static const char *contents(void) {
         " group_concat('SELECT * FROM ' || name, ';') FROM sqlite_master WHERE type = 'table' AND name <> 'layers'"));
 }
 
-static void try_each(const char *fault, const char *change, const char *message, int first, int stride) {
+static Outcome try_one(const char *fault, int n, const char *change) {
+    return shell(
+        format("rm -f fired session.db-journal; cp start session.db; faulty-tsdb %s %d %s; exit $?", fault, n, change));
+}
+
+/* Every try reads the whole schema twice, so the places to fail at are sampled evenly. FAULT_STRIDE=1 tries them all.
+ */
+static int choose_stride(const char *fault, const char *change) {
+    enum { MOST_TRIES = 32 };
+    const char *wanted = getenv("FAULT_STRIDE");
+    int stride = 1;
+    while (!wanted && (try_one(fault, stride * MOST_TRIES, change), access("fired", F_OK) == 0))
+        stride = 2 * stride + 1;
+    return wanted ? (int)strtol(wanted, NULL, 10) : stride;
+}
+
+static void try_each(const char *fault, const char *change, const char *message) {
     run("tsdb import \"$CASES/chrome/no-ids.json\" \"$CASES/stalls/one-long-stall.log\" && cp session.db start && tsdb import --db other.db \"$CASES/etw/xperf.csv\"");
     if (strcmp(change, "upgrade") == 0) {
         unpack_fixture(1);
@@ -35,9 +51,9 @@ static void try_each(const char *fault, const char *change, const char *message,
     run(format("faulty-tsdb none 0 %s", change));
     const char *after = contents();
     int failures = 0;
-    for (int n = first;; n += stride) {
-        Outcome outcome = shell(format(
-            "rm -f fired session.db-journal; cp start session.db; faulty-tsdb %s %d %s; exit $?", fault, n, change));
+    for (int n = 1, stride = choose_stride(fault, change);; n += stride) {
+        Outcome outcome = try_one(fault, n, change);
+
         if (access("fired", F_OK) != 0)
             break;
         const char *now = contents();
@@ -60,37 +76,34 @@ static void try_each(const char *fault, const char *change, const char *message,
 }
 
 LOOP_TEST(a_kill_at_any_write_harms_nothing, COUNT_OF(changes)) {
-    try_each("kill", changes[i], NULL, 1, 1);
+    try_each("kill", changes[i], NULL);
 }
 
 LOOP_TEST(any_write_may_fail, COUNT_OF(changes)) {
-    try_each("write", changes[i], "I/O error", 1, 1);
+    try_each("write", changes[i], "I/O error");
 }
 
 LOOP_TEST(the_disk_may_fill_at_any_write, COUNT_OF(changes)) {
-    try_each("full", changes[i], "disk is full", 1, 3);
+    try_each("full", changes[i], "disk is full");
 }
 
 TEST(ctrl_c_rolls_back_says_so_and_ends_by_its_signal) {
-    try_each("interrupt", changes[0], NULL, 1, 1);
+    try_each("interrupt", changes[0], NULL);
 }
 
 LOOP_TEST(any_allocation_may_fail, IMPORTS) {
-    try_each("allocation", changes[i], "out of memory", 1, 1);
+    try_each("allocation", changes[i], "out of memory");
 }
 
-/* SQLite makes thousands, most of them to read the schema. FAULT_STRIDE=1 tries them all. */
 LOOP_TEST(any_allocation_of_sqlites_may_fail, IMPORTS) {
-    const char *stride = getenv("FAULT_STRIDE");
-    try_each("sqlite-allocation", changes[i], "out of memory", stride ? 1 : 1 + 17 * i,
-             stride ? (int)strtol(stride, NULL, 10) : 89);
+    try_each("sqlite-allocation", changes[i], "out of memory");
 }
 
 static const char *const first_faults[] = {"write", "full", "allocation"};
 
 LOOP_TEST(a_failed_first_import_leaves_no_file, COUNT_OF(first_faults)) {
     int n = 1;
-    for (; shell(format("faulty-tsdb %s %d %s", first_faults[i], n, changes[2])).status; n += 2)
+    for (; shell(format("faulty-tsdb %s %d %s", first_faults[i], n, changes[2])).status; n += 1 + n / 8)
         ck_assert_msg(access("session.db", F_OK) != 0 && access("session.db-journal", F_OK) != 0, "%s %d left a file",
                       first_faults[i], n);
     ck_assert_int_gt(n, 20);
