@@ -2,8 +2,34 @@
 
 #include "session/query.h"
 
-/* With writable_schema, a view that is broken for some other reason does not stop a rename. */
-#define RENAMING(statement) "PRAGMA writable_schema = ON; " statement "; PRAGMA writable_schema = OFF"
+/* SQLite renames nothing while any view is broken, so those are set aside meanwhile. `column` may be NULL. */
+static bool rename_in_schema(Session *session, const char *table, const char *column, const char *new_name,
+                             Error *error) {
+    Table views = {0};
+    Buffer drop = {0}, restore = {0};
+    Error broken;
+    bool ok = session_table(
+        session,
+        "SELECT v.name, (SELECT group_concat(sql || char(10) || ';', '') FROM (SELECT sql FROM sqlite_master"
+        " WHERE tbl_name = v.name ORDER BY type DESC)) FROM sqlite_master v WHERE v.type = 'view'",
+        NO_CELLS, &views, error);
+    for (Index row = 0; ok && row < table_row_count(&views); row++) {
+        Cell name = table_cell(&views, row, 0);
+        if (session_execute(session, "SELECT count(*) FROM pragma_table_info(?1)", CELLS(name), &broken))
+            continue;
+        sql_add(&drop, "DROP VIEW \"%.*w\";", (int)name.text.length, name.text.bytes);
+        buffer_add(&restore, table_cell(&views, row, 1).text);
+    }
+    ok = ok && session_run(session, buffer_string(&drop), error) &&
+         (column ? session_runf(session, error, "ALTER TABLE \"%w\" RENAME COLUMN \"%w\" TO \"%w\"", table, column,
+                                new_name)
+                 : session_runf(session, error, "ALTER TABLE \"%w\" RENAME TO \"%w\"", table, new_name)) &&
+         session_run(session, buffer_string(&restore), error);
+    table_free(&views);
+    buffer_free(&drop);
+    buffer_free(&restore);
+    return ok;
+}
 
 /* `count_named` counts the things called ?1, in the table ?2 if it needs one. */
 static bool find_free_name(Session *session, const char *count_named, const char *name, const char *table,
@@ -42,7 +68,7 @@ static bool drop_view_and_redirect(Session *session, const char *name, const cha
         buffer_add_string(&columns, "unknown");
     bool ok = session_runf(session, error, "DROP VIEW \"%w\"; CREATE TABLE \"%w\" (%s)", name, name,
                            buffer_string(&columns)) &&
-              session_runf(session, error, RENAMING("ALTER TABLE \"%w\" RENAME TO \"%w\""), name, new_name) &&
+              rename_in_schema(session, name, NULL, new_name, error) &&
               session_runf(session, error, "DROP TABLE \"%w\"", new_name);
     buffer_free(&columns);
     return ok;
@@ -51,7 +77,7 @@ static bool drop_view_and_redirect(Session *session, const char *name, const cha
 static bool rename_object(Session *session, Text type, Text definition, const char *name, const char *new_name,
                           Error *error) {
     if (text_is(type, "table"))
-        return session_runf(session, error, RENAMING("ALTER TABLE \"%w\" RENAME TO \"%w\""), name, new_name);
+        return rename_in_schema(session, name, NULL, new_name, error);
     Buffer renamed = {0};
     add_renamed(&renamed, definition, name, new_name);
     bool ok = (text_is(type, "index") ? session_runf(session, error, "DROP INDEX \"%w\"", name)
@@ -87,8 +113,7 @@ bool make_way_for_column(Session *session, const char *table, const char *column
     bool ok = session_integer(session, COLUMNS_NAMED, CELLS(cell_string(column), cell_string(table)), &taken, error);
     if (ok && taken) {
         ok = find_free_name(session, COLUMNS_NAMED, column, table, &new_name, error) &&
-             session_runf(session, error, RENAMING("ALTER TABLE \"%w\" RENAME COLUMN \"%w\" TO \"%w\""), table, column,
-                          buffer_string(&new_name));
+             rename_in_schema(session, table, column, buffer_string(&new_name), error);
         buffer_printf(&session->news, "your column %s.%s is now called %s, since tsdb needs its name\n", table, column,
                       buffer_string(&new_name));
     }
