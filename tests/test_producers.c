@@ -83,6 +83,14 @@ TEST(communication_goes_by_name_and_by_the_users_pattern) {
     assert_fails("tsdb import --communication '(' t.json", 2, "regular expression");
 }
 
+TEST(a_pattern_that_changes_what_is_communication_makes_a_new_layer) {
+    import_events(KERNEL("deep_ep::dispatch", 0, 1, 1) KERNEL("my_Send7", 3, 4, 2));
+    assert_has(run("tsdb import --communication 'matches_nothing' t.json"), "Already imported");
+    run("tsdb import --communication 'send[0-9]' t.json");
+    assert_has(run("tsdb import --communication 'send[0-9]' t.json"), "Already imported");
+    assert_rows("SELECT communication_ns FROM gpu_summary", "1000\n5000");
+}
+
 static const struct {
     const char *events, *note, *select, *answer;
 } faults[] = {

@@ -82,6 +82,7 @@ static bool find_same_import(Session *session, const Placement *placement, int64
         " WHERE content_hash = ?1 AND format = ?2 AND run IS ?3 AND rank IS ?4 AND target_pid IS ?5 AND recording IS ?6"
         " AND repeat IS coalesce(?7, repeat)"
         " AND json_extract(import_options, '$.executable') IS json_extract(?8, '$.executable')"
+        " AND json_extract(import_options, '$.communication') IS json_extract(?8, '$.communication')"
         " AND (name = ?9 OR (NOT ?10 AND json_extract(import_options, '$.name') IS json_extract(?8, '$.name')))"
         " AND (?10 OR ?7 IS NOT NULL OR json_extract(?8, '$.instance') IS NULL"
         "   OR coalesce(json_extract(import_options, '$.instance') = json_extract(?8, '$.instance'), source = ?11))"
