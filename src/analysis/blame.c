@@ -1,8 +1,6 @@
 /* Which three names are most to blame. */
 #include "analysis/judging.h"
 
-enum { BLAMED = 3 };
-
 static double own_growth(const Change *change) {
     return change_growth(change, TYPICAL) - (change->echo[NEW] - change->echo[BASE]);
 }

@@ -1,5 +1,6 @@
 /* Why a cost changed, from the groups of like calls behind it. */
 #include "analysis/judging.h"
+#include "base/json.h"
 
 /* A factor is named as a cause when it makes up at least this share of the change. */
 #define CAUSE_SHARE 0.25
@@ -73,19 +74,7 @@ static Index find_caller(const Variants *variants) {
 
 /* Takes the next item of a JSON array whose opening bracket is gone. */
 static Text take_item(Text *items) {
-    size_t at = 0;
-    for (int depth = 0, is_quoted = 0; at < items->length; at++) {
-        char c = items->bytes[at];
-        if (!is_quoted && !depth && (c == ',' || c == ']'))
-            break;
-        is_quoted ^= c == '"';
-        depth += is_quoted ? 0 : (c == '[') - (c == ']');
-    }
-    Text item = text_trim(text_before(*items, at));
-    *items = text_from(*items, at + 1);
-    if (text_take(&item, "\""))
-        item.length -= text_ends(item, "\"");
-    return item;
+    return text_inside(text_trim(json_take_value(items)), "\"", "\"");
 }
 
 /* How many inputs differ between two lists. Adds the first as "A to B" if `out` is given. */

@@ -37,6 +37,10 @@ bool repeats_an_op(const Comparison *comparison, const Change *change) {
            find_key(comparison, KIND_OP_CPU, change, change_name(comparison, change)) != NO_INDEX;
 }
 
+bool counts_on_its_own(const Comparison *comparison, const Change *change) {
+    return !repeats_an_op(comparison, change) && (comparison->options.kind || !kind_only_explains(change->kind));
+}
+
 static int urgency(const Change *change) {
     if (change->kind == KIND_PATH) /* It is read as a sum, largest part first. */
         return 0;

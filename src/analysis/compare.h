@@ -19,6 +19,9 @@ typedef enum {
 
 typedef enum { TOTAL, TYPICAL, MEASURE_COUNT } Measure;
 
+/* How many names a comparison blames at most. */
+enum { BLAMED = 3 };
+
 /* One measure of one name, on both sides. What does not apply is NAN. */
 typedef struct {
     double mean[SIDE_COUNT]; /* Over the repeats. What is no work is left out. */
@@ -43,7 +46,7 @@ typedef struct {
     Verdict verdict;
     const char *cause;
     Index caller, structure, replaces; /* In Comparison.texts, or NO_INDEX. The caller is the one that changed most. */
-    int blame;                         /* 1 to 3, or 0. */
+    int blame;                         /* 1 to BLAMED, or 0. */
     bool matters;                      /* Is large enough, and if added or removed is so in most repeats. */
     bool fails;                        /* Trips --fail-above. */
 } Change;
@@ -102,6 +105,9 @@ Index find_key(const Comparison *comparison, Index kind, const Change *like, Tex
 
 /* Every op is also an interval, and once is enough. */
 bool repeats_an_op(const Comparison *comparison, const Change *change);
+
+/* Whether the gate and a trend watch it: it repeats no op, and its kind does more than explain or was asked for. */
+bool counts_on_its_own(const Comparison *comparison, const Change *change);
 
 static inline double change_value(const Change *change, int side) {
     return change->tests[TOTAL].mean[side];

@@ -11,8 +11,7 @@
 static bool trips(const Comparison *comparison, const Change *change) {
     bool counts =
         change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_UNTESTED || change->verdict == VERDICT_ADDED;
-    if (!counts || !change->matters || repeats_an_op(comparison, change) ||
-        (kind_only_explains(change->kind) && !comparison->options.kind))
+    if (!counts || !change->matters || !counts_on_its_own(comparison, change))
         return false;
     bool is_new_name = change->verdict == VERDICT_ADDED && change->kind != KIND_HEADLINE;
     /* Multiplied out, so that any growth from nothing is above every limit. */

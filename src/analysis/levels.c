@@ -20,17 +20,12 @@ typedef struct {
     double *sum, *squares;
 } Series;
 
-static int ascending(const void *a, const void *b, const void *unused) {
-    (void)unused;
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 /* The standard deviation, from the median distance between neighbours, which neither steps nor outliers move. */
 static double estimate_noise(const double *logs, Index count) {
     VECTOR(double) distances = {0};
     for (Index i = 1; i < count; i++)
         PUSH(distances, fabs(logs[i] - logs[i - 1]));
-    SORT(distances, ascending, NULL);
+    SORT(distances, doubles_ascending, NULL);
     double median = distances.count ? distances.items[(distances.count - 1) / 2] : 0;
     free(distances.items);
     return fmax(median / 0.954, LEAST_NOISE);

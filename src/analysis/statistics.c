@@ -60,13 +60,8 @@ Welch welch_test(Observations first, Observations second) {
     return (Welch){difference, difference - margin, difference + margin, two_tails(difference / error, freedom), error};
 }
 
-static int ascending(const void *a, const void *b, const void *unused) {
-    (void)unused;
-    return ORDER(*(const double *)a, *(const double *)b);
-}
-
 void adjust_p_values(double *p, Index count) {
-    Index *order = sorted_order(p, count, sizeof *p, ascending, NULL);
+    Index *order = sorted_order(p, count, sizeof *p, doubles_ascending, NULL);
     double least = 1;
     for (Index rank = count; rank > 0; rank--) {
         least = fmin(least, p[order[rank - 1]] * count / rank);

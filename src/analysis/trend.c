@@ -36,8 +36,7 @@ static bool *choose_watched(const Trend *trend) {
         const Change *change = &all->changes.items[key];
         bool is_large =
             change->kind == KIND_HEADLINE || largest_value(trend, key) >= LEAST_SHARE * wholes[change->kind];
-        is_watched[key] = is_large && largest_value(trend, key) > 0 && !repeats_an_op(all, change) &&
-                          (all->options.kind || !kind_only_explains(change->kind));
+        is_watched[key] = is_large && largest_value(trend, key) > 0 && counts_on_its_own(all, change);
     }
     free(wholes);
     return is_watched;
@@ -154,8 +153,7 @@ bool find_trend(Session *session, const char *const *runs, Index count, const Co
 bool is_part_of_shift(const Comparison *comparison, const Change *change) {
     bool has_changed =
         (change->verdict != VERDICT_UNCLEAR && change->verdict != VERDICT_UNTESTED) || change->structure != NO_INDEX;
-    return change->blame || (has_changed && change->matters && !repeats_an_op(comparison, change) &&
-                             (comparison->options.kind || !kind_only_explains(change->kind)));
+    return change->blame || (has_changed && change->matters && counts_on_its_own(comparison, change));
 }
 
 bool still_fails(const Trend *trend, Index shift, const Change *change) {

@@ -91,6 +91,22 @@ static void parser_free(void *context, void *block) {
     free(block);
 }
 
+Text json_take_value(Text *rest) {
+    size_t end = 0;
+    bool in_string = false;
+    for (int depth = 0; end < rest->length; end++) {
+        char c = rest->bytes[end];
+        if (!in_string && !depth && (c == ',' || c == ']' || c == '}'))
+            break;
+        end += in_string && c == '\\';
+        in_string ^= c == '"';
+        depth += in_string ? 0 : (c == '[' || c == '{') - (c == ']' || c == '}');
+    }
+    Text value = text_before(*rest, end);
+    *rest = text_from(*rest, end + 1);
+    return value;
+}
+
 yajl_handle json_parser(const yajl_callbacks *callbacks, void *context) {
     yajl_alloc_funcs memory = {parser_allocate, parser_reallocate, parser_free, NULL};
     yajl_handle parser = yajl_alloc(callbacks, &memory, context);

@@ -1,5 +1,5 @@
-/* Writing JSON into a buffer, and making yajl parsers. yajl's own generator stops at depth 128,
- * and cannot write fragments or repair text. */
+/* Writing JSON into a buffer, splitting what was written, and making yajl parsers.
+ * yajl's own generator stops at depth 128, and cannot write fragments or repair text. */
 #ifndef TSDB_BASE_JSON_H
 #define TSDB_BASE_JSON_H
 
@@ -25,6 +25,9 @@ void json_add_optional(Buffer *out, const char *key, Cell value);
 
 /* The shortest decimal that reads back as `real`. */
 void buffer_add_real(Buffer *out, double real);
+
+/* Removes the first value, and the comma after it, from the inside of a compact JSON array or object. */
+Text json_take_value(Text *rest);
 
 /* A parser that lets invalid UTF-8 through, for the layer to repair. Release it with yajl_free. */
 yajl_handle json_parser(const yajl_callbacks *callbacks, void *context);

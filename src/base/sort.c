@@ -1,5 +1,12 @@
 #include "base/sort.h"
 
+#include "base/number.h"
+
+int doubles_ascending(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(*(const double *)a, *(const double *)b);
+}
+
 typedef struct {
     const char *items;
     size_t size;

@@ -71,6 +71,13 @@ static inline bool text_take(Text *text, const char *prefix) {
     return found;
 }
 
+/* Without its quotes or brackets, if it starts with `opening`. */
+static inline Text text_inside(Text text, const char *opening, const char *closing) {
+    if (text_take(&text, opening) && text_ends(text, closing))
+        text.length -= strlen(closing);
+    return text;
+}
+
 /* Searches return an offset, or NOT_FOUND. */
 size_t text_find(Text text, const char *needle);
 size_t text_find_byte(Text text, char byte);

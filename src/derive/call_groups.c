@@ -100,13 +100,9 @@ static void finish_kind(Grouping *grouping, int64_t *lengths, Index count) {
     grouping->keys = (Interner){0};
 }
 
-static StringId name_of(const Layer *layer, const Span *span) {
-    return layer->labels.items[span->label].name;
-}
-
 static CallKey key_of(const Layer *layer, CostKind kind, Index interval) {
     const Span *span = &layer->intervals.items[interval];
-    return (CallKey){.kind = kind, .pid = layer->tracks.items[span->track].pid, .name = name_of(layer, span)};
+    return (CallKey){.kind = kind, .pid = layer->tracks.items[span->track].pid, .name = span_name(layer, span)};
 }
 
 static void add_inputs(Grouping *grouping, Index op, CallKey *key) {
@@ -128,7 +124,7 @@ static void group_launches(Grouping *grouping) {
         const Launch *launch = &layer->launches.items[i];
         CallKey key = launch_caller(launch) == NO_INDEX ? (CallKey){.kind = COST_KERNEL}
                                                         : key_of(layer, COST_KERNEL, launch_caller(launch));
-        key.name = name_of(layer, &launch->span);
+        key.name = span_name(layer, &launch->span);
         key.caller = caller_name(layer, launch->op);
         if (key.caller)
             add_inputs(grouping, launch->op, &key);
@@ -161,7 +157,7 @@ static void group_intervals(Grouping *grouping) {
         CallKey key = key_of(layer, COST_INTERVAL, i);
         if (role_is_call(span_role(layer, span)))
             key.caller = caller_name(layer, layer->nesting.items[i].parent_op);
-        key.direction = copy ? name_of(layer, &copy->span) : 0;
+        key.direction = copy ? span_name(layer, &copy->span) : 0;
         key.is_echo = is_echo(layer, span, has_ops) || (copy && is_blocking_copy(layer, copy));
         lengths[i] = layer->nesting.items[i].self_ns;
         if (!layer->tracks.items[span->track].is_idle)
@@ -207,7 +203,7 @@ static void group_ops(Grouping *grouping) {
         const Launch *launch = &layer->launches.items[i];
         if (launch->op == NO_INDEX || !launch->span.duration_ns)
             continue;
-        launches[name_of(layer, &layer->intervals.items[launch->op])] = true;
+        launches[span_name(layer, &layer->intervals.items[launch->op])] = true;
         add_to(&lengths[launch->op], launch->span.duration_ns);
     }
     for (Index i = 0; i < layer->labels.count; i++)

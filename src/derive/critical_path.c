@@ -40,10 +40,6 @@ static Position on_thread(Index track) {
     return (Position){NO_INDEX, track};
 }
 
-static StringId name_of(const Walk *walk, const Span *span) {
-    return walk->layer->labels.items[span->label].name;
-}
-
 /* Moves the cursor back to `time_ns`, if that is earlier. */
 static void charge(Walk *walk, int64_t time_ns, Index step, PathCategory category, StringId name) {
     Layer *layer = walk->layer;
@@ -70,7 +66,7 @@ static void charge_thread(Walk *walk, Index track, int64_t time_ns, StringId nam
         int64_t step_edge_ns = step == NO_INDEX ? INT64_MIN : in_step ? spans[step].start_ns : span_end(&spans[step]);
         StringId own = name                               ? name
                        : annotation.innermost == NO_INDEX ? walk->between_ops
-                                                          : name_of(walk, &spans[annotation.innermost]);
+                                                          : span_name(walk->layer, &spans[annotation.innermost]);
         charge(walk, larger(larger(time_ns, step_edge_ns), larger(input.start_ns, annotation.start_ns)),
                in_step ? step : NO_INDEX, input.innermost == NO_INDEX ? PATH_HOST : PATH_INPUT, own);
     }
@@ -117,7 +113,7 @@ static Position leave_launch(Walk *walk, Index index) {
     const Launch *launch = &walk->layer->launches.items[index];
     Role role = span_role(walk->layer, &launch->span);
     StringId name = caller_name(walk->layer, launch->op);
-    name = name ? name : name_of(walk, &launch->span);
+    name = name ? name : span_name(walk->layer, &launch->span);
     charge(walk, launch->span.start_ns, launch->step,
            role == ROLE_KERNEL       ? PATH_COMPUTE
            : role == ROLE_COLLECTIVE ? PATH_COMMUNICATION
@@ -178,7 +174,7 @@ static Position leave_stretch(Walk *walk, Index track) {
         return leave_gap(walk, track, stretch.start_ns);
     Index awaited = awaited_by(walk, stretch.innermost);
     int64_t until_ns = awaited == NO_INDEX ? stretch.start_ns : span_end(&walk->layer->launches.items[awaited].span);
-    charge_thread(walk, track, until_ns, name_of(walk, &walk->layer->intervals.items[stretch.innermost]));
+    charge_thread(walk, track, until_ns, span_name(walk->layer, &walk->layer->intervals.items[stretch.innermost]));
     return awaited == NO_INDEX ? on_thread(track) : at_launch(awaited);
 }
 

@@ -23,7 +23,7 @@ bool is_blocking_copy(const Layer *layer, const Launch *launch) {
         return false;
     const Span *call = &layer->intervals.items[launch->call];
     return call->duration_ns >= NOTABLE_WAIT_NS && launch->span.start_ns < span_end(call) &&
-           text_contains_ignoring_case(layer_text(layer, layer->labels.items[call->label].name), "memcpy");
+           text_contains_ignoring_case(layer_text(layer, span_name(layer, call)), "memcpy");
 }
 
 static int in_queue_order(const void *first, const void *second, const void *unused) {
@@ -50,20 +50,15 @@ static Index queued_beside(Finder *finder, const Span *record, const char *strea
     return found && key.stream && found->device == key.device && found->stream == key.stream ? found->launch : NO_INDEX;
 }
 
-static int by_id(const void *a, const void *b, const void *unused) {
-    (void)unused;
-    return ORDER(((const Link *)a)->id, ((const Link *)b)->id);
-}
-
 static void add_call_await(Finder *finder, int64_t correlation, Index launch) {
-    Index count = COUNT_UP_TO(finder->waiting_calls, &(Link){.id = correlation}, by_id, NULL);
+    Index count = COUNT_UP_TO(finder->waiting_calls, &(Link){.id = correlation}, links_by_id, NULL);
     if (count && finder->waiting_calls.items[count - 1].id == correlation)
         PUSH(finder->found->calls, (Await){finder->waiting_calls.items[count - 1].interval, launch});
 }
 
 static void read_record(Finder *finder, const Span *record) {
     const Layer *layer = finder->found->layer;
-    Text kind = layer_text(layer, layer->labels.items[record->label].name);
+    Text kind = layer_text(layer, span_name(layer, record));
     int64_t correlation = layer_integer_argument(layer, record->arguments, "correlation");
     int64_t recorded = layer_integer_argument(layer, record->arguments, "wait_on_cuda_event_record_corr_id");
     Index awaited = recorded < 0 ? NO_INDEX : queued_beside(finder, record, "wait_on_stream", recorded, false);
@@ -105,7 +100,7 @@ static void read_records(Dependencies *found) {
             PUSH(finder.waiting_calls,
                  (Link){layer_integer_argument(layer, span->arguments, "correlation"), spans.items[i], 0});
     }
-    SORT(finder.waiting_calls, by_id, NULL);
+    SORT(finder.waiting_calls, links_by_id, NULL);
     for (Index i = 0; i < spans.count; i++)
         if (span_role(layer, &layer->intervals.items[spans.items[i]]) == ROLE_SYNC_RECORD)
             read_record(&finder, &layer->intervals.items[spans.items[i]]);

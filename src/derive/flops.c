@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/json.h"
 #include "layer/arguments.h"
 
 enum { MOST_DIMENSIONS = 8, NONE = -1 };
@@ -19,7 +20,7 @@ typedef struct {
 static Text element(Text array, int position) {
     Text rest = text_from(array, 1), value = NO_TEXT;
     for (int i = 0; i <= position; i++)
-        value = take_json_value(&rest);
+        value = json_take_value(&rest);
     return value;
 }
 

@@ -116,7 +116,7 @@ static void sum_op_kernels(Layer *layer, const Summing *ops) {
         const Launch *launch = &layer->launches.items[i];
         if (launch->op == NO_INDEX)
             continue;
-        Index pair[] = {scope_of(ops, launch->op), layer->labels.items[launch->span.label].name};
+        Index pair[] = {scope_of(ops, launch->op), span_name(layer, &launch->span)};
         Index index = intern(&pairs, KEY(pair));
         if (index == layer->op_kernels.count)
             PUSH(layer->op_kernels, (OpKernel){.op = pair[0], .kernel_name = pair[1]});

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/json.h"
 #include "base/utf8.h"
 
 enum { LONGEST_HOLE = 18, SHORTEST_LIKELY_ID = 6 };
@@ -72,10 +73,10 @@ Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second) 
     add_filled(layer, first, &earlier);
     add_filled(layer, second, &rest);
     for (Text members = text_from(buffer_text(&rest), 1); members.length;)
-        intern(&later_keys, key_of(take_json_value(&members)));
+        intern(&later_keys, key_of(json_take_value(&members)));
     buffer_add_byte(&joined, '{');
     for (Text members = text_from(buffer_text(&earlier), 1); members.length;) {
-        Text member = take_json_value(&members);
+        Text member = json_take_value(&members);
         if (interner_find(&later_keys, key_of(member)) != NO_INDEX)
             continue;
         buffer_add(&joined, member);
@@ -92,27 +93,11 @@ Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second) 
     return both;
 }
 
-Text take_json_value(Text *rest) {
-    size_t end = 0;
-    bool in_string = false;
-    for (int depth = 0; end < rest->length; end++) {
-        char c = rest->bytes[end];
-        if (!in_string && !depth && (c == ',' || c == ']' || c == '}'))
-            break;
-        end += in_string && c == '\\';
-        in_string ^= c == '"';
-        depth += in_string ? 0 : (c == '[' || c == '{') - (c == ']' || c == '}');
-    }
-    Text value = text_before(*rest, end);
-    *rest = text_from(*rest, end + 1);
-    return value;
-}
-
 static Text member_of(Text object, const char *key) {
     char quoted[64];
     snprintf(quoted, sizeof quoted, "\"%s\":", key);
     Text rest = text_from(object, text_find(object, quoted));
-    return text_take(&rest, quoted) ? take_json_value(&rest) : NO_TEXT;
+    return text_take(&rest, quoted) ? json_take_value(&rest) : NO_TEXT;
 }
 
 Text layer_shared_argument(const Layer *layer, Index set, const char *key) {
@@ -123,10 +108,7 @@ Text layer_argument(const Layer *layer, Arguments arguments, const char *key, Bu
     scratch->length = 0;
     if (arguments.set != NO_INDEX)
         add_filled(layer, arguments, scratch);
-    Text value = member_of(buffer_text(scratch), key);
-    if (text_take(&value, "\""))
-        value.length -= text_ends(value, "\"");
-    return value;
+    return text_inside(member_of(buffer_text(scratch), key), "\"", "\"");
 }
 
 int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const char *key) {

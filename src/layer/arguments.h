@@ -34,9 +34,6 @@ Text layer_argument(const Layer *layer, Arguments arguments, const char *key, Bu
 /* One integer argument, which may be written as text; or NO_NUMBER. */
 int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const char *key);
 
-/* Removes the first value, and the comma after it, from the inside of a compact JSON array or object. */
-Text take_json_value(Text *rest);
-
 /* Adds a set's template to `out` as a format for SQL's printf. */
 void layer_argument_format(const Layer *layer, Index set, Buffer *out);
 

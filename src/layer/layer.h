@@ -109,6 +109,10 @@ static inline LaunchShape launch_shape(const Layer *layer, const Launch *launch)
     return shape;
 }
 
+static inline StringId span_name(const Layer *layer, const Span *span) {
+    return layer->labels.items[span->label].name;
+}
+
 static inline Role span_role(const Layer *layer, const Span *span) {
     return layer->labels.items[span->label].role;
 }

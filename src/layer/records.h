@@ -61,6 +61,11 @@ typedef struct {
     uint32_t scope; /* Ids are unique only within one, where a capture has several processes; else 0. */
 } Link;
 
+static inline int links_by_id(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(((const Link *)a)->id, ((const Link *)b)->id);
+}
+
 /* For a launch that a reader ties to its call or op by other means than an id. These are never stored. */
 static inline int64_t made_up_id(Index number) {
     return INT64_MIN + 1 + number;

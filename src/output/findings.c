@@ -4,7 +4,7 @@
 #include "output/columns.h"
 #include "output/readable.h"
 
-enum { NAME_WIDTH = 70, LONGEST_NAME_BYTES = 400, BLAMED = 3 };
+enum { NAME_WIDTH = 70, LONGEST_NAME_BYTES = 400 };
 
 void add_name(Buffer *out, Style style, Text name) {
     Buffer printable = {0}, shortened = {0};

@@ -38,7 +38,7 @@ static void interval_row(Writer *w, Index i, Row *row) {
     put(row, "parent_id", reference(w->intervals, nesting->parent));
     put(row, "depth", cell_integer(nesting->depth));
     put(row, "category", string_cell(w, layer->labels.items[span->label].category));
-    put(row, "name", string_cell(w, layer->labels.items[span->label].name));
+    put(row, "name", string_cell(w, span_name(layer, span)));
     put(row, "start_ns", cell_integer(span->start_ns));
     put(row, "duration_ns", cell_integer(span->duration_ns));
     put(row, "self_ns", cell_integer(nesting->self_ns));

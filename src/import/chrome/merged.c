@@ -19,11 +19,6 @@ static StringId host_of(const Layer *layer, const Link *link) {
     return pid_of(layer, &layer->intervals.items[link->interval]);
 }
 
-static int by_id(const void *a, const void *b, const void *unused) {
-    (void)unused;
-    return ORDER(((const Link *)a)->id, ((const Link *)b)->id);
-}
-
 static bool processes_share_ids(Layer *layer) {
     const Link *calls = layer->call_correlations.items;
     bool has_several = false;
@@ -31,7 +26,7 @@ static bool processes_share_ids(Layer *layer) {
         has_several |= host_of(layer, &calls[i]) != host_of(layer, &calls[0]);
     if (!has_several)
         return false;
-    SORT(layer->call_correlations, by_id, NULL);
+    SORT(layer->call_correlations, links_by_id, NULL);
     for (Index i = 1; i < layer->call_correlations.count; i++)
         if (calls[i].id == calls[i - 1].id && calls[i].id > 0 &&
             host_of(layer, &calls[i]) != host_of(layer, &calls[i - 1]))
@@ -54,7 +49,7 @@ static void vote(StringId *chosen, StringId host) {
 /* The one process that has a call with this id, or 0. */
 static StringId only_host(const Layer *layer, int64_t id) {
     const Link *calls = layer->call_correlations.items;
-    Index end = COUNT_UP_TO(layer->call_correlations, &(Link){.id = id}, by_id, NULL);
+    Index end = COUNT_UP_TO(layer->call_correlations, &(Link){.id = id}, links_by_id, NULL);
     bool is_alone = end && calls[end - 1].id == id && (end == 1 || calls[end - 2].id != id);
     return is_alone ? host_of(layer, &calls[end - 1]) : 0;
 }

@@ -109,7 +109,7 @@ static void make_launch(Layer *layer, const Producer *producer, Span span) {
     read_details(kernel, "grid:", shape.grid, 3);
     read_details(kernel, "block:", shape.block, 3);
     read_details(copy.bytes ? copy : fill, fill.bytes ? "num_bytes:" : "size:", &shape.bytes, 1);
-    StringId name = layer->labels.items[span.label].name;
+    StringId name = span_name(layer, &span);
     span.label = layer_label(layer, layer_string(layer, text_of(launch_category(role))), name);
     layer->labels.items[span.label].role = narrow_role(role, layer_text(layer, name));
     PUSH(layer->launches, (Launch){.span = span,

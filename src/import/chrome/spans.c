@@ -39,17 +39,10 @@ Indexes order_launches(const Layer *layer) {
     return order;
 }
 
-static Index last_by(const Spans *spans, const Indexes *ordered, Index track, int64_t time_ns) {
+Index launch_at(const Layer *layer, const Indexes *ordered, Index track, int64_t time_ns) {
+    const Spans *spans = SPANS_OF(layer->launches);
     Index count = COUNT_UP_TO(*ordered, (&(Span){.start_ns = time_ns, .track = track}), up_to_place, spans);
     return count && span_at(spans, ordered->items[count - 1])->track == track ? ordered->items[count - 1] : NO_INDEX;
-}
-
-Index interval_at(const Layer *layer, const Indexes *ordered, Index track, int64_t time_ns) {
-    return last_by(SPANS_OF(layer->intervals), ordered, track, time_ns);
-}
-
-Index launch_at(const Layer *layer, const Indexes *ordered, Index track, int64_t time_ns) {
-    return last_by(SPANS_OF(layer->launches), ordered, track, time_ns);
 }
 
 static Index move_links(Link *links, Index count, const Index *moved_to) {

@@ -8,8 +8,7 @@
 Indexes order_intervals(const Layer *layer, LabelTest test);
 Indexes order_launches(const Layer *layer);
 
-/* Of those, the last on `track` to start by `time_ns`; or NO_INDEX. */
-Index interval_at(const Layer *layer, const Indexes *ordered, Index track, int64_t time_ns);
+/* Of the ordered launches, the last on `track` to start by `time_ns`; or NO_INDEX. */
 Index launch_at(const Layer *layer, const Indexes *ordered, Index track, int64_t time_ns);
 
 /* Removes the intervals whose track was set to NO_INDEX, and their links. */

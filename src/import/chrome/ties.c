@@ -108,7 +108,7 @@ static void tie_by_flows(Layer *layer, const Ties *ties, bool from_op) {
                 continue;
             StringId key[] = {layer->labels.items[flow->label].category, flow->id};
             if (!are_ends) {
-                start_of[intern(&keys, KEY(key))] = interval_at(layer, &hosts, flow->track, flow->time_ns);
+                start_of[intern(&keys, KEY(key))] = last_to_start(layer, &hosts, flow->track, flow->time_ns);
                 continue;
             }
             Index start = interner_find(&keys, KEY(key)),

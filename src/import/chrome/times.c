@@ -47,8 +47,7 @@ static bool has_lost_times(Layer *layer) {
 static void drop_lost_times(Layer *layer) {
     for (Index i = 0; i < layer->intervals.count; i++)
         if (!layer->intervals.items[i].start_ns) {
-            layer_note(layer, NOTE_LOST_TIME,
-                       layer_text(layer, layer->labels.items[layer->intervals.items[i].label].name));
+            layer_note(layer, NOTE_LOST_TIME, layer_text(layer, span_name(layer, &layer->intervals.items[i])));
             layer->intervals.items[i].track = NO_INDEX;
         }
     drop_intervals(layer);
@@ -83,7 +82,7 @@ static bool cut_false_ends(Layer *layer) {
             continue;
         detail.length = 0;
         buffer_printf(&detail, "%.*s was recorded as %" PRId64 " ns long",
-                      QUOTED(layer_text(layer, layer->labels.items[span->label].name)), span->duration_ns);
+                      QUOTED(layer_text(layer, span_name(layer, span))), span->duration_ns);
         layer_note(layer, NOTE_FALSE_END, buffer_text(&detail));
         span->duration_ns = layer->launches.items[order.items[i + 1]].span.start_ns - span->start_ns;
     }

@@ -180,9 +180,7 @@ static bool read_thread_name(Reader *reader, Text row) {
     if (!take_process(reader, &row, &process_name, &thread[0]) ||
         !read_count(reader, "ThreadID", take_field(&row), &thread[1]))
         return false;
-    Text name = text_trim(row);
-    if (text_take(&name, "\""))
-        name.length -= text_ends(name, "\"");
+    Text name = text_inside(text_trim(row), "\"", "\"");
     Index index = intern(&reader->named_threads, KEY(thread));
     if (index == reader->thread_names.count)
         PUSH(reader->thread_names, 0);

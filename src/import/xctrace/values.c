@@ -193,10 +193,8 @@ static Value thread_value(Values *values, const Element *element, Text shown) {
         name = shown;
     else if (thread.pid == NO_NUMBER)
         parse_integer(text_take_last_word(&owner), &thread.pid);
-    Text before_tid = name, tid = text_take_last_word(&before_tid);
+    Text before_tid = name, tid = text_inside(text_take_last_word(&before_tid), "(", ")");
     uint64_t number;
-    if (text_take(&tid, "("))
-        tid.length -= text_ends(tid, ")");
     if (text_starts(tid, "0x") && parse_unsigned(tid, &number)) {
         name = text_trim(before_tid);
         thread.tid = thread.tid != NO_NUMBER ? thread.tid : (int64_t)number;

@@ -14,7 +14,7 @@ typedef struct {
 } ComparisonPage;
 
 static void add_findings(Buffer *out, const Comparison *comparison) {
-    enum { OUTCOME, GATE = 4 }; /* The three that are blamed come between. */
+    enum { OUTCOME, GATE = BLAMED + 1 }; /* Those that are blamed come between. */
     Buffer line = {0};
     buffer_add_string(out, ",\"findings\":[");
     for (int place = OUTCOME; place <= GATE; place++, line.length = 0) {
