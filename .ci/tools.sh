@@ -1,8 +1,9 @@
 # shellcheck shell=bash
-# What CI needs beyond `make deps`: Debian's packages, three conda-forge environments and the page's npm checkers.
+# What CI needs beyond `make deps`: Debian's packages, four conda-forge environments and the page's npm checkers.
 oldest_sqlite=$PWD/build/tools/sqlite-3.37
 python_linters=$PWD/build/tools/python-linters
 zig=$PWD/build/tools/zig
+go=$PWD/build/tools/go
 export PATH=$PATH:$python_linters/bin
 
 as_root() {
@@ -12,7 +13,7 @@ as_root() {
 install_tools() {
     local package missing=()
     for package in make git clang clang-format clang-tidy llvm shellcheck chromium python3 python3-scipy dpkg-dev \
-        zsh fish mandoc libdevel-nytprof-perl; do
+        zsh fish mandoc linux-perf libdevel-nytprof-perl; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) = installed ]] || missing+=("$package")
     done
     command -v npm >/dev/null || missing+=(npm)
@@ -24,5 +25,6 @@ install_tools() {
     [[ -d $oldest_sqlite ]] || micromamba create -y -q -p "$oldest_sqlite" -c conda-forge sqlite=3.37 >/dev/null
     [[ -d $python_linters ]] || micromamba create -y -q -p "$python_linters" -c conda-forge ruff mypy >/dev/null
     [[ -d $zig ]] || micromamba create -y -q -p "$zig" -c conda-forge zig >/dev/null
+    [[ -d $go ]] || micromamba create -y -q -p "$go" -c conda-forge go-nocgo >/dev/null
     [[ -d tests/browser/node_modules ]] || npm ci --prefix tests/browser --silent
 }

@@ -133,6 +133,18 @@ class Bench:
             row(f"yajl's bytes a second / {name} log's", yajl_speed / speed, 4, f"{yajl_speed:.0f}, {speed:.0f} MB/s")
             memory_row(f"{name} log", cost, log)
 
+    def perf(self) -> None:
+        script, trace = self.capture("perf", 315_000), self.capture("chrome", 500)
+        yajl, cost = self.measure([self.build / "yajl-floor", trace], self.tsdb("import", script))
+        size = script.stat().st_size
+        as_many_bytes = Cost(yajl.seconds * size / trace.stat().st_size, 0)
+        time_row(f"perf script ({size / MB:.0f} MB) import / yajl on as many bytes", cost, as_many_bytes, 1)
+        row("perf script memory / its size", cost.peak_bytes / size, 0.25, f"{cost.peak_bytes / MB:.0f} MB")
+        for collapser in ("stackcollapse-perf.pl", "inferno-collapse-perf"):
+            if shutil.which(collapser):
+                (collapse,) = self.measure([collapser, script], rounds=min(3, self.rounds))
+                time_row(f"{collapser} / perf script import", collapse, cost, None)
+
     def databases(self) -> None:
         for kind in ("nsys", "rocpd"):
             steps = max(1, round(10_000 * self.scale))
@@ -175,7 +187,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["chrome", "other_formats", "databases", "shapes", "tenfold"]
+    parts = ["chrome", "other_formats", "perf", "databases", "shapes", "tenfold"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with tsdb and the floor programs")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="tenfold needs 4 GB of disk")

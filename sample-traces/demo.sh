@@ -14,6 +14,6 @@ show import "$samples"/*.gz "$samples/xctrace" "$samples/databases"
 show import --run fused "$samples/fused"
 show import --run by-hand "$samples/by-hand"
 show report simulated-cuda
-show report --top 3 clang-compile node-timers simulated-gpu-intervals simulated-metal simulated-etw simulated-stalls
+show report --top 3 tsdb-import clang-compile node-timers simulated-gpu-intervals simulated-metal simulated-etw simulated-stalls
 printf '\nThe session is %s. The runs below are real recordings of one network, with GELU as one op and as several.\n' "$TSDB_DB"
 show compare fused by-hand

@@ -160,7 +160,7 @@ TEST(completion_knows_commands_flags_and_layers) {
     run("tsdb import --db other.db --run main a.json b.json");
     ck_assert_str_eq(run("tsdb __complete re"), "report\nremove\nrename\n");
     ck_assert_str_eq(run("tsdb __complete compare --fail-a"), "--fail-above\n");
-    ck_assert_str_eq(run("tsdb __complete export --format ''"), "chrome\nfolded\n");
+    ck_assert_str_eq(run("tsdb __complete export --format ''"), "chrome\nfolded\npprof\n");
     ck_assert_str_eq(run("tsdb __complete report --db other.db ''"), "a\nb\nmain\n");
     ck_assert_str_eq(run("tsdb __complete --db other.db stalls --layer ''"), "a\nb\n");
     ck_assert_str_eq(run("tsdb __complete report ''"), "");

@@ -16,7 +16,7 @@ static const char *const ways[] = {
     "printf %s \"$(cat)\"",
     "gzip",
     "zstd -q",
-    "tee whole | sed 2q | gzip; sed 1,2d whole | gzip",
+    "cat > whole; sed 2q whole | gzip; sed 1,2d whole | gzip",
 };
 
 LOOP_TEST(every_way_of_saving_reads_the_same, COUNT_OF(captures)) {
@@ -38,6 +38,19 @@ LOOP_TEST(a_log_reads_the_same_with_colours_or_no_break_spaces, 2) {
         "sed -e 's/^/\033[1;33m/' -e 's/$/\033[0m/' -e 's/ for / for\xc2\xa0/' -e 's/ valid/\xc2\xa0valid/' \"%s\" | tsdb import --name saved -",
         log));
     assert_rows("SELECT count(*) > 0, total(delta <> 0 OR base_count <> new_count) FROM layer_diff", "1|0.0");
+}
+
+static const char *const profiles[] = {"perf/dwarf-srcline.txt.gz", "folded/bpftrace.folded",
+                                       "v8/node20.cpuprofile.gz"};
+
+LOOP_TEST(every_way_of_saving_a_profile_reads_the_same, COUNT_OF(profiles)) {
+    const char *answers =
+        "tsdb import --db $$.db --name t t >/dev/null && tsdb query --db $$.db 'SELECT * FROM symbol_summary'";
+    const char *clean = run(format("gzip -dcf \"$CASES/%s\" | tee clean > t && %s", profiles[i], answers));
+    for (size_t way = 0; way < COUNT_OF(ways); way++)
+        if (i > 0 || !strstr(ways[way], "echo;")) /* A blank line ends a sample of perf. */
+            ck_assert_msg(strcmp(clean, run(format("(%s) < clean > t && %s", ways[way], answers))) == 0,
+                          "%s changes %s", ways[way], profiles[i]);
 }
 
 TEST(a_dump_from_a_spreadsheet_is_read_or_refused_but_never_misread) {

@@ -20,7 +20,7 @@ test: $(BUILD)/tsdb $(BUILD)/faulty-tsdb $(BUILD)/run-tests
 	@$(BUILD)/run-tests $(BUILD)
 
 FUZZ_SECONDS ?= 600
-FUZZ_TARGETS ?= chrome repair xctrace toc metal etw stalls detect
+FUZZ_TARGETS ?= chrome repair xctrace toc metal etw stalls perf pprof folded v8 detect
 fuzz:
 	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='-O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all' $(BUILD)/fuzz/fuzzer
 	tests/fuzz/run.sh $(BUILD)/fuzz/fuzzer $(FUZZ_SECONDS) $(FUZZ_TARGETS)

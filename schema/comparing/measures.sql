@@ -4,7 +4,7 @@
 
 -- kinds: headline
 SELECT 'headline', name, unit, count, value, typical, iif(is_total, iif(is_occasional, 'occasional', NULL), 'mean')
-FROM ({headlines(?1; ?2; ?3)});
+FROM ({headlines(?1; ?2; ?3; ?4)});
 
 -- kinds: kernel op_gpu op_cpu interval module frame
 SELECT kind, name, 'ns', iif(?3, step_calls, calls), iif(?3, step_total_ns, total_ns), iif(?3, step_typical_ns, typical_ns), nature,
@@ -23,16 +23,16 @@ WHERE l.id = ?1 AND (c.idle_total = 0 OR c.total > c.idle_total) AND c.kind NOT 
 SELECT iif(has.stalls, 'stall', 'symbol'),
     {stable_name(leaves.leaf)},
     m.unit, leaves.count, leaves.weight
-FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND coalesce(m.name = ?4, m.is_default)
+FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND {is_chosen(?4)}
 CROSS JOIN (
     SELECT total(w.count) AS count, total(w.weight) AS weight,
         {leaf_name(w.stack_id)} AS leaf
     FROM (
         SELECT stack_id, 0 AS count, weight FROM ({compared_weights})
         UNION ALL
-        SELECT n.stack_id, n.samples - n.blocked_samples, 0
+        SELECT n.stack_id, n.samples - {idle_samples}, 0
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
-        WHERE n.layer_id = ?1 AND NOT t.is_idle AND n.samples > n.blocked_samples AND {is_among(t.pid; ?2)}
+        WHERE n.layer_id = ?1 AND n.samples <> {idle_samples} AND {is_among(t.pid; ?2)}
         UNION ALL
         SELECT r.stack_id, 1, 0
         FROM stall_reports r CROSS JOIN stalls s ON s.id = r.stall_id WHERE r.layer_id = ?1 AND {is_among(s.pid; ?2)}) w

@@ -1,4 +1,4 @@
--- What `tsdb compare` asks of each side. ?2 is the value of --per.
+-- What `tsdb compare` asks of each side. ?2 is the value of --per, and ?3 that of --metric.
 -- It warns if the two answers are different, or if there is any, which then names a layer.
 
 -- warn if different: the sides have different formats
@@ -15,6 +15,9 @@ FROM (SELECT DISTINCT json_extract(metadata, '$.distributedInfo.world_size') AS 
 -- warn if any: typical costs, blame by structure and --per step need more than an earlier release stored; run tsdb upgrade
 SELECT name FROM {side} WHERE NOT (SELECT explanations FROM layers WHERE id = side.id);
 
+-- warn if different: the sides are weighed in different metrics; --metric picks one for both
+SELECT group_concat(item, ', ')
+FROM (SELECT DISTINCT m.name AS item FROM {side} JOIN sample_metrics m ON m.layer_id = side.id AND {is_chosen(?3)} ORDER BY item);
 
 -- warn if different: the sides ran on different devices
 SELECT group_concat(item, ', ')

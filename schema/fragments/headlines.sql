@@ -1,4 +1,4 @@
--- {headlines(layer; processes; only_steps)}: the columns of the view headlines. `processes` is as in is_among.
+-- {headlines(layer; processes; only_steps; metric)}: the columns of the view headlines. See is_among and is_chosen.
 SELECT 'step time' AS name, 'ns' AS unit, count, value, 0 AS is_total, median AS typical, 0 AS is_occasional
 FROM step_times WHERE layer_id = {layer}
 UNION ALL
@@ -46,13 +46,23 @@ CROSS JOIN (SELECT 'frame p50' AS figure UNION ALL SELECT 'frame p95' UNION ALL 
 WHERE layer_id = {layer} AND p50_ms IS NOT NULL AND {is_among(pid; {processes})}
 GROUP BY kind, figure
 UNION ALL
+SELECT 'total ' || m.name, m.unit,
+    (SELECT {sum(n.samples)} FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
+     WHERE n.layer_id = m.layer_id AND {is_among(t.pid; {processes})}),
+    (SELECT {sum(n.weight)} FROM sample_weights n CROSS JOIN tracks t ON t.id = n.track_id
+     WHERE n.layer_id = m.layer_id AND n.metric_id = m.id AND {is_among(t.pid; {processes})}), 1, NULL, 0
+FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id
+WHERE has.layer_id = {layer} AND {is_chosen({metric})} AND m.name <> 'samples' AND NOT has.stalls
+UNION ALL
+-- Only where samples are a metric: in a heap profile they are objects, and in perf's their rate varies.
 SELECT 'busy samples', 'samples', busy, busy, 1, NULL, 0
 FROM (
     SELECT {sum(work)} AS busy
     FROM (
-        SELECT n.layer_id, iif(t.is_idle, 0, n.samples - n.blocked_samples) AS work
+        SELECT n.layer_id, n.samples - {idle_samples} AS work
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
-        WHERE n.layer_id = {layer} AND {is_among(t.pid; {processes})})
+        WHERE n.layer_id = {layer} AND {is_among(t.pid; {processes})}
+            AND EXISTS (SELECT 1 FROM sample_metrics WHERE layer_id = {layer} AND name = 'samples'))
     GROUP BY layer_id)
 UNION ALL
 SELECT 'stalled time', 'ns', count(s.id), 1000000 * {sum(s.duration_ms)}, 1, NULL, 0

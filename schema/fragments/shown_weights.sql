@@ -1,4 +1,4 @@
--- {shown_weights}: what a report's stacks weigh in the default metric.
-{metric_weights({layer_id}; m.is_default
+-- {shown_weights}: what a report's stacks weigh in its metric.
+{metric_weights({layer_id}; {is_chosen(:metric)}
     AND t.pid = :pid
 )}

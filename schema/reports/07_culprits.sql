@@ -1,3 +1,21 @@
+-- Where a capture weighs its stacks in its own ways, the figures below mean nothing without this.
+-- section: weighing
+-- title: What the stacks are weighed in
+-- needs: samples
+-- shown: sentences
+SELECT metric, unit, total, 'metrics' AS evidence,
+    printf('Stacks are weighed in %s: %s in all.%s%s', metric, {amount_text(total; unit)},
+        coalesce(' Samples count ' || counted || '.', ''), coalesce(' --metric also takes ' || others || '.', '')) AS message
+FROM (
+    SELECT m.name AS metric, m.unit, (SELECT {sum(weight)} FROM ({shown_weights})) AS total,
+        iif(has.trace, NULL, json_extract(l.metadata, '$.samples_count')) AS counted,
+        (SELECT group_concat(name, ', ') FROM sample_metrics WHERE layer_id = l.id AND id <> m.id) AS others
+    FROM layers l JOIN layer_contents has ON has.layer_id = l.id JOIN sample_metrics m ON m.layer_id = l.id
+    WHERE l.name = :layer AND {is_chosen(:metric)})
+WHERE (metric <> 'samples' OR others IS NOT NULL)
+    AND metric NOT IN ('time', unit) AND :brief
+ORDER BY metric;
+
 -- section: hot_path
 -- title: Hot path, from the root down
 -- needs: stacks

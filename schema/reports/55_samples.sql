@@ -1,7 +1,7 @@
 -- Both sections lead with the busiest process that is known, which one with a negative id is not.
 
 -- section: threads
--- title: Threads
+-- title: Threads, by samples
 -- needs: samples
 -- top: 12
 SELECT pid, tid, name, samples, processors
@@ -18,6 +18,7 @@ FROM (
         GROUP BY pid, tid))
 WHERE samples > 0
     AND pid = :pid
+    AND coalesce(pid, tid, name) IS NOT NULL AND :brief
 ORDER BY is_idle, pid < 0, process_samples DESC, pid, samples DESC, tid;
 
 -- section: symbols
@@ -38,5 +39,5 @@ FROM (
             AND pid = :pid
     ))
 WHERE thread_place <= :top AND symbol_place <= :top
-    AND (SELECT unit FROM metrics WHERE layer = :layer AND is_default) = 'samples' AND :brief
+    AND coalesce(pid, tid) IS NOT NULL AND (SELECT unit FROM metrics WHERE layer = :layer AND is_default) = 'samples' AND :brief
 ORDER BY thread_place, symbol_place;

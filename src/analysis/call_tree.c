@@ -134,7 +134,9 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
                    Error *error) {
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
-    adding.within = tree->narrowing ? *tree->narrowing : (Narrowing){NO_NUMBER, NO_NUMBER, NO_NUMBER, NO_NUMBER};
+    adding.within = tree->narrowing ? *tree->narrowing : NO_NARROWING;
+    if (kind == TREE_STACKS && tree->metric)
+        return add_stacks(&adding, query_weights(session, layer_id, tree->metric, tree->narrowing), error);
     if (kind == TREE_STACKS && tree->narrowing)
         return add_stacks(
             &adding, query_file(session, "schema/exports/stacks.sql", PARAMETERS(&adding, tree->work_only)), error);

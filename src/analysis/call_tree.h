@@ -4,10 +4,11 @@
 
 #include "analysis/contents.h"
 #include "analysis/sides.h"
+#include "analysis/weights.h"
 #include "base/interner.h"
 
 typedef enum {
-    TREE_STACKS,   /* Samples, or ms of stalls. */
+    TREE_STACKS,   /* Samples, or ms of stalls; or else a metric. */
     TREE_GPU,      /* ns of launches, under the ops that made them. */
     TREE_CPU,      /* ns of self time on threads. */
     TREE_ENCODERS, /* ns of Metal stages and xctrace intervals, which have no stacks: one level. */
@@ -19,13 +20,9 @@ typedef struct {
     double self[SIDE_COUNT];
 } CallNode;
 
-/* Each is NO_NUMBER if it is not given. A span or a launch counts if it starts in the window. */
-typedef struct {
-    int64_t from_ns, to_ns, pid, tid;
-} Narrowing;
-
 typedef struct {
     VECTOR(CallNode) nodes;
+    const char *metric;         /* What TREE_STACKS is weighed in, or NULL. */
     const Narrowing *narrowing; /* Or NULL. */
     Interner names, keys;
     bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */

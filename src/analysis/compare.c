@@ -119,7 +119,7 @@ bool compare_sides(Session *session, Comparison *comparison, Error *error) {
     const CompareOptions *options = &comparison->options;
     Measurements measurements = {0};
     comparison->tested = comparison->sides[BASE].repeats > 1 && comparison->sides[NEW].repeats > 1;
-    bool ok = find_unlikeness(session, comparison->sides, options->per, &comparison->remarks, error) &&
+    bool ok = find_unlikeness(session, comparison->sides, options->per, options->metric, &comparison->remarks, error) &&
               measure_sides(session, comparison, &measurements, error);
     if (ok && options->kind && !comparison->changes.count)
         ok = fail(error, "neither side has costs of the kind %s", options->kind);

@@ -12,6 +12,7 @@ typedef struct {
 
 /* Free the contents even when this fails. */
 bool contents_load(Session *session, int64_t layer_id, Contents *contents, Error *error);
+
 void contents_free(Contents *contents);
 
 /* `needs` are columns of layer_contents, separated by spaces, all of which must hold. "!ops" means no ops. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/weights.h"
 #include "base/sort.h"
 #include "session/batch.h"
 #include "session/catalog.h"
@@ -222,18 +223,11 @@ static bool read_side(Measuring *measuring, int side, Error *error) {
                 own->name));
 }
 
-static bool check_metric(Session *session, const Side *side, const char *metric, Error *error) {
-    Buffer others = {0};
-    bool ok = true;
-    for (Index i = 0; ok && !others.length && i < side->layers.count; i++)
-        ok = session_text(session,
-                          "SELECT group_concat(name, ', ') FROM sample_metrics WHERE layer_id = ?1"
-                          " GROUP BY layer_id HAVING NOT max(name = ?2)",
-                          CELLS(cell_integer(side->layers.items[i].id), cell_string(metric)), &others, error);
-    ok = ok &&
-         (!others.length || fail(error, "%s has no metric %s; it has %s", side->name, metric, buffer_string(&others)));
-    buffer_free(&others);
-    return ok;
+static bool check_metrics(Session *session, const Side *side, const char *metric, Error *error) {
+    for (Index i = 0; i < side->layers.count; i++)
+        if (!check_metric(session, side->layers.items[i].id, side->name, metric, error))
+            return false;
+    return true;
 }
 
 static int by_key(const void *first, const void *second, const void *unused) {
@@ -248,7 +242,7 @@ bool measure_sides(Session *session, Comparison *comparison, Measurements *measu
     measurements->repeats = sides[BASE].repeats + sides[NEW].repeats;
     bool ok = load_statements(session, "schema/comparing/measures.sql", &measuring.statements, error);
     for (int side = 0; ok && side < SIDE_COUNT; side++)
-        ok = (!metric || check_metric(session, &sides[side], metric, error)) && read_side(&measuring, side, error);
+        ok = check_metrics(session, &sides[side], metric, error) && read_side(&measuring, side, error);
     for (Index key = 0; key < comparison->changes.count; key++)
         for (int side = 0; side < SIDE_COUNT; side++)
             comparison->changes.items[key].count[side] = measurements->calls[side].items[key].sum / sides[side].repeats;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "analysis/contents.h"
+#include "analysis/weights.h"
 #include "session/batch.h"
 
 /* A page can sort and filter, so it gets more rows than a screen. */
@@ -43,6 +44,8 @@ static bool add_line(Buffer *sql, Text line, const Builder *builder, int64_t top
             buffer_add_integer(sql, numbers[i].value);
         } else if (text_take(&line, ":layer")) {
             sql_add(sql, "'%.*q'", (int)builder->layer.length, builder->layer.bytes);
+        } else if (text_take(&line, ":metric")) {
+            sql_add(sql, "%Q", options->metric);
         } else if (text_take(&line, ":run")) {
             sql_add(sql, "'%.*q'", (int)builder->run.length, builder->run.bytes);
         } else {
@@ -129,7 +132,8 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
     builder->scope = is_run ? "run" : builder->options->step != NO_NUMBER ? "step" : "layer";
     bool ok = contents_load(builder->session, layer_id, &builder->contents, error) &&
               catalog_name_of(builder->session, layer_id, &builder->layer, error) &&
-              catalog_run_of(builder->session, layer_id, &builder->run, error);
+              catalog_run_of(builder->session, layer_id, &builder->run, error) &&
+              check_metric(builder->session, layer_id, buffer_string(&builder->layer), builder->options->metric, error);
     for (Index i = 0; ok && i < sources->list.count; i++)
         add_section(builder, &sources->list.items[i]);
     contents_free(&builder->contents);

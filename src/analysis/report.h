@@ -6,8 +6,8 @@
  *   -- needs: WORDS     what the layer must have, as contents_have takes it
  *   -- scope: WORDS     what it can be about, of layer (the default), step and run
  *   -- shown: page      only in HTML;  together: once, for all layers;  sentences: its message and evidence columns
- * :layer and :run are names. A line that mentions :pid or :step is left out unless that was given, and one that
- * mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form. */
+ * :layer, :run and :metric (or NULL) are names. A line that mentions :pid or :step is left out unless that was given,
+ * and one that mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form. */
 #ifndef TSDB_ANALYSIS_REPORT_H
 #define TSDB_ANALYSIS_REPORT_H
 
@@ -38,6 +38,7 @@ typedef struct {
 typedef struct {
     int64_t top, pid, step;
     const char *section; /* The key of the only one to run, or NULL. */
+    const char *metric;  /* What stacks are weighed in, or NULL for the default. */
     bool for_page, is_brief;
     const LayerIds *summed; /* The first layers of runs that are to be summed up in place of their layers; or NULL. */
 } ReportOptions;

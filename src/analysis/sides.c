@@ -139,13 +139,14 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Rema
 }
 
 /* Each statement of schema/comparing/warnings.sql is asked of both sides. */
-static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const char *per, const Statement *trait,
-                          Remarks *remarks, Error *error) {
+static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const char *per, const char *metric,
+                          const Statement *trait, Remarks *remarks, Error *error) {
     Buffer answers[SIDE_COUNT] = {{0}}, remark = {0};
     bool when_different = statement_header(trait, "warn if different").bytes, ok = true;
     Text warning = statement_header(trait, when_different ? "warn if different" : "warn if any");
     for (int side = 0; ok && side < SIDE_COUNT; side++)
-        ok = session_text(session, trait->sql.bytes, CELLS(cell_text(buffer_text(&ids[side])), cell_string(per)),
+        ok = session_text(session, trait->sql.bytes,
+                          CELLS(cell_text(buffer_text(&ids[side])), cell_string(per), cell_string(metric)),
                           &answers[side], error);
     Buffer *base = &answers[BASE], *other = &answers[NEW];
     if (!when_different && (base->length || other->length))
@@ -162,7 +163,8 @@ static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const 
     return ok;
 }
 
-bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, Remarks *remarks, Error *error) {
+bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, const char *metric,
+                     Remarks *remarks, Error *error) {
     Buffer ids[SIDE_COUNT] = {{0}};
     add_layer_ids(&ids[BASE], &sides[BASE]);
     add_layer_ids(&ids[NEW], &sides[NEW]);
@@ -170,7 +172,7 @@ bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char 
     Statements traits = {0};
     ok = ok && load_statements(session, "schema/comparing/warnings.sql", &traits, error);
     for (Index i = 0; ok && i < traits.list.count; i++)
-        ok = compare_trait(session, ids, per, &traits.list.items[i], remarks, error);
+        ok = compare_trait(session, ids, per, metric, &traits.list.items[i], remarks, error);
     statements_free(&traits);
     buffer_free(&ids[BASE]);
     buffer_free(&ids[NEW]);

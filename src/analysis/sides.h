@@ -35,6 +35,7 @@ void side_add(Side *side, const Side *other, bool as_one);
 bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COUNT], Error *error);
 
 /* Adds a remark for each way in which the sides differ that could pass for a change in speed. */
-bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, Remarks *remarks, Error *error);
+bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, const char *metric,
+                     Remarks *remarks, Error *error);
 
 #endif

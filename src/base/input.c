@@ -156,6 +156,19 @@ bool input_line(Input *input, Text *line) {
     return true;
 }
 
+bool input_peek_line(Input *input, size_t *offset, Text *line) {
+    size_t end = *offset;
+    Text head = input_peek(input, end + 2);
+    while (end < head.length && end < MAX_TOKEN_BYTES && head.bytes[end] != '\n' && head.bytes[end] != '\r')
+        if (++end + 2 > head.length)
+            head = input_peek(input, end + 2);
+    if (*offset >= head.length || end >= MAX_TOKEN_BYTES)
+        return false;
+    *line = text_from(text_before(head, end), *offset);
+    *offset = end + 1 + text_starts(text_from(head, end), "\r\n");
+    return true;
+}
+
 void input_hold(Input *input) {
     assert(!input->line && !input->held.blocks.count);
     buffer_drop_front(&input->text, input->position);

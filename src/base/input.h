@@ -49,6 +49,10 @@ size_t input_read(Input *input, Buffer *out, size_t length);
 /* The next line without its LF, CRLF or CR, valid until the next call. False at the end. */
 bool input_line(Input *input, Text *line);
 
+/* For a look at the first lines: the one that starts at *offset in what comes next, which then moves past it.
+ * False at the end, and after MAX_TOKEN_BYTES. */
+bool input_peek_line(Input *input, size_t *offset, Text *line);
+
 /* What is consumed between these two calls is then given again, from line 1. A pipe is not rewound for that. */
 void input_hold(Input *input);
 void input_replay(Input *input);

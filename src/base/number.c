@@ -91,6 +91,10 @@ bool parse_integer(Text text, int64_t *value) {
     return true;
 }
 
+bool parse_hexadecimal(Text text, uint64_t *value) {
+    return parse_digits(text, 16, value);
+}
+
 bool parse_unsigned(Text text, uint64_t *value) {
     bool hexadecimal = text_take(&text, "0x") || text_take(&text, "0X");
     return parse_digits(text, hexadecimal ? 16 : 10, value);

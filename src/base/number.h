@@ -21,6 +21,9 @@ bool parse_integer(Text text, int64_t *value);
 /* Decimal digits, or hexadecimal after "0x". */
 bool parse_unsigned(Text text, uint64_t *value);
 
+/* Hexadecimal digits alone. */
+bool parse_hexadecimal(Text text, uint64_t *value);
+
 /* A finite decimal. */
 bool parse_real(Text text, double *value);
 
@@ -35,9 +38,10 @@ static inline int64_t larger(int64_t a, int64_t b) {
     return a > b ? a : b;
 }
 
-/* Adds an amount that is not negative, stopping at the largest integer. */
+/* Stops at the largest integer, or at its negative. */
 static inline void add_to(int64_t *total, int64_t amount) {
-    *total = *total > INT64_MAX - amount ? INT64_MAX : *total + amount;
+    if (__builtin_add_overflow(*total, amount, total) || *total == NO_NUMBER)
+        *total = amount > 0 ? INT64_MAX : -INT64_MAX;
 }
 
 /* For `from` up to `to`, stopping at the largest integer. */

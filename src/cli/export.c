@@ -4,6 +4,7 @@
 #include "cli/printing.h"
 #include "output/chrome_trace.h"
 #include "output/folded.h"
+#include "output/pprof.h"
 #include "session/catalog.h"
 
 /* A number alone is on the capture's clock, as in the tables. With a unit it counts from the layer's start. */
@@ -27,19 +28,20 @@ static bool parse_time(const char *option, const char *value, int64_t layer_star
 }
 
 static bool fail_senseless(const Call *call, const Contents *layer, const char *lack, Error *error) {
+    const char *stacks = strcmp(call->format, "pprof") == 0 ? "pprof" : "folded";
     const struct {
         bool works;
-        const char *flags;
-    } exports[] = {{layer->start_ns != NO_NUMBER, "--format chrome"},
-                   {has_tree(layer, TREE_STACKS), "--format folded"},
-                   {has_tree(layer, TREE_GPU), "--format folded --weight gpu"},
-                   {has_tree(layer, TREE_CPU), "--format folded --weight cpu"}};
+        const char *format, *flags;
+    } exports[] = {{layer->start_ns != NO_NUMBER, "chrome", ""},
+                   {has_tree(layer, TREE_STACKS), stacks, ""},
+                   {has_tree(layer, TREE_GPU), stacks, " --weight gpu"},
+                   {has_tree(layer, TREE_CPU), stacks, " --weight cpu"}};
     Buffer others = {0};
     for (size_t i = 0; i < COUNT_OF(exports); i++)
         if (exports[i].works)
-            buffer_printf(&others, "%s%s", others.length ? " or " : "", exports[i].flags);
+            buffer_printf(&others, "%s--format %s%s", others.length ? " or " : "", exports[i].format, exports[i].flags);
     error_set(error, ERROR_FAILED, 0, "%s has no %s; %s%s", call->operands.items[0], lack,
-              others.length ? "it can be exported with " : "neither chrome nor folded has anything to show of it",
+              others.length ? "it can be exported with " : "no format has anything to show of it",
               buffer_string(&others));
     buffer_free(&others);
     return false;
@@ -80,36 +82,56 @@ static bool has_weight(const CallTree *tree) {
     return false;
 }
 
-static bool export_folded(Printing *printing, const Contents *layer, Error *error) {
-    const char *weight = printing->call->weight;
-    TreeKind kind = has_tree(layer, TREE_STACKS) ? TREE_STACKS : has_tree(layer, TREE_GPU) ? TREE_GPU : TREE_CPU;
-    if (weight)
-        kind = strcmp(weight, "gpu") == 0 ? TREE_GPU : TREE_CPU;
-    if (!has_tree(layer, kind))
-        return fail_senseless(printing->call, layer,
-                              !weight            ? "stacks to fold"
-                              : kind == TREE_GPU ? "launches"
-                                                 : "nested spans on threads",
-                              error);
+static bool choose_tree(const Call *call, const Contents *layer, TreeKind *kind, Error *error) {
+    *kind = call->weight                                   ? strcmp(call->weight, "gpu") == 0 ? TREE_GPU : TREE_CPU
+            : call->metric || has_tree(layer, TREE_STACKS) ? TREE_STACKS
+            : has_tree(layer, TREE_GPU)                    ? TREE_GPU
+                                                           : TREE_CPU;
+    return has_tree(layer, *kind) || fail_senseless(call, layer,
+                                                    !call->weight       ? "stacks to fold"
+                                                    : *kind == TREE_GPU ? "launches"
+                                                                        : "nested spans on threads",
+                                                    error);
+}
+
+static bool print_tree(Printing *printing, int64_t layer_id, TreeKind kind, const Narrowing *narrowing, bool *is_empty,
+                       Error *error) {
     const Call *call = printing->call;
-    Window window;
-    if (!read_window(call, layer, &window, error))
-        return false;
-    Narrowing narrowing = {window.from_ns, window.to_ns, call->pid, call->tid};
-    bool is_narrowed = call->from || call->to || call->pid != NO_NUMBER || call->tid != NO_NUMBER;
-    CallTree tree = {.narrowing = is_narrowed ? &narrowing : NULL,
+    bool is_pprof = strcmp(call->format, "pprof") == 0;
+    if (is_pprof && kind == TREE_STACKS)
+        return print_stacks_as_pprof(&printing->sink, &printing->session, layer_id, call->metric, narrowing, is_empty,
+                                     error);
+    CallTree tree = {.narrowing = narrowing,
+                     .metric = call->metric,
                      .work_only = call->no_idle,
                      .with_modules = call->modules,
                      .with_frames = call->frames};
-    bool ok = call_tree_add(&tree, &printing->session, layer->id, kind, BASE, 1, error);
-    if (ok && is_narrowed && !has_weight(&tree))
-        ok = fail(error, "nothing in %s is within --from, --to, --pid and --tid; its report lists the threads",
-                  call->operands.items[0]);
-
-    if (ok)
+    bool ok = call_tree_add(&tree, &printing->session, layer_id, kind, BASE, 1, error);
+    *is_empty = narrowing && !has_weight(&tree);
+    if (ok && !*is_empty && is_pprof)
+        print_tree_as_pprof(&printing->sink, &tree, kind == TREE_GPU ? "gpu" : "cpu");
+    else if (ok && !*is_empty)
         print_folded(&printing->sink, &tree);
     call_tree_free(&tree);
     return ok;
+}
+
+static bool export_stacks(Printing *printing, const Contents *layer, Error *error) {
+    const Call *call = printing->call;
+    const char *name = call->operands.items[0];
+    TreeKind kind;
+    Window window;
+    if (strcmp(call->format, "pprof") == 0 && sink_width(&printing->sink))
+        return fail_usage(error, "a pprof profile is binary, and not for a terminal; give -o FILE");
+    if (!choose_tree(call, layer, &kind, error) || !read_window(call, layer, &window, error) ||
+        !check_metric(&printing->session, layer->id, name, call->metric, error))
+        return false;
+    Narrowing narrowing = {window.from_ns, window.to_ns, call->pid, call->tid};
+    bool is_narrowed = call->from || call->to || call->pid != NO_NUMBER || call->tid != NO_NUMBER, is_empty;
+    return print_tree(printing, layer->id, kind, is_narrowed ? &narrowing : NULL, &is_empty, error) &&
+           (!is_empty ||
+            fail(error, "nothing in %s is within --from, --to, --pid and --tid; its report lists the threads%s", name,
+                 call->metric ? ", and only the default metric and samples have times" : ""));
 }
 
 static bool export_layer(Printing *printing, Error *error) {
@@ -118,17 +140,21 @@ static bool export_layer(Printing *printing, Error *error) {
     int64_t id;
     bool ok = catalog_find_layer(session, printing->call->operands.items[0], &id, error) &&
               contents_load(session, id, &layer, error) &&
-              (strcmp(printing->call->format, "chrome") == 0 ? export_chrome : export_folded)(printing, &layer, error);
+              (strcmp(printing->call->format, "chrome") == 0 ? export_chrome : export_stacks)(printing, &layer, error);
     contents_free(&layer);
     return ok;
 }
 
 static bool run_export(Call *call, Error *error) {
     if (!call->format)
-        return fail_usage(error, "export needs --format chrome or --format folded");
-    if (strcmp(call->format, "chrome") == 0 && (call->weight || call->modules || call->frames || call->no_idle ||
-                                                call->pid != NO_NUMBER || call->tid != NO_NUMBER))
-        return fail_usage(error, "--weight, --modules, --frames, --pid, --tid and --no-idle go with --format folded");
+        return fail_usage(error, "export needs --format chrome, folded or pprof");
+    if (call->weight && call->metric)
+        return fail_usage(error, "--metric weighs stacks and --weight spans, so only one can be given");
+    if (strcmp(call->format, "chrome") == 0 && (call->weight || call->metric || call->modules || call->frames ||
+                                                call->no_idle || call->pid != NO_NUMBER || call->tid != NO_NUMBER))
+        return fail_usage(
+            error,
+            "--weight, --metric, --modules, --frames, --pid, --tid and --no-idle go with --format folded or pprof");
 
     return print_from_session(call, call->operands.items[0], export_layer, error);
 }
@@ -136,30 +162,33 @@ static bool run_export(Call *call, Error *error) {
 const Command export_command = {
     .name = "export",
     .operands = "LAYER",
-    .summary = "write a layer for Perfetto's UI or a flame-graph tool",
-    .description = "Writes a layer as a Chrome trace, or as folded stacks weighted in samples, ms (stalls) or ns.\n"
+    .summary = "write a layer for Perfetto's UI, a flame-graph tool or pprof",
+    .description = "Writes a layer as a Chrome trace; as folded stacks, weighted in samples, ms (stalls) or ns; or as\n"
+                   "a pprof profile, with every metric.\n"
                    "A TIME with a unit (ns, us, ms or s) counts from the layer's start; a number alone is a\n"
                    "start_ns as in the tables. A trace has the spans that reach into the window, whole;\n"
-                   "folded stacks have the samples in it, and the spans that start in it.",
+                   "stacks have the samples in it, and the spans that start in it.",
     .examples = "tsdb export gpu --format chrome -o gpu.json\n"
                 "tsdb export train --format chrome --from 2s --to 2.5s -o window.json\n"
-                "tsdb export train --format folded --weight gpu | flamegraph.pl > gpu.svg",
+                "tsdb export train --format folded --weight gpu | flamegraph.pl > gpu.svg\n"
+                "tsdb export train --format pprof -o train.pb.gz && go tool pprof -top train.pb.gz",
     .min_operands = 1,
     .max_operands = 1,
     .operand_kind = OPERANDS_LAYERS,
     .run = run_export,
     .options =
         {
-            {"format", 0, VALUE_CHOICE, "chrome|folded", FIELD(format), "what to write"},
+            {"format", 0, VALUE_CHOICE, "chrome|folded|pprof", FIELD(format), "what to write"},
             {"from", 0, VALUE_TEXT, "TIME", FIELD(from), "leave out what is over before this"},
             {"to", 0, VALUE_TEXT, "TIME", FIELD(to), "leave out what starts at this or later"},
             {"weight", 0, VALUE_CHOICE, "gpu|cpu", FIELD(weight),
-             "folded: GPU time under ops (default), or CPU self time"},
-            {"modules", 0, VALUE_NONE, NULL, FIELD(modules), "folded: put nn.Modules above the ops of GPU time"},
-            {"frames", 0, VALUE_NONE, NULL, FIELD(frames), "folded: put Python frames there"},
-            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "folded: only this process"},
-            {"tid", 0, VALUE_INTEGER, "N", FIELD(tid), "folded: only this thread"},
-            {"no-idle", 0, VALUE_NONE, NULL, FIELD(no_idle), "folded: leave out idle and blocked samples"},
+             "stacks: GPU time under ops (default), or CPU self time"},
+            {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "stacks: weigh them in this one of the view metrics"},
+            {"modules", 0, VALUE_NONE, NULL, FIELD(modules), "stacks: put nn.Modules above the ops of GPU time"},
+            {"frames", 0, VALUE_NONE, NULL, FIELD(frames), "stacks: put Python frames there"},
+            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "stacks: only this process"},
+            {"tid", 0, VALUE_INTEGER, "N", FIELD(tid), "stacks: only this thread"},
+            {"no-idle", 0, VALUE_NONE, NULL, FIELD(no_idle), "stacks: leave out idle and blocked samples"},
 
             OUTPUT_OPTION,
         },

@@ -140,10 +140,11 @@ const Command import_command = {
     .description = "Loads each capture as a layer, whole or not at all. A capture is a file, a folder of them,\n"
                    "or - for standard input, and may be compressed with gzip or zstd. Its content tells its\n"
                    "format: a Chrome, PyTorch or JAX trace, an Nsight Systems export, a rocpd database, an xctrace\n"
-                   "export, a Metal stage-counter log, ETW samples (JSON lines or xperf's dump), or a Seastar\n"
-                   "stall log.",
+                   "export, a Metal stage-counter log, ETW samples (JSON lines or xperf's dump), a Seastar stall\n"
+                   "log, the text of `perf script`, a pprof profile, folded stacks, or V8's .cpuprofile.",
     .examples = "tsdb import trace.json.gz\n"
                 "tsdb import --run main traces/\n"
+                "perf script -F +pid | tsdb import - --run main\n"
                 "tsdb import gpu.xml --toc toc.xml\n"
                 "journalctl -u scylla-server | tsdb import - --name today --executable /opt/scylladb/libexec/scylla",
     .min_operands = 1,
@@ -165,7 +166,7 @@ const Command import_command = {
             {"recursive", 'r', VALUE_NONE, NULL, FIELD(recursive),
              "search folders inside folders, and name layers by their paths"},
             {"salvage", 0, VALUE_NONE, NULL, FIELD(salvage), "import the sound records of a damaged capture"},
-            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace and ETW: keep only this process"},
+            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace, ETW and perf: keep only this process"},
             {"toc", 0, VALUE_TEXT, "FILE", FIELD(toc), "xctrace: the recording's table of contents"},
             {"executable", 'e', VALUE_TEXT, "FILE", FIELD(executable), "stalls: the binary to resolve addresses with"},
             {"communication", 0, VALUE_TEXT, "PATTERN", FIELD(communication),

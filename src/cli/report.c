@@ -33,6 +33,7 @@ static bool print_layers(Printing *printing, Error *error) {
                              .pid = call->pid,
                              .step = call->step,
                              .section = call->section,
+                             .metric = call->metric,
                              .is_brief = style_is_for_people(printing->style) && !call->all && !call->section &&
                                          call->top == NO_NUMBER,
                              .summed = &summed};
@@ -71,6 +72,7 @@ const Command report_command = {
             {"top", 0, VALUE_COUNT, "N", FIELD(top), "how many rows in each ranked section"},
             {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "only this process, in the sections that list processes"},
             {"step", 0, VALUE_INTEGER, "N", FIELD(step), "only this profiler step"},
+            {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "weigh stacks in this one of the view metrics"},
             {"section", 0, VALUE_TEXT, "NAME", FIELD(section), "only this section, by its key in JSON"},
             {"all", 0, VALUE_NONE, NULL, FIELD(all), "every section, as with --top, not only the main evidence"},
             {"each", 0, VALUE_NONE, NULL, FIELD(each), "a report for each layer of a run"},

@@ -61,16 +61,11 @@ static void weigh_stalls(Layer *layer) {
     }
 }
 
-static int by_time(const void *first, const void *second, const void *unused) {
-    (void)unused;
-    return ORDER(((const Sample *)first)->time, ((const Sample *)second)->time);
-}
-
 /* Views find the samples of a stretch of time by their ids. Most captures are in order already. */
 static void order_samples(Layer *layer) {
     for (Index i = 1; i < layer->samples.count; i++)
         if (layer->samples.items[i].time < layer->samples.items[i - 1].time) {
-            SORT(layer->samples, by_time, NULL);
+            SORT(layer->samples, samples_by_time, NULL);
             return;
         }
 }

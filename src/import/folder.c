@@ -78,8 +78,9 @@ CaptureFile capture_file(const char *path) {
 
 /* Dots also join the parts of names, as in worker0.1699.pt.trace.json, so only some endings are extensions. */
 static bool is_extension(Text ending, bool is_last) {
-    static const char *const known[] = {"json",  "jsonl", "ndjson", "xml", "csv",    "log", "txt",
-                                        "trace", "pt",    "gz",     "zst", "sqlite", "db",  "rpd"};
+    static const char *const known[] = {"json",  "jsonl", "ndjson", "xml",        "csv",    "log",       "txt",
+                                        "trace", "pt",    "gz",     "zst",        "sqlite", "db",        "rpd",
+                                        "pb",    "pprof", "prof",   "cpuprofile", "folded", "collapsed", "perf"};
     bool is_word = is_last && ending.length > 0;
     for (size_t i = 0; i < ending.length; i++)
         is_word &= is_letter(ending.bytes[i]);

@@ -58,7 +58,7 @@ typedef struct {
 
 /* The one list of formats. Each is NAME_format, with docs/NAME.md and tests/test_NAME.c. Of two that are equally sure,
  * the earlier wins. */
-#define FORMATS(X) X(chrome) X(xctrace) X(etw) X(metal) X(stalls) X(nsys) X(rocpd)
+#define FORMATS(X) X(chrome) X(xctrace) X(etw) X(metal) X(stalls) X(nsys) X(rocpd) X(perf) X(pprof) X(v8) X(folded)
 
 #define AS_DECLARATION(name) extern const Format name##_format;
 FORMATS(AS_DECLARATION)
@@ -79,6 +79,15 @@ bool salvage_damage(Reading *reading);
 /* Reports damage to one record, and evaluates to whether the reader may go on without that record. */
 #define damaged(reading, line, ...)                                                                                    \
     (error_set((reading)->error, ERROR_DAMAGED, line, __VA_ARGS__), salvage_damage(reading))
+
+/* The limits on sampled stacks. The second keeps a small file of deep stacks from filling the memory. */
+enum { MAX_STACK_DEPTH = 10000, MAX_FRAMES_IN_STACKS = 250000000 };
+
+/* Fails if a stack of this many frames would pass either. */
+bool check_stack_limits(Reading *reading, size_t depth);
+
+/* Like `damaged`, at the layer's place, which may be a byte. */
+PRINTF_LIKE(2) bool damaged_here(Reading *reading, const char *format, ...);
 
 /* Whether --pid or a table of contents leaves this process out. If so, counts the row in a note. */
 bool is_other_process(Layer *layer, int64_t pid);

@@ -1,7 +1,11 @@
 #include "import/near_miss.h"
 
+#include "import/folded.h"
+#include "import/perf/lines.h"
+
 enum { HEAD_BYTES = 4096, START_BYTES = 256 << 10 };
 
+#define USE_PPROF "; convert it with `go tool pprof -proto PROGRAM FILE | tsdb import -`"
 #define BYTES(literal) literal, sizeof(literal) - 1
 
 static const struct {
@@ -21,7 +25,12 @@ static const struct {
     {0, BYTES("\3757zXZ\0"), "this is compressed with xz; use `xz -dc FILE | tsdb import -`"},
     {4, BYTES("1AY&SY"), "this is compressed with bzip2; use `bzip2 -dc FILE | tsdb import -`"},
     {0, BYTES("\x1f\x8b"), "this is compressed twice; use `gzip -dc FILE | tsdb import -`"},
-    {0, BYTES("PERFILE2"), "this is a perf.data file, which tsdb does not read"},
+    {0, BYTES("PERFILE2"), "this is a perf.data file; turn it into text with " USE_PERF_SCRIPT},
+    {0, BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), "this is a CPU profile of gperftools" USE_PPROF},
+    {0, BYTES("heap profile: "), "this is a heap profile in pprof's older text" USE_PPROF},
+    {0, BYTES("--- contention"), "this is a contention profile in pprof's older text" USE_PPROF},
+    {0, BYTES("--- mutex:"), "this is a contention profile in pprof's older text" USE_PPROF},
+    {0, BYTES("goroutine profile: total"), "this is a goroutine profile in pprof's older text" USE_PPROF},
     {0, BYTES("\177ELF"),
      "this is a program; to resolve a stall log's addresses with it, use `tsdb import LOG --executable FILE`"},
 };
@@ -79,13 +88,25 @@ static const char *guess_table(Text headings) {
     return NULL;
 }
 
+static const char *guess_profile(Text start) {
+    if (text_contains(start, "# Overhead") || text_contains(start, "# Children"))
+        return "this is the output of `perf report`; use " USE_PERF_SCRIPT;
+    if (has_perf_frames(start))
+        return "this looks like `perf script` with fields that tsdb does not read; use " USE_PERF_SCRIPT;
+    if (text_starts(start, "Attaching ") && text_contains(start, "\n@"))
+        return "this is the output of bpftrace; fold it with `stackcollapse-bpftrace.pl FILE | tsdb import -`";
+    return NULL;
+}
+
 /* `start` is much more of the text than `head`. */
 static const char *guess_text(Text head, Text start) {
     head = text_trim_start(head);
     if (!head.length)
         return "the file is empty";
-    if (!text_starts(head, "{") && !text_starts(head, "["))
-        return guess_table(text_take_until(&head, '\n'));
+    if (!text_starts(head, "{") && !text_starts(head, "[")) {
+        const char *table = guess_table(text_take_until(&head, '\n'));
+        return table ? table : guess_profile(start);
+    }
     if (text_contains(head, "\"traceEvents\""))
         return NULL;
     if (text_contains(start, "Reactor stalled for"))
@@ -100,8 +121,10 @@ static const char *guess_text(Text head, Text start) {
     if (text_starts(head, "["))
         return NULL;
 
-    if (text_contains(head, "\"callFrame\""))
-        return "this JSON has no traceEvents: it looks like a .cpuprofile; record a trace with `node --trace-events-enabled` or DevTools' Performance panel";
+    if (text_contains(head, "\"head\"") && text_contains(head, "\"functionName\""))
+        return text_contains(head, "\"selfSize\"")
+                   ? "this is a .heapprofile of V8, which tsdb does not read; `node --cpu-prof` records a .cpuprofile"
+                   : "this is a .cpuprofile in the old nested layout; load it in DevTools and save it again";
     if (text_contains(head, "\"nodes\""))
         return "this JSON has no traceEvents: it looks like a PyTorch execution trace; save the profiler's own with `prof.export_chrome_trace(\"trace.json\")`";
     return NULL;
@@ -118,5 +141,6 @@ NearMiss guess_near_miss(const char *path, Input *input) {
     bool wide = head.length > 1 && !head.bytes[1];
     if (is_binary(head) && (wide || !opens_like_text))
         return (NearMiss){guess_binary(path, head), false, true};
-    return (NearMiss){guess_text(head, start), false, false};
+    const char *advice = guess_text(head, start);
+    return (NearMiss){!advice && is_differential(input) ? DIFFERENTIAL_ADVICE : advice, false, false};
 }

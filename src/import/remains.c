@@ -26,9 +26,9 @@ static Naming naming_of(const char *path) {
     bool is_packed = false;
     while (take_extension(&name, "gz zst xz bz2 lz4 zip"))
         is_packed = true;
-    if (take_extension(&name, "json jsonl ndjson xml"))
+    if (take_extension(&name, "json jsonl ndjson xml cpuprofile pprof"))
         return NAMED_AS_DOCUMENT;
-    if (take_extension(&name, "log txt csv trace"))
+    if (take_extension(&name, "log txt csv trace folded collapsed"))
         return NAMED_AS_LOG;
     return is_packed && !text_contains(name, ".") && !text_ends(text_of(path), ".zip") ? NAMED_AS_DOCUMENT
                                                                                        : NAMED_OTHERWISE;

@@ -67,7 +67,7 @@ void layer_free(Layer *layer) {
 bool layer_is_empty(const Layer *layer) {
     return !layer->intervals.count && !layer->launches.count && !layer->instants.count && !layer->counters.count &&
            !layer->flows.count && !layer->samples.count && !layer->app_events.count && !layer->command_buffers.count &&
-           !layer->stalls.count;
+           !layer->stalls.count && !layer->weights.count;
 }
 
 void layer_note(Layer *layer, NoteKind kind, Text detail) {

@@ -39,6 +39,13 @@
     X(NO_FRAMES, "no_frames", "stall reports have no frames, and count under <no stack>") \
     X(UNREAD_FRAMES, "unread_frames", "backtraces have text that is no frame, and the frames after it were skipped") \
     X(UNREADABLE_REPORT, "unreadable_report", "stall reports that stop before their length were skipped") \
+    X(UNREAD_LINES, "unread_lines", "lines that fit no rule of the format were skipped") \
+    X(SIDE_RECORDS, "side_records", "PERF_RECORD_ lines are no samples, and were skipped") \
+    X(LABELS_IGNORED, "labels_ignored", "records have labels, which were not stored") \
+    X(FRAMES_KEPT, "drop_frames_ignored", "the profile asks for some frames to be dropped, but all were kept") \
+    X(OTHER_FIELD, "other_field", "fields that tsdb does not know were skipped") \
+    X(UNDEFINED_NODE, "undefined_node", "nodes are referred to but not defined, so their stacks are missing or lack their roots") \
+    X(ORPHAN_CHUNK, "orphan_chunk", "ProfileChunk events with no Profile were skipped") \
     X(WRONG_EXECUTABLE, "wrong_executable", "warning: the executable may not be the one that wrote the log")
 
 typedef enum {

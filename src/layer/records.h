@@ -194,6 +194,11 @@ typedef struct {
     StringId state;    /* The thread's, if the capture says. Any but RUNNING makes the sample idle. */
 } Sample;
 
+static inline int samples_by_time(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(((const Sample *)a)->time, ((const Sample *)b)->time);
+}
+
 static inline int64_t sample_count(const Sample *sample) {
     return sample->weight_unit ? 1 : sample->amount;
 }
@@ -206,6 +211,7 @@ typedef struct {
 
 typedef struct {
     StringId name, unit;
+    int64_t magnitude; /* Its weights summed without their signs. */
 } Metric;
 
 typedef struct {

@@ -1,12 +1,41 @@
 #include "layer/stacks.h"
 
 #include <assert.h>
+#include <xxhash.h>
 
 Index layer_frame(Layer *layer, Frame frame) {
+    if (!frame.symbol && !frame.has_address)
+        frame.symbol = layer_string(layer, TEXT("<unresolved>"));
     Index index = intern(&layer->frame_keys, KEY(frame));
     if (index == layer->frames.count)
         PUSH(layer->frames, frame);
     return index;
+}
+
+Index layer_inlined_frame(Layer *layer, Frame frame, InlinedCaller *callers, Index count) {
+    for (Index i = 0; i < count; i++)
+        callers[i].frame = 0;
+    frame.inlining = count ? (uint32_t)XXH3_64bits(callers, count * sizeof *callers) : 0;
+    Index known = layer->frames.count, index = layer_frame(layer, frame);
+    for (Index i = 0; index == known && i < count; i++) {
+        callers[i].frame = index;
+        PUSH(layer->inlined_callers, callers[i]);
+    }
+    return index;
+}
+
+/* A caller is stored by its symbol, so one that has none becomes a frame of its own. */
+void add_inlined_functions(Layer *layer, const Frame *functions, Index count, FrameList *frames) {
+    VECTOR(InlinedCaller) callers = {0};
+    for (Index next = 0; next < count; callers.count = 0) {
+        Frame frame = functions[next++];
+        frame.module = functions[count - 1].module;
+        for (; next < count && functions[next].symbol; next++)
+            PUSH(callers, (InlinedCaller){0, callers.count + 1, functions[next].symbol, functions[next].file,
+                                          functions[next].line});
+        PUSH(*frames, layer_inlined_frame(layer, frame, callers.items, callers.count));
+    }
+    free(callers.items);
 }
 
 Index layer_stack(Layer *layer, const Index *frames, Index count) {
@@ -25,14 +54,23 @@ Index layer_metric(Layer *layer, Text name, Text unit) {
     return index;
 }
 
-void layer_weigh(Layer *layer, Index metric, Index track, Index stack, int64_t amount) {
+Index layer_weigh(Layer *layer, Index metric, Index track, Index stack, int64_t amount) {
     assert(metric < layer->metrics.count && track < layer->tracks.count && stack < layer->stack_openings.count);
     Index key[] = {metric, track, stack}, index = intern(&layer->weight_keys, KEY(key));
     if (index == layer->weights.count)
         PUSH(layer->weights, (Weight){0, metric, track, stack});
-    int64_t *total = &layer->weights.items[index].amount;
-    if (__builtin_add_overflow(*total, amount, total) || *total == NO_NUMBER)
-        *total = amount > 0 ? INT64_MAX : -INT64_MAX;
+    add_to(&layer->weights.items[index].amount, amount);
+    add_to(&layer->metrics.items[metric].magnitude, llabs(amount));
+    return index;
+}
+
+void add_untimed_samples(Layer *layer, const Weight *weight, int64_t count) {
+    if (count)
+        PUSH(layer->samples, (Sample){NO_NUMBER, count, weight->track, weight->stack, .processor = -1});
+}
+
+bool metric_has_room(const Layer *layer, Index metric, int64_t amount) {
+    return amount != NO_NUMBER && llabs(amount) <= INT64_MAX - layer->metrics.items[metric].magnitude;
 }
 
 static Index copy_frame(const StackCopier *copier, Frame frame) {

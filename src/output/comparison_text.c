@@ -114,7 +114,10 @@ static void add_values(Listing *listing, const Change *change) {
 
 static void add_verdict(Listing *listing, const Change *change) {
     const Side *sides = listing->comparison->sides;
-    buffer_add_string(&listing->text, verdict_name(change));
+    bool has_moved = change->replaces == NO_INDEX && change->verdict <= VERDICT_FASTER;
+    buffer_add_string(&listing->text,
+                      has_moved ? worse_or_better(listing->comparison, change, change->verdict == VERDICT_SLOWER)
+                                : verdict_name(change));
     buffer_add_string(&listing->text, change->basis == TYPICAL ? " typically" : "");
     for (int side = 0; side < SIDE_COUNT; side++)
         if (!change->present[!side] && change->present[side] < sides[side].repeats)

@@ -49,6 +49,12 @@ void add_movement(Buffer *out, Style style, const Comparison *comparison, const 
     add_span(out, comparison, change, change->basis);
 }
 
+const char *worse_or_better(const Comparison *comparison, const Change *change, bool is_worse) {
+    if (text_is(change_unit(comparison, change), "bytes"))
+        return is_worse ? "larger" : "smaller";
+    return is_worse ? "slower" : "faster";
+}
+
 static int weight_of_news(const Change *change) {
     return change->fails ? 3
            : change->verdict == VERDICT_SLOWER || (change->verdict == VERDICT_ADDED && change->matters)
@@ -72,13 +78,15 @@ void add_outcome(Buffer *out, Style style, const Comparison *comparison) {
         return;
     const Test *test = &lead->tests[lead->basis];
     double growth = change_growth(lead, lead->basis);
+    bool is_size = text_is(change_unit(comparison, lead), "bytes");
     bool is_sure = weight_of_news(lead) && lead->verdict != VERDICT_UNTESTED;
     add_name(out, style, text_of(comparison->sides[NEW].name));
-    buffer_add_string(out, growth == 0                        ? " is as fast as "
+    buffer_add_string(out, growth == 0                        ? is_size ? " is as large as " : " is as fast as "
                            : is_sure                          ? " is "
                            : lead->verdict == VERDICT_UNCLEAR ? " is not clearly "
                                                               : " looks ");
-    buffer_add_string(out, growth > 0 ? "slower than " : growth < 0 ? "faster than " : "");
+    if (growth != 0)
+        buffer_printf(out, "%s than ", worse_or_better(comparison, lead, growth > 0));
     add_name(out, style, text_of(comparison->sides[BASE].name));
     buffer_add_string(out, ": ");
     add_movement(out, style, comparison, lead);
@@ -143,8 +151,9 @@ static void add_doubt(Buffer *out, Style style, const Comparison *comparison) {
     }
     buffer_printf(
         out,
-        " could be slower by up to %.1f%%, against a limit of %g%%. The smallest change that these repeats could show is about %.1f%%",
-        gate->reason->tests[TOTAL].ci_high, limit, gate->smallest_visible);
+        " could be %s by up to %.1f%%, against a limit of %g%%. The smallest change that these repeats could show is about %.1f%%",
+        worse_or_better(comparison, gate->reason, true), gate->reason->tests[TOTAL].ci_high, limit,
+        gate->smallest_visible);
     if (!isnan(gate->more_repeats))
         buffer_printf(out, "; seeing %g%% takes about %.0f more repeat%s a side", limit, gate->more_repeats,
                       gate->more_repeats > 1 ? "s" : "");

@@ -11,6 +11,9 @@ void add_name(Buffer *out, Style style, Text name);
 /* Prints a sentence of the project's own words and of names, and empties it. */
 void print_finding(Sink *sink, Style style, Buffer *sentence);
 
+/* "slower" or "faster"; for bytes, "larger" or "smaller". */
+const char *worse_or_better(const Comparison *comparison, const Change *change, bool is_worse);
+
 /* Such as "step time went from 10.0 ms to 16.5 ms (+65.0%)". */
 void add_movement(Buffer *out, Style style, const Comparison *comparison, const Change *change);
 

@@ -77,7 +77,7 @@ static void copy_cell(const Table *rows, Index row, Index column, Index unit_col
     if (unit_column < column && cell.type != CELL_NULL && !text_is(table_column(rows, column), "percent")) {
         Text unit = table_cell(rows, row, unit_column).text;
         add_amount(&amount, cell_number(cell), unit);
-        if (column == unit_column + 1 && !text_is(unit, "ns") && !text_is(unit, "bytes"))
+        if (column == unit_column + 1 && !text_is(unit, "ns") && !text_is(unit, "bytes") && !text_is(unit, "count"))
             buffer_printf(&amount, " %.*s", QUOTED(unit));
         cell = cell_text(buffer_text(&amount));
     }

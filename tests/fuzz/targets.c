@@ -67,7 +67,6 @@ static bool have_same_counts(const Layer *a, const Layer *b) {
 }
 
 static void fuzz_reader(const char *format, const char *path, uint64_t dice) {
-    enum { STORED_ONE_IN = 16 }; /* Storing is slow beside reading. */
     ReadOptions options = DEFAULT_READ_OPTIONS;
     options.format = format;
     Error error = {0};
@@ -80,7 +79,7 @@ static void fuzz_reader(const char *format, const char *path, uint64_t dice) {
     chrome_chunk_bytes = usual_chunk_bytes;
     require(!strict || (salvaged && have_same_counts(strict, salvaged)),
             "--salvage or the chunk size changed a sound capture");
-    if (salvaged && (dice % STORED_ONE_IN == 0 || getenv("FUZZ_STORE_ALL")))
+    if (salvaged && getenv("FUZZ_STORE_ALL")) /* SQLite takes a hundred times as long as the reader. */
         store_and_check(salvaged);
     layer_free(strict);
     layer_free(salvaged);
@@ -91,14 +90,17 @@ void fuzz_one(const char *target, Text input) {
         fuzz_repair(input);
         return;
     }
-    char path[] = "/tmp/tsdb-fuzz-XXXXXX";
-    int file = mkstemp(path);
-    require(file >= 0 && write(file, input.bytes, input.length) == (ssize_t)input.length && close(file) == 0,
+    /* One file with no name serves for every input. */
+    static FILE *file;
+    char path[32];
+    file = file ? file : tmpfile();
+    require(file && pwrite(fileno(file), input.bytes, input.length, 0) == (ssize_t)input.length &&
+                ftruncate(fileno(file), (off_t)input.length) == 0,
             "cannot write the input");
+    snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     Error error;
     if (strcmp(target, "toc") == 0)
         toc_free(toc_read(path, &error));
     else
         fuzz_reader(strcmp(target, "detect") == 0 ? NULL : target, path, XXH3_64bits(input.bytes, input.length));
-    unlink(path);
 }

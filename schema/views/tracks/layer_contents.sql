@@ -12,7 +12,7 @@ CREATE VIEW layer_contents (
     launches, -- Kernels, copies or memsets.
     path, -- A critical path.
     other_ranks, -- Another trace in its repeat.
-    samples, -- Samples.
+    samples, -- Samples, or weights of sampled stacks.
     sample_windows, -- A window for each process, inside which the program's own events count.
     stages, -- It is a log of encoder spans, even if it has none.
     stalls, -- It is a log of stalls, even if it has none.
@@ -26,7 +26,8 @@ SELECT
     EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id)
         OR EXISTS (SELECT 1 FROM command_buffers WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM stalls WHERE layer_id = l.id)
         OR EXISTS (SELECT 1 FROM instants WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM counters WHERE layer_id = l.id)
-        OR EXISTS (SELECT 1 FROM flows WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id),
+        OR EXISTS (SELECT 1 FROM flows WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id)
+        OR EXISTS (SELECT 1 FROM sample_weights WHERE layer_id = l.id),
     l.start_ns IS NOT NULL,
     instr(l.traits, 'trace') > 0,
     EXISTS (SELECT 1 FROM interval_ranges r CROSS JOIN tracks t ON t.id = r.track_id WHERE r.layer_id = l.id AND t.kind = 'thread'),
@@ -38,11 +39,13 @@ SELECT
     EXISTS (SELECT 1 FROM path_totals WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM layers peer WHERE peer.run = l.run AND peer.repeat = l.repeat AND peer.id <> l.id
         AND instr(peer.traits, 'trace')),
-    EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id),
+    EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id)
+        OR NOT instr(l.traits, 'stalls') AND EXISTS (SELECT 1 FROM sample_weights WHERE layer_id = l.id),
     instr(l.traits, 'sample_windows') > 0,
     instr(l.traits, 'stages') > 0,
     instr(l.traits, 'stalls') > 0,
-    instr(l.traits, 'stalls') OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id),
+    instr(l.traits, 'stalls') OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id)
+        OR EXISTS (SELECT 1 FROM sample_metrics WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND is_idle)
         OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id AND blocked_samples),
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND table_name IS NOT NULL AND kind = 'gpu'),

@@ -166,8 +166,7 @@ static bool read_chrome(Reading *reading) {
     if (ok && reader.opening == '[' && !reader.has_events && reading->layer->notes.kinds[NOTE_NO_PHASE].count)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                      "no item of this JSON array has a \"ph\", so it is not a Chrome trace");
-    if (ok)
-        trace_finish(reader.trace);
+    ok = ok && trace_finish(reader.trace, reading);
     trace_free(reader.trace);
     buffer_free(&reader.carried);
     buffer_free(&reader.left_over);

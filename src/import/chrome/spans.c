@@ -75,6 +75,8 @@ void cover_all(Layer *layer, bool with_time_0) {
         if (span->start_ns != NO_NUMBER && (span->start_ns || with_time_0))
             layer_cover(layer, span->start_ns, span_end(span));
     }
+    for (Index i = 0; i < layer->samples.count; i++)
+        layer_cover(layer, layer->samples.items[i].time, layer->samples.items[i].time);
     const Points *kinds[] = {&layer->instants, &layer->counters, &layer->flows};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         for (Index i = 0; i < kinds[kind]->count; i++)

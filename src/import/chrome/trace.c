@@ -6,6 +6,7 @@
 #include "import/chrome/merged.h"
 #include "import/chrome/pairing.h"
 #include "import/chrome/producers.h"
+#include "import/chrome/profiles.h"
 #include "import/chrome/roles.h"
 #include "import/chrome/threads.h"
 #include "import/chrome/times.h"
@@ -28,6 +29,7 @@ struct Trace {
     Marks marks, endless; /* The latter are complete events that lack a duration. */
     VECTOR(Details) mark_details;
     Indexes unclosed;
+    Pieces profile_pieces;
     Interner async_groups, skipped_phases;
     Index async_group; /* Of the last async track made. */
     Buffer scratch;
@@ -246,6 +248,14 @@ static void note_phase(Trace *trace, Text phase) {
         snprintf(detail + used, room, ", %.*s", QUOTED(phase));
 }
 
+static void add_profile_piece(Trace *trace, PieceKind kind) {
+    Piece piece = {.kind = kind, .time_ns = trace->event->numbers[NUMBER_TIME], .offset = trace->event->offset};
+    piece.thread = read_thread(trace);
+    piece.pid = trace->threads.list.items[piece.thread].pid;
+    piece.id = read_id(trace);
+    add_piece(trace->layer, &trace->profile_pieces, piece, field(trace, TEXT_ARGUMENTS));
+}
+
 static void add_event(Trace *trace) {
     Layer *layer = trace->layer;
     Text phase = field(trace, TEXT_PHASE);
@@ -257,6 +267,11 @@ static void add_event(Trace *trace) {
     }
     if (!text_is(phase, "X"))
         layer_cover(layer, time_ns, time_ns);
+    PieceKind piece = piece_kind(phase, field(trace, TEXT_NAME));
+    if (piece)
+        add_profile_piece(trace, piece);
+    if (piece && piece != PIECE_WHOLE) /* That one is an instant too. */
+        return;
     if (phase.length != 1 || !phase.bytes[0] || !strchr("XBEbeSFiICstf", phase.bytes[0]))
         note_phase(trace, phase);
     else if (time_ns == NO_NUMBER)
@@ -321,11 +336,13 @@ static void add_pair(void *context, const Mark *begin, const Mark *end) {
                  begin->details == NO_INDEX ? (Details){0} : trace->mark_details.items[begin->details]);
 }
 
-void trace_finish(Trace *trace) {
+bool trace_finish(Trace *trace, Reading *reading) {
     Layer *layer = trace->layer;
     for (Index i = 0; i < trace->endless.count; i++)
         add_pair(trace, &trace->endless.items[i], NULL);
     pair_marks(layer, &trace->marks, add_pair, trace);
+    if (!add_profiles(reading, &trace->profile_pieces, &trace->threads))
+        return false;
     Points *kinds[] = {&layer->instants, &layer->counters, &layer->flows};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
         for (Index i = 0; i < kinds[kind]->count; i++)
@@ -338,6 +355,7 @@ void trace_finish(Trace *trace) {
     mend_times(layer);
     mark_idle_tracks(layer);
     layer->metadata.length -= layer->metadata.length > 0; /* The last comma. */
+    return true;
 }
 
 void trace_free(Trace *trace) {
@@ -347,6 +365,7 @@ void trace_free(Trace *trace) {
     free(trace->endless.items);
     free(trace->mark_details.items);
     free(trace->unclosed.items);
+    pieces_free(&trace->profile_pieces);
     interner_free(&trace->async_groups);
     interner_free(&trace->skipped_phases);
     buffer_free(&trace->scratch);

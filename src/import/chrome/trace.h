@@ -3,15 +3,15 @@
 #define TSDB_IMPORT_CHROME_TRACE_H
 
 #include "import/chrome/tokens.h"
-#include "layer/layer.h"
+#include "import/format.h"
 
 typedef struct Trace Trace;
 
 Trace *trace_new(Layer *layer);
 void trace_add_batch(Trace *trace, const Batch *batch);
 
-/* After the last batch: pairs begins with ends, closes open spans and names the tracks. */
-void trace_finish(Trace *trace);
+/* After the last batch: pairs begins with ends, closes open spans, joins profiles and names the tracks. */
+bool trace_finish(Trace *trace, Reading *reading);
 void trace_free(Trace *trace);
 
 #endif

@@ -25,7 +25,7 @@ static void read_frame(void *context, DatabaseRow *row) {
     frame.module = *module ? layer_string(layer, text_of(module)) : 0;
     free(module);
     frame.has_address = row_optional(row, 4) > 0 && parse_unsigned(layer_text(layer, frame.symbol), &frame.address);
-    frame.symbol = frame.has_address ? 0 : frame.symbol ? frame.symbol : layer_string(layer, TEXT("<unresolved>"));
+    frame.symbol = frame.has_address ? 0 : frame.symbol;
     if (row->is_damaged)
         return;
     if (id != samples->id)

@@ -19,7 +19,7 @@ Index etw_track(Layer *layer, EtwThreads *threads, int64_t pid, int64_t tid, Tex
 }
 
 Frame etw_frame(Layer *layer, Text symbol) {
-    Frame frame = {.symbol = layer_string(layer, symbol.length ? symbol : TEXT("<unresolved>"))};
+    Frame frame = {.symbol = symbol.length ? layer_string(layer, symbol) : 0};
     size_t module_end = text_find_byte(symbol, '!');
     module_end = module_end == NOT_FOUND ? text_find(symbol, "+0x") : module_end;
     frame.module = module_end == NOT_FOUND ? 0 : layer_string(layer, text_before(symbol, module_end));

@@ -1,7 +1,5 @@
 #include "import/stalls/decoded.h"
 
-#include <xxhash.h>
-
 #include "import/stalls/symbolizer.h"
 #include "import/stalls/symbols.h"
 
@@ -57,20 +55,6 @@ bool decoded_add_line(Decoded *decoded, Layer *layer, Text line) {
     return true;
 }
 
-static Index keep_frame(Layer *layer, Frame frame, InlinedCaller *callers, Index count) {
-    for (Index i = 0; i < count; i++)
-        callers[i].frame = 0;
-    frame.inlining = count ? (uint32_t)XXH3_64bits(callers, count * sizeof *callers) : 0;
-    if (!frame.symbol && !frame.has_address)
-        frame.symbol = layer_string(layer, TEXT("<unresolved>"));
-    Index known = layer->frames.count, index = layer_frame(layer, frame);
-    for (Index i = 0; index == known && i < count; i++) {
-        callers[i].frame = index;
-        PUSH(layer->inlined_callers, callers[i]);
-    }
-    return index;
-}
-
 /* After bare addresses, a line such as "error at a.cc:3" is more likely some other message. */
 static bool belongs_to(const Decoded *decoded, const Layer *layer, const FrameList *frames) {
     if (!decoded->frames.count || !frames->count)
@@ -91,7 +75,8 @@ void decoded_apply(Decoded *decoded, Layer *layer, FrameList *frames) {
         }
         while (end < decoded->callers.count && decoded->callers.items[end].frame == i)
             end++;
-        frames->items[i] = keep_frame(layer, frame, end > first ? decoded->callers.items + first : NULL, end - first);
+        frames->items[i] =
+            layer_inlined_frame(layer, frame, end > first ? decoded->callers.items + first : NULL, end - first);
     }
     decoded->frames.count = decoded->callers.count = 0;
 }

@@ -56,7 +56,8 @@ static void write_comparison(PageData *data, const void *subject) {
 
 bool print_comparison_page(Sink *sink, Session *session, const Comparison *comparison, int64_t top, Error *error) {
     const Side *sides = comparison->sides;
-    ComparisonPage page = {.comparison = comparison, .flames.with_encoders = true};
+    ComparisonPage page = {.comparison = comparison,
+                           .flames = {.with_encoders = true, .wanted_metric = comparison->options.metric}};
     Buffer json = {0};
     add_comparison_title(&page.title, comparison);
     comparison_rows(comparison, top == NO_NUMBER ? ROWS_OF_A_KIND : top, &page.rows);

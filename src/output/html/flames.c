@@ -7,23 +7,20 @@
 
 enum { MOST_FLAME_NODES = 5000, DEEPEST_FLAME = 150 };
 
-static bool wants_tree(Flames *flames, const Contents *layer, TreeKind kind) {
-    if (!has_tree(layer, kind))
-        return false;
-    if (kind != TREE_STACKS)
-        return kind != TREE_ENCODERS || flames->with_encoders;
-    /* Milliseconds and samples cannot share a graph, so the first that comes has it. */
-    if (!flames->trees[TREE_STACKS].nodes.count)
-        flames->stacks_are_stalls = contents_have(layer, TEXT("stalls"));
-    return flames->stacks_are_stalls == contents_have(layer, TEXT("stalls"));
+/* Two metrics cannot share a graph, so the first that comes has it. */
+static bool choose_metric(Flames *flames, Session *session, int64_t layer_id, Error *error) {
+    bool ok = flames->metric.length ||
+              load_metric(session, layer_id, flames->wanted_metric, &flames->metric, &flames->unit, error);
+    flames->trees[TREE_STACKS].metric = buffer_string(&flames->metric);
+    return ok;
 }
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error) {
     Contents layer;
-    bool ok = contents_load(session, layer_id, &layer, error);
+    bool ok = contents_load(session, layer_id, &layer, error) && choose_metric(flames, session, layer_id, error);
     for (TreeKind kind = 0; ok && kind < TREE_KIND_COUNT; kind++) {
         flames->trees[kind].work_only = true;
-        ok = !wants_tree(flames, &layer, kind) ||
+        ok = !has_tree(&layer, kind) || (kind == TREE_ENCODERS && !flames->with_encoders) ||
              call_tree_add(&flames->trees[kind], session, layer_id, kind, side, scale, error);
     }
     contents_free(&layer);
@@ -88,17 +85,20 @@ static void add_nodes(PageData *data, const CallTree *tree) {
 }
 
 void data_add_flames(PageData *data, const Flames *flames) {
-    static const char *const titles[] = {"Samples", "GPU time", "CPU self time", "Time by name"};
+    static const char *const titles[] = {"Stacks, by ", "GPU time", "CPU self time", "Time by name"};
     Buffer *out = &data->json;
     buffer_add_string(out, ",\"flames\":[");
     for (TreeKind kind = 0; kind < TREE_KIND_COUNT; kind++) {
-        bool of_stalls = kind == TREE_STACKS && flames->stacks_are_stalls;
         if (!flames->trees[kind].nodes.count)
             continue;
         json_separate(out);
         buffer_add_byte(out, '{');
-        json_add_member(out, "title", cell_string(of_stalls ? "Stalled time" : titles[kind]));
-        json_add_member(out, "unit", cell_string(of_stalls ? "ms" : kind == TREE_STACKS ? "samples" : "ns"));
+        Buffer title = {0};
+        buffer_add_string(&title, titles[kind]);
+        buffer_add(&title, kind == TREE_STACKS ? buffer_text(&flames->metric) : NO_TEXT);
+        json_add_member(out, "title", cell_text(buffer_text(&title)));
+        json_add_member(out, "unit", cell_text(kind == TREE_STACKS ? buffer_text(&flames->unit) : TEXT("ns")));
+        buffer_free(&title);
         add_nodes(data, &flames->trees[kind]);
         buffer_add_byte(out, '}');
     }
@@ -108,4 +108,6 @@ void data_add_flames(PageData *data, const Flames *flames) {
 void flames_free(Flames *flames) {
     for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
         call_tree_free(&flames->trees[kind]);
+    buffer_free(&flames->metric);
+    buffer_free(&flames->unit);
 }

@@ -87,7 +87,7 @@ bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, Rep
     bool ok = report_build(session, &shown, &options, &report, error);
     buffer_printf(&json, "{\"omitted\":%u,\"layers\":[", layers->count - shown.count);
     for (Index i = 0; ok && i < shown.count; i++) {
-        LayerPage page = {.report = &report, .id = shown.items[i]};
+        LayerPage page = {.report = &report, .id = shown.items[i], .flames.wanted_metric = options.metric};
         ok = timeline_build(session, page.id, options.pid, &page.timeline, error) &&
              flames_add(&page.flames, session, page.id, BASE, 1, error);
         json_separate(&json);

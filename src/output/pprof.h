@@ -1,0 +1,16 @@
+/* Writes pprof's profile.proto, gzipped. */
+#ifndef TSDB_OUTPUT_PPROF_H
+#define TSDB_OUTPUT_PPROF_H
+
+#include "analysis/call_tree.h"
+#include "output/sink.h"
+
+/* A layer's stacks, in every metric or only in `metric`. Sets *is_empty, and then prints nothing, if none has weight.
+ */
+bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric,
+                           const Narrowing *narrowing, bool *is_empty, Error *error);
+
+/* A tree of nanoseconds. */
+void print_tree_as_pprof(Sink *sink, const CallTree *tree, const char *metric);
+
+#endif
