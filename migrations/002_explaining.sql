@@ -1,17 +1,22 @@
--- Adds: the critical path and its verdict, GPU gaps, sync points, op rates, time by module class and Python frame, typical costs and tags
+-- Adds: the critical path and its verdict, GPU gaps, sync points, op rates, time by module class and Python frame, typical costs, tags and summaries
 
 ALTER TABLE layers ADD COLUMN source_path TEXT
     /* The source as an absolute path; NULL for standard input, or if it was not recorded. */;
 ALTER TABLE layers ADD COLUMN traits TEXT NOT NULL DEFAULT ''
-    /* What its reader looked for, found or not. Ask the view layer_contents. */;
+    /* What its reader looked for, and for a summary what it had. Ask the view layer_contents. */;
 ALTER TABLE layers ADD COLUMN explanations INTEGER NOT NULL DEFAULT 0
     /* The edition of the critical path and its kin that it has; 0 for none. */;
+ALTER TABLE layers ADD COLUMN is_summary INTEGER NOT NULL DEFAULT 0
+    /* 1 if its single events were left out, by --summary. */;
 CREATE INDEX layers_by_content ON layers (content_hash);
+CREATE INDEX layers_by_rank ON layers (run, rank);
 ALTER TABLE tracks ADD COLUMN is_idle INTEGER NOT NULL DEFAULT 0
     /* 1 if it is no work: an idle thread, or a profiler's span of its own recording. */;
 CREATE INDEX intervals_by_parent ON intervals (parent_id) WHERE parent_id IS NOT NULL;
 ALTER TABLE name_totals ADD COLUMN role TEXT
-    /* For intervals: op, engine, annotation, step, input, call, wait, frame, module or sync_record; else NULL. */;
+    /* For intervals: op, engine, annotation, step, input, call, wait, frame, module, sync_record, hang or hitch. */;
+ALTER TABLE name_totals ADD COLUMN idle_ns INTEGER NOT NULL DEFAULT 0
+    /* The part of self_ns on tracks that are no work, in ns. */;
 ALTER TABLE samples ADD COLUMN state TEXT
     /* The thread's state, if the capture says. A sample in any but Running is no work. */;
 ALTER TABLE sample_totals ADD COLUMN blocked_samples INTEGER NOT NULL DEFAULT 0
@@ -78,10 +83,10 @@ CREATE TABLE call_groups (
 CREATE INDEX call_groups_by_layer ON call_groups (layer_id);
 
 CREATE TABLE path_totals (
-    -- The time on the critical path of one step, category and name. The view critical_path numbers the steps.
+    -- The time on the critical path of one step, category and name.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
-    step_interval_id INTEGER REFERENCES intervals, -- The step.
+    step INTEGER, -- The N of ProfilerStep#N.
     category TEXT NOT NULL, -- As in critical_path.
     name TEXT NOT NULL, -- As in critical_path.
     duration_ns INTEGER NOT NULL -- In ns.
@@ -89,25 +94,149 @@ CREATE TABLE path_totals (
 CREATE INDEX path_totals_by_layer ON path_totals (layer_id);
 
 CREATE TABLE launch_gaps (
-    -- One stretch in which a device ran nothing. The view gpu_gaps has its times and its cause.
+    -- One stretch in which a device ran nothing. The view gpu_gaps has its times.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     before_launch_id INTEGER NOT NULL REFERENCES launches, -- The launch whose end opened it.
     after_launch_id INTEGER NOT NULL REFERENCES launches, -- The launch whose start closed it.
-    host_interval_id INTEGER REFERENCES intervals -- As gpu_gaps.host_op.
+    host_interval_id INTEGER REFERENCES intervals, -- As gpu_gaps.host_op.
+    cause TEXT NOT NULL -- As in gpu_gaps.
 );
 CREATE INDEX launch_gaps_by_layer ON launch_gaps (layer_id);
 
-CREATE TABLE blocking_calls (
-    -- One call that blocked until the GPU had caught up. The view sync_points sums them up.
+CREATE TABLE gap_totals (
+    -- The gaps of one device, cause and host op. The view gap_summary shows them.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
-    call_interval_id INTEGER NOT NULL REFERENCES intervals, -- The call.
-    op_interval_id INTEGER REFERENCES intervals, -- The outermost op around it that is no annotation.
-    frame_interval_id INTEGER REFERENCES intervals, -- The innermost Python frame around it outside PyTorch.
-    step_interval_id INTEGER REFERENCES intervals -- The step.
+    device, -- As in launches.
+    cause TEXT NOT NULL, -- As in gpu_gaps.
+    host_op TEXT, -- As in gpu_gaps.
+    gaps INTEGER NOT NULL, -- How many there are.
+    total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
+    max_ns INTEGER NOT NULL -- The longest, in ns.
 );
-CREATE INDEX blocking_calls_by_layer ON blocking_calls (layer_id);
+CREATE INDEX gap_totals_by_layer ON gap_totals (layer_id);
+
+CREATE TABLE wait_totals (
+    -- The calls of one step, op and frame that blocked until the GPU had caught up. The view sync_points sums them up.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    step INTEGER, -- The N of ProfilerStep#N.
+    call TEXT NOT NULL, -- The call.
+    op_name TEXT, -- The outermost op around it that is no annotation.
+    frame TEXT, -- The innermost Python frame around it outside PyTorch.
+    calls INTEGER NOT NULL, -- How many calls.
+    total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
+    max_ns INTEGER NOT NULL -- The longest, in ns.
+);
+CREATE INDEX wait_totals_by_layer ON wait_totals (layer_id);
+
+CREATE TABLE track_totals (
+    -- The spans of one track. The view covered_time shows them.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    track_id INTEGER NOT NULL REFERENCES tracks, -- The track.
+    spans INTEGER NOT NULL, -- How many intervals, launches or stages.
+    sum_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
+    covered_ns INTEGER NOT NULL -- Their union, in ns.
+);
+CREATE INDEX track_totals_by_layer ON track_totals (layer_id, track_id);
+
+CREATE TABLE device_totals (
+    -- The launches of one device. The view gpu_summary shows them.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    device, -- As in launches.
+    part TEXT NOT NULL, -- Which of them: all, in_steps, kernels, or those of one activity.
+    launches INTEGER NOT NULL, -- How many there are.
+    span_ns INTEGER NOT NULL, -- From the first start to the last end, in ns.
+    covered_ns INTEGER NOT NULL -- Their union, in ns.
+);
+CREATE INDEX device_totals_by_layer ON device_totals (layer_id);
+
+CREATE TABLE stream_totals (
+    -- The time between the launches of one stream, by cause. The view stream_idle shows it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    device, -- As in launches.
+    stream_id, -- As in launches.
+    host_ns INTEGER NOT NULL, -- As stream_idle.host_wait_ns.
+    launch_ns INTEGER NOT NULL, -- As stream_idle.kernel_wait_ns.
+    other_ns INTEGER NOT NULL -- As stream_idle.other_ns.
+);
+CREATE INDEX stream_totals_by_layer ON stream_totals (layer_id);
+
+CREATE TABLE step_totals (
+    -- One profiler step and its launches. The view step_summary adds the step's time.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    pid, -- The process.
+    step INTEGER NOT NULL, -- The N of ProfilerStep#N.
+    start_ns INTEGER NOT NULL, -- Start, in ns.
+    wall_ns INTEGER NOT NULL, -- Length on the CPU, in ns.
+    end_ns INTEGER NOT NULL, -- Its end or that of its last launch, whichever is later, in ns.
+    launches INTEGER NOT NULL, -- How many launches.
+    gpu_busy_ns INTEGER NOT NULL -- Their union on each device, summed, in ns.
+);
+CREATE INDEX step_totals_by_layer ON step_totals (layer_id);
+
+CREATE TABLE kernel_totals (
+    -- The launches of one kind and name. The views kernel_summary and copy_summary show them.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- As in launches.
+    launches INTEGER NOT NULL, -- How many there are.
+    total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
+    median_ns REAL NOT NULL, -- Their median, in ns.
+    max_ns INTEGER NOT NULL, -- The longest, in ns.
+    sized_launches INTEGER NOT NULL, -- How many of them give their bytes.
+    sized_ns INTEGER NOT NULL, -- The lengths of those summed, in ns.
+    bytes INTEGER NOT NULL, -- Their bytes summed.
+    kernel_name TEXT NOT NULL -- The full name.
+);
+CREATE INDEX kernel_totals_by_layer ON kernel_totals (layer_id);
+
+CREATE TABLE attribution_totals (
+    -- The launches that one op made with the same shapes, and that were tied to it in the same way.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    method TEXT NOT NULL, -- As in kernel_ops.
+    op_name TEXT, -- As in kernel_ops.
+    input_shapes TEXT, -- As in kernel_ops.
+    forward_op_name TEXT, -- In a backward pass, the forward op that they serve.
+    launches INTEGER NOT NULL, -- How many there are.
+    total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
+    delays INTEGER NOT NULL, -- How many have a call and a start, and so a delay.
+    total_delay_ns INTEGER NOT NULL, -- Those delays summed, in ns.
+    max_delay_ns INTEGER -- The longest, in ns.
+);
+CREATE INDEX attribution_totals_by_layer ON attribution_totals (layer_id);
+
+CREATE TABLE collectives (
+    -- One collective kernel, and what its arguments say of it, or else those of its op. Ranks are matched by these.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    device, -- As in launches.
+    start_ns INTEGER, -- Start, in ns.
+    duration_ns INTEGER NOT NULL, -- Length, in ns.
+    name TEXT NOT NULL, -- Such as allreduce; the kernel's name if the trace does not say.
+    op_name TEXT, -- In that case its op, if it has one.
+    process_group TEXT, -- The group's name.
+    sequence, -- Its number in the group.
+    group_size, -- How many ranks take part.
+    bytes INTEGER, -- The size of its input.
+    largest_bytes INTEGER -- The larger of its input and its output.
+);
+CREATE INDEX collectives_by_layer ON collectives (layer_id);
+
+CREATE TABLE kept_rows (
+    -- What a view that reads single events gave for a layer, before that became a summary. The view gives it still.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    view_name TEXT NOT NULL, -- The view.
+    content TEXT NOT NULL -- JSON array of its rows. Ids count from the layer's lowest.
+);
+CREATE INDEX kept_rows_by_view ON kept_rows (layer_id, view_name);
 
 CREATE TABLE sample_metrics (
     -- One of the things that a layer's stacks are weighed in. The view metrics adds their totals.
@@ -171,6 +300,12 @@ UPDATE name_totals SET role = iif(category GLOB 'hitches*', 'hitch', 'hang')
 WHERE category IN ('potential-hangs', 'hangs', 'hitches', 'hitches-summary')
     AND layer_id IN (SELECT id FROM layers WHERE format = 'xctrace');
 
+UPDATE name_totals SET idle_ns = (
+    SELECT coalesce(sum(i.self_ns), 0)
+    FROM tracks t CROSS JOIN interval_ranges r ON r.layer_id = t.layer_id AND r.track_id = t.id
+    CROSS JOIN intervals i ON i.id BETWEEN r.first_interval_id AND r.last_interval_id
+    WHERE t.layer_id = name_totals.layer_id AND t.is_idle AND i.name = name_totals.name)
+WHERE category = 'Trace';
 
 INSERT INTO sample_metrics (layer_id, name, unit, is_default)
 SELECT layer_id, name, unit, row_number() OVER (PARTITION BY layer_id ORDER BY place) = 1

@@ -34,8 +34,8 @@ CROSS JOIN (
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
         WHERE n.layer_id = ?1 AND n.samples <> {idle_samples} AND {is_among(t.pid; ?2)}
         UNION ALL
-        SELECT r.stack_id, 1, 0
-        FROM stall_reports r CROSS JOIN stalls s ON s.id = r.stall_id WHERE r.layer_id = ?1 AND {is_among(s.pid; ?2)}) w
+        SELECT r.stack_id, r.reports, 0
+        FROM _stall_weights r CROSS JOIN tracks t ON t.id = r.track_id WHERE r.layer_id = ?1 AND {is_among(t.pid; ?2)}) w
     GROUP BY w.stack_id) leaves
 WHERE has.layer_id = ?1;
 

@@ -51,4 +51,4 @@ SELECT name FROM {side} WHERE (SELECT 10 * min(wall_ns) < max(wall_ns) FROM step
 -- warn if any: over 5% of the GPU time was launched outside any step, and is left out
 SELECT name FROM {side}
 WHERE ?2 = 'step' AND (
-    SELECT 20 * total(duration_ns) FILTER (WHERE step_interval_id IS NULL) > total(duration_ns) FROM launches WHERE layer_id = side.id);
+    SELECT 20 * total(total_ns - step_total_ns) > total(total_ns) FROM call_groups WHERE layer_id = side.id AND kind = 'kernel');

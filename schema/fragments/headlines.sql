@@ -4,18 +4,10 @@ FROM step_times WHERE layer_id = {layer}
 UNION ALL
 SELECT figure, 'ns', sum(launches), iif(figure = 'GPU span',
     {sum(span_ns)},
-    {sum(busy_ns)}), 1, NULL, 0
+    {sum(covered_ns)}), 1, NULL, 0
 FROM (
-    SELECT launches, span_ns, busy_ns FROM gpu_summary WHERE layer_id = {layer} AND NOT {only_steps}
-    UNION ALL
-    SELECT count(*), max(end_ns) - min(start_ns), sum(covered_ns)
-    FROM (
-        SELECT *,
-            {newly_covered(device; true)} AS covered_ns
-        FROM (
-            SELECT k.device, k.start_ns, k.start_ns + k.duration_ns AS end_ns FROM launches k
-            WHERE k.layer_id = {layer} AND {only_steps} AND k.step_interval_id IS NOT NULL AND k.start_ns IS NOT NULL))
-    GROUP BY device)
+    SELECT launches, span_ns, covered_ns FROM device_totals
+    WHERE layer_id = {layer} AND part = iif({only_steps}, 'in_steps', 'all'))
 CROSS JOIN (SELECT 'GPU busy time' AS figure UNION ALL SELECT 'GPU span')
 GROUP BY figure
 UNION ALL
@@ -23,16 +15,11 @@ SELECT 'traced time', 'ns', 1, coalesce(l.end_ns - l.start_ns, 0), 1, NULL, 0
 FROM layers l CROSS JOIN layer_contents has ON has.layer_id = l.id
 WHERE l.id = {layer} AND has.trace AND NOT has.steps AND NOT has.launches
 UNION ALL
-SELECT lane || ' covered time', 'ns', count(*), {sum(covered_ns)}, 1, NULL, lane <> 'GPU'
+SELECT lane || ' covered time', 'ns', spans, covered_ns, 1, NULL, lane <> 'GPU'
 FROM (
-    SELECT lane,
-        {newly_covered(lane; true)} AS covered_ns
-    FROM (
-        SELECT iif(t.kind = 'gpu', 'GPU', i.category) AS lane, i.start_ns, i.start_ns + i.duration_ns AS end_ns
-        FROM tracks t CROSS JOIN _intervals i ON i.layer_id = t.layer_id AND i.track_id = t.id
-        WHERE t.layer_id = {layer} AND t.table_name IS NOT NULL AND coalesce(t.gpu_state, 'Active') = 'Active'
-            AND {is_among(t.pid; {processes})}))
-GROUP BY lane
+    SELECT lane, spans, covered_ns FROM _lane_cover WHERE layer_id = {layer} AND {processes} IS NULL
+    UNION ALL
+    SELECT * FROM ({lane_cover({layer}; coalesce({processes}, '[]'))}))
 UNION ALL
 SELECT figure, 'ns', command_buffers, round(1e6 * iif(figure = 'stage covered time', covered_ms, gpu_ms)), 1, NULL, 0
 FROM stage_summary CROSS JOIN (SELECT 'stage covered time' AS figure UNION ALL SELECT 'command buffer GPU time')
@@ -65,8 +52,10 @@ FROM (
             AND EXISTS (SELECT 1 FROM sample_metrics WHERE layer_id = {layer} AND name = 'samples'))
     GROUP BY layer_id)
 UNION ALL
-SELECT 'stalled time', 'ns', count(s.id), 1000000 * {sum(s.duration_ms)}, 1, NULL, 0
-FROM layer_contents has LEFT JOIN stalls s ON s.layer_id = has.layer_id
-    AND {is_among(s.pid; {processes})}
+SELECT 'stalled time', 'ns', {sum(s.stalls)}, 1000000 * {sum(s.stalled_ms)}, 1, NULL, 0
+FROM layer_contents has
+LEFT JOIN (
+    SELECT n.stalls, n.stalled_ms FROM _stall_totals n CROSS JOIN tracks t ON t.id = n.track_id
+    WHERE n.layer_id = {layer} AND {is_among(t.pid; {processes})}) s
 WHERE has.layer_id = {layer} AND has.stalls
 GROUP BY has.layer_id

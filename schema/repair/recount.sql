@@ -1,10 +1,4 @@
--- Makes the totals of layer ?1 agree with the rows that are left. Those of spans are deleted here, and derived anew.
-DELETE FROM op_kernel_map WHERE op_id IN (SELECT id FROM ops WHERE layer_id = ?1);
-DELETE FROM ops WHERE layer_id = ?1;
-DELETE FROM modules WHERE layer_id = ?1;
-DELETE FROM name_totals WHERE layer_id = ?1;
-DELETE FROM steps WHERE layer_id = ?1;
-
+-- Makes the totals of layer ?1 agree with the rows that are left. Those of spans are derived anew.
 UPDATE stacks
 SET frame_ids = (
     SELECT json_group_array(item.value) FROM json_each(stacks.frame_ids) item

@@ -1,4 +1,3 @@
--- The sections of `tsdb report`, in the order of these files. src/analysis/report.h explains the headers.
 
 -- section: verdict
 -- title: Verdict

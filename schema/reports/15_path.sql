@@ -14,15 +14,23 @@ ORDER BY duration_ns DESC, name, category;
 -- section: gpu_gaps
 -- title: Why the GPU stood idle, and what the CPU was in
 -- needs: launches
--- scope: layer step
 -- top: 10
 -- brief: 3
+SELECT device, cause, host_op, gaps, idle_ns, max_ns
+FROM gap_summary
+WHERE layer = :layer
+    AND idle_ns > :worth
+ORDER BY idle_ns DESC, device, cause, host_op;
+
+-- section: gpu_gaps
+-- title: Why the GPU stood idle, and what the CPU was in
+-- needs: launches !summary
+-- scope: step
+-- top: 10
 SELECT device, cause, host_op, count(*) AS gaps, {sum(duration_ns)} AS idle_ns, max(duration_ns) AS max_ns
 FROM gpu_gaps
-WHERE layer = :layer
-    AND step = :step
+WHERE layer = :layer AND step = :step
 GROUP BY device, cause, host_op
-HAVING idle_ns > :worth
 ORDER BY idle_ns DESC, device, cause, host_op;
 
 -- section: sync_points

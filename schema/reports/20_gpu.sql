@@ -18,7 +18,7 @@ ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name;
 
 -- section: ops
 -- title: Top ops
--- needs: launches
+-- needs: launches !summary
 -- scope: step
 -- top: 10
 SELECT op_name, count(*) AS launches, {sum(duration_ns)} AS gpu_ns,
@@ -61,7 +61,7 @@ ORDER BY total_us DESC, kernel_name;
 
 -- section: kernels
 -- title: Top kernels
--- needs: launches
+-- needs: launches !summary
 -- scope: step
 -- top: 5
 SELECT kernel_name, count(*) AS launches, total(duration_ns) / 1e3 AS total_us,
@@ -216,7 +216,7 @@ ORDER BY peak_allocated_bytes DESC;
 -- needs: launches other_ranks
 -- shown: together
 -- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over those matched with another rank's.
-SELECT run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it, matched, unmatched
+SELECT layer, run, repeat, rank, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it, matched, unmatched
 FROM rank_summary
-WHERE layer = :layer
-ORDER BY device;
+WHERE run IN (SELECT run FROM layers WHERE name IN (:layers)) AND +layer IN (:layers)
+ORDER BY +run, +repeat, rank, +layer_id, device;

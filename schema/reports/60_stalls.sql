@@ -42,7 +42,7 @@ ORDER BY stalled_ms DESC, track_id;
 
 -- section: longest_stalls
 -- title: Longest stalls
--- needs: stalls
+-- needs: stalls !summary
 -- top: 5
 SELECT logged_at, host, pid, shard, scheduling_group, reports, duration_ms
 FROM stalls

@@ -1,3 +1,29 @@
+-- Waiting is what the others do, so it is left out.
+-- section: straggler_costs
+-- title: What that rank spent longer on than the median rank
+-- needs: launches other_ranks
+-- scope: run
+-- top: 5
+WITH of_ranks AS (
+    SELECT l.rank, c.kind, c.name, total(c.total_ns) / l.repeats AS ns, l.ranks
+    FROM (
+        SELECT id, rank, count(*) OVER (PARTITION BY rank) AS repeats, (SELECT count(DISTINCT rank) FROM layers WHERE run = :run) AS ranks
+        FROM layers WHERE run = :run AND rank IS NOT NULL) l
+    CROSS JOIN call_costs c ON c.layer_id = l.id
+    WHERE c.nature IS NOT 'echo'
+        AND (c.kind IN ('op_gpu', 'op_cpu') OR c.caller IS NULL AND c.kind = 'kernel' OR c.kind = 'interval' AND c.caller IS NOT NULL)
+    GROUP BY l.rank, c.kind, c.name)
+SELECT rank, kind, name, own_ns, median_rank_ns, own_ns - median_rank_ns AS longer_ns
+FROM (
+    -- A rank that lacks a name has none of it, and comes before those that have.
+    SELECT straggler AS rank, kind, name, total(ns) FILTER (WHERE rank = straggler) AS own_ns,
+        total(ns) FILTER (WHERE position + ranks - size = (ranks + 1) / 2) AS median_rank_ns
+    FROM (SELECT rank AS straggler FROM ({run_stragglers}) WHERE place = 1 AND awaited > 0)
+    CROSS JOIN (SELECT *, {ranked(kind, name; ns)} FROM of_ranks)
+    GROUP BY kind, name)
+WHERE own_ns > 1.01 * median_rank_ns
+ORDER BY longer_ns DESC, kind, name;
+
 -- section: run
 -- title: Run
 -- scope: run
@@ -7,14 +33,17 @@ FROM layers
 WHERE run = :run;
 
 -- section: headlines
--- title: Headline figures, over its layers
+-- title: Headline figures, over its ranks or repeats
 -- scope: run
-SELECT name, count(*) AS layers, unit, avg(value) AS mean, min(value) AS min, max(value) AS max
-
-FROM headlines
-WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
-GROUP BY name
-ORDER BY name <> 'step time', name;
+SELECT name, sum(layers) AS layers, unit, avg(value) AS mean, min(value) AS min, max(median) AS median, max(value) AS max,
+    group_concat(iif(is_outlier AND place <= 2, member || iif(median > 0, printf(' (%+.0f%%)', 100 * (value - median) / median), ''), NULL), ', ')
+        || iif(sum(is_outlier) > 2, printf(' and %d more', sum(is_outlier) - 2), '') AS outliers
+FROM (
+    SELECT *, row_number() OVER (PARTITION BY name, unit ORDER BY is_outlier DESC, abs(value - median) DESC, member) AS place
+    FROM ({run_spread}))
+GROUP BY name, unit
+HAVING max(is_headline) OR max(value) > 0
+ORDER BY name <> 'step time', NOT max(is_headline), name;
 
 -- section: critical_path
 -- title: Critical path, mean per layer
@@ -47,17 +76,17 @@ WHERE place <= :top AND mean > 0 AND NOT (has_ops AND kind = 'interval')
 ORDER BY kind <> 'op_gpu', kind, place;
 
 -- section: ranks
--- title: Ranks side by side, mean of the repeats
+-- title: Ranks side by side, least waiting first, mean of the repeats
 -- needs: launches other_ranks
 -- scope: run
--- top: 16
+-- top: 8
 -- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over those matched with another rank's.
 SELECT rank, device, avg(compute_ns) AS compute_ns, avg(communication_ns) AS communication_ns, avg(idle_ns) AS idle_ns,
     avg(wait_ns) AS wait_ns, avg(others_wait_for_it) AS others_wait_for_it, avg(matched) AS matched, avg(unmatched) AS unmatched
 FROM rank_summary
-WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
+WHERE run = :run
 GROUP BY rank, device
-ORDER BY others_wait_for_it DESC, rank, device;
+ORDER BY others_wait_for_it DESC, avg(wait_ns) NULLS LAST, rank, device;
 
 -- section: import_notes
 -- title: Import notes

@@ -5,3 +5,22 @@ SELECT code, count, message
 FROM import_notes
 WHERE layer_id = {layer_id}
 ORDER BY id;
+
+-- section: summary
+-- title: Summary
+-- needs: summary launches
+-- scope: step
+-- shown: sentences
+{summary_remark('the ops, kernels and gaps of one step')};
+
+-- section: summary
+-- title: Summary
+-- needs: summary stalls
+-- shown: sentences
+{summary_remark('the longest stalls')};
+
+-- section: summary_page
+-- title: Summary
+-- needs: summary
+-- shown: page
+{summary_remark('timelines, histograms and the flame graphs of spans')};

@@ -167,7 +167,7 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
 }
 
 bool has_tree(const Contents *layer, TreeKind kind) {
-    static const char *const needs[] = {"stacks", "launches", "nested_spans", "stages"};
+    static const char *const needs[] = {"stacks", "launches !summary", "nested_spans !summary", "stages"};
     return contents_have(layer, text_of(needs[kind])) || (kind == TREE_ENCODERS && contents_have(layer, TEXT("lanes")));
 }
 

@@ -3,11 +3,13 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "analysis/contents.h"
 #include "analysis/weights.h"
 #include "base/sort.h"
 #include "session/batch.h"
 #include "session/catalog.h"
 #include "session/sql_source.h"
+#include "session/summary.h"
 
 enum { KIND, NAME, UNIT, COUNT, VALUE, TYPICAL_VALUE, NATURE, DEPTH, SHAPES, TYPES, CALLER, DIRECTION };
 enum { PARAMETER_COUNT = 4, LAYERS_AT_ONCE = 8 };
@@ -162,6 +164,10 @@ static bool prepare_source(const Measuring *measuring, Source *source, Error *er
     const CompareOptions *options = &measuring->comparison->options;
     Cell id = cell_integer(source->layer->id);
     if (options->process || options->pid != NO_NUMBER) {
+        bool has_lanes;
+        if (!layer_has(measuring->session, id.integer, "lanes", &has_lanes, error) ||
+            (has_lanes && !check_has_events(measuring->session, id.integer, "the covered time of one process", error)))
+            return false;
         Query found = query_file(measuring->session, "schema/comparing/processes.sql",
                                  CELLS(id, cell_integer(options->pid), cell_string(options->process)));
         if (query_next(&found))
@@ -240,7 +246,8 @@ bool measure_sides(Session *session, Comparison *comparison, Measurements *measu
     const Side *sides = comparison->sides;
     const char *metric = comparison->options.metric;
     measurements->repeats = sides[BASE].repeats + sides[NEW].repeats;
-    bool ok = load_statements(session, "schema/comparing/measures.sql", &measuring.statements, error);
+    bool ok = true;
+    load_statements("schema/comparing/measures.sql", &measuring.statements);
     for (int side = 0; ok && side < SIDE_COUNT; side++)
         ok = check_metrics(session, &sides[side], metric, error) && read_side(&measuring, side, error);
     for (Index key = 0; key < comparison->changes.count; key++)

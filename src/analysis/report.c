@@ -18,6 +18,8 @@ typedef struct {
     Contents contents;
     Buffer layer, run; /* Their names. For a run, the layer is its first. */
     const char *scope; /* As the header has it. */
+    Buffer *together;  /* By source: the names of the layers that it is about, as SQL. */
+    Text layers;       /* Those of the one in hand. */
 } Builder;
 
 /* Values are written in, not bound, so that the page can show the very SQL that ran.
@@ -42,6 +44,8 @@ static bool add_line(Buffer *sql, Text line, const Builder *builder, int64_t top
             if (numbers[i].value == NO_NUMBER)
                 return false;
             buffer_add_integer(sql, numbers[i].value);
+        } else if (text_take(&line, ":layers")) {
+            buffer_add(sql, builder->layers);
         } else if (text_take(&line, ":layer")) {
             sql_add(sql, "'%.*q'", (int)builder->layer.length, builder->layer.bytes);
         } else if (text_take(&line, ":metric")) {
@@ -93,29 +97,52 @@ static int64_t rows_wanted(const Statement *source, const ReportOptions *options
                : top;
 }
 
-static void add_section(Builder *builder, const Statement *source) {
+static bool is_wanted(const Statement *source, const ReportOptions *options) {
+    return (shown_of(source) != SHOWN_ON_PAGE || options->for_page) &&
+           (!options->section || text_is(statement_header(source, "section"), options->section));
+}
+
+static void add_section(Builder *builder, const Statement *source, int64_t layer_id, bool applies) {
     const ReportOptions *options = builder->options;
     Section section = {.key = statement_header(source, "section"),
                        .title = statement_header(source, "title"),
                        .note = statement_header(source, "note"),
                        .shown = shown_of(source),
-                       .layer_id = builder->contents.id,
+                       .layer_id = layer_id,
                        .is_of_run = strcmp(builder->scope, "run") == 0,
                        .is_ranked = statement_header(source, "top").bytes};
-    if ((section.shown == SHOWN_ON_PAGE && !options->for_page) ||
-        (options->section && !text_is(section.key, options->section)) ||
-        (section.is_of_run ? !has_scope(source, "run") : is_only_for_runs(source)))
-        return;
     int64_t top = rows_wanted(source, options);
-    bool applies =
-        has_scope(source, builder->scope) && contents_have(&builder->contents, statement_header(source, "needs"));
     section.is_left_out = applies && options->is_brief && top == 0;
     if (applies && !section.is_left_out)
-
         add_select(&section.sql, source->sql, builder, top);
     section.layer = copy_text(buffer_text(section.is_of_run ? &builder->run : &builder->layer));
     PUSH(builder->report->sections, section);
     PUSH(builder->limits, text_contains(source->sql, ":top") ? NO_NUMBER : top);
+}
+
+static void consider_section(Builder *builder, Index index) {
+    const Statement *source = &builder->report->sources.list.items[index];
+    if (!is_wanted(source, builder->options) ||
+        (strcmp(builder->scope, "run") == 0 ? !has_scope(source, "run") : is_only_for_runs(source)))
+        return;
+    bool applies =
+        has_scope(source, builder->scope) && contents_have(&builder->contents, statement_header(source, "needs"));
+    Buffer *names = &builder->together[index];
+    if (shown_of(source) != SHOWN_TOGETHER)
+        add_section(builder, source, builder->contents.id, applies);
+    else if (applies)
+        sql_add(names, "%s%Q", names->length ? ", " : "", buffer_string(&builder->layer));
+}
+
+static void add_shared_sections(Builder *builder) {
+    const Statements *sources = &builder->report->sources;
+    builder->scope = "layer";
+    for (Index i = 0; i < sources->list.count; i++) {
+        builder->layers = buffer_text(&builder->together[i]);
+        if (shown_of(&sources->list.items[i]) == SHOWN_TOGETHER && is_wanted(&sources->list.items[i], builder->options))
+            add_section(builder, &sources->list.items[i], NO_NUMBER, builder->layers.length);
+        buffer_free(&builder->together[i]);
+    }
 }
 
 static bool is_summed(const ReportOptions *options, int64_t layer_id) {
@@ -135,7 +162,7 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
               catalog_run_of(builder->session, layer_id, &builder->run, error) &&
               check_metric(builder->session, layer_id, buffer_string(&builder->layer), builder->options->metric, error);
     for (Index i = 0; ok && i < sources->list.count; i++)
-        add_section(builder, &sources->list.items[i]);
+        consider_section(builder, i);
     contents_free(&builder->contents);
     return ok;
 }
@@ -200,12 +227,15 @@ bool report_build(Session *session, const LayerIds *layers, const ReportOptions 
                   Error *error) {
     Builder builder = {.session = session, .options = options, .report = report};
     report->step = options->step;
+    load_statements("schema/reports/", &report->sources);
+    builder.together = allocate(report->sources.list.count, sizeof *builder.together);
     bool ok = check_narrowing(session, layers, options, error) &&
-              load_statements(session, "schema/reports/", &report->sources, error) &&
               (!options->section || check_section(&report->sources, options->section, error));
     for (Index i = 0; ok && i < layers->count; i++)
         ok = add_subject(&builder, layers->items[i], error);
+    add_shared_sections(&builder);
     ok = ok && fill_sections(&builder, error);
+    free(builder.together);
     free(builder.limits.items);
     buffer_free(&builder.layer);
     buffer_free(&builder.run);

@@ -5,7 +5,8 @@
  *   -- brief: N         how many in the brief form; 0 leaves the section out of it
  *   -- needs: WORDS     what the layer must have, as contents_have takes it
  *   -- scope: WORDS     what it can be about, of layer (the default), step and run
- *   -- shown: page      only in HTML;  together: once, for all layers;  sentences: its message and evidence columns
+ *   -- shown: page      only in HTML;  sentences: its message and evidence columns
+ *   -- shown: together  once, at the end, for the :layers that have what it needs; its first column is the layer
  * :layer, :run and :metric (or NULL) are names. A line that mentions :pid or :step is left out unless that was given,
  * and one that mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form. */
 #ifndef TSDB_ANALYSIS_REPORT_H
@@ -20,7 +21,7 @@ typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES
 typedef struct {
     Text key, title, note;
     Shown shown;
-    int64_t layer_id; /* Of a run's section, its first layer. */
+    int64_t layer_id; /* Of a run's section, its first layer. NO_NUMBER if it is shown together. */
     char *layer;      /* Or the run. */
     bool is_of_run, is_ranked, is_left_out;
     Buffer sql; /* With its values filled in, ready for the sqlite3 shell. Empty if the layer lacks what it needs. */

@@ -170,7 +170,7 @@ bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char 
     add_layer_ids(&ids[NEW], &sides[NEW]);
     bool ok = per || compare_lengths(session, sides, remarks, error);
     Statements traits = {0};
-    ok = ok && load_statements(session, "schema/comparing/warnings.sql", &traits, error);
+    load_statements("schema/comparing/warnings.sql", &traits);
     for (Index i = 0; ok && i < traits.list.count; i++)
         ok = compare_trait(session, ids, per, metric, &traits.list.items[i], remarks, error);
     statements_free(&traits);

@@ -14,7 +14,8 @@ bool each_trace_event(Session *session, int64_t layer_id, Window window, EventHa
                       Error *error) {
     Statements selects = {0};
     Buffer sql = {0};
-    bool ok = load_statements(session, "schema/exports/events.sql", &selects, error), wants_more = true;
+    bool ok = true, wants_more = true;
+    load_statements("schema/exports/events.sql", &selects);
     for (Index i = 0; ok && wants_more && i < selects.list.count; i++, sql.length = 0) {
         Text select = selects.list.items[i].sql;
         buffer_printf(&sql,

@@ -48,6 +48,14 @@ Index interner_find(const Interner *interner, Text key) {
     return interner->slot_count ? find_slot(interner, key, hash_of(key))->number - 1 : NO_INDEX;
 }
 
+Interner interner_copy_keys(const Interner *interner) {
+    Interner copy = {0};
+    buffer_add(&copy.keys, buffer_text(&interner->keys));
+    for (Index i = 0; i < interner->ends.count; i++)
+        PUSH(copy.ends, interner->ends.items[i]);
+    return copy;
+}
+
 void interner_free(Interner *interner) {
     buffer_free(&interner->keys);
     free(interner->ends.items);

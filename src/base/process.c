@@ -13,8 +13,9 @@
 
 static atomic_int signalled;
 static pthread_mutex_t exit_lock = PTHREAD_MUTEX_INITIALIZER;
-static _Thread_local void (*held_undo)(void *context);
-static _Thread_local void *held_context;
+static _Thread_local bool has_exit_lock;
+static void (*held_undo)(void *context);
+static void *held_context;
 static const char *_Atomic temporary_file;
 
 static void on_signal(int number) {
@@ -43,15 +44,26 @@ void end_if_interrupted(void) {
     raise(signalled);
 }
 
+void fatal_reclaim(void) {
+    if (!has_exit_lock)
+        pthread_mutex_lock(&exit_lock);
+    has_exit_lock = true;
+}
+
+void fatal_lend(void) {
+    has_exit_lock = false;
+    pthread_mutex_unlock(&exit_lock);
+}
+
 void fatal_hold(void (*undo)(void *context), void *context) {
-    pthread_mutex_lock(&exit_lock);
+    fatal_reclaim();
     held_undo = undo;
     held_context = context;
 }
 
 void fatal_release(void) {
     held_undo = NULL;
-    pthread_mutex_unlock(&exit_lock);
+    fatal_lend();
 }
 
 void fatal_removes(const char *path) {
@@ -59,10 +71,9 @@ void fatal_removes(const char *path) {
 }
 
 void fatal(const char *cause) {
+    fatal_reclaim();
     if (held_undo)
         held_undo(held_context);
-    else
-        pthread_mutex_lock(&exit_lock);
     const char *path = temporary_file;
     if (path)
         unlink(path);

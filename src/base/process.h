@@ -19,9 +19,13 @@ void end_if_interrupted(void);
 _Noreturn void fatal(const char *cause);
 
 /* Between these two calls, fatal() on this thread runs `undo` first, and on another thread waits for the release.
- * The holder must therefore not wait for other threads. */
+ * The holder must therefore not wait for other threads, but between the two calls after them. */
 void fatal_hold(void (*undo)(void *context), void *context);
 void fatal_release(void);
+
+/* In between, the holder leaves its work alone, so that any thread's fatal() may undo it. */
+void fatal_lend(void);
+void fatal_reclaim(void);
 
 /* Names a temporary file for fatal() to remove, or NULL for none. */
 void fatal_removes(const char *path);

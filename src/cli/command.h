@@ -15,7 +15,7 @@ typedef struct {
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
     const char *address_threshold, *section, *process, *metric, *communication;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
-        frames, no_idle, fail_inconclusive, run_by_folder;
+        frames, no_idle, fail_inconclusive, run_by_folder, summary;
     int64_t repeat, rank, pid, jobs, top, width, minimum, step, tid;
     double fail_above, min_share, branch_threshold;
 
@@ -58,7 +58,7 @@ typedef enum {
     OPERANDS_OTHER,
 } OperandKind;
 
-enum { MAX_OPTIONS = 16 };
+enum { MAX_OPTIONS = 20 };
 
 typedef struct {
     const char *name, *operands, *summary, *description, *examples;

@@ -6,6 +6,7 @@
 #include "output/folded.h"
 #include "output/pprof.h"
 #include "session/catalog.h"
+#include "session/summary.h"
 
 /* A number alone is on the capture's clock, as in the tables. With a unit it counts from the layer's start. */
 static bool parse_time(const char *option, const char *value, int64_t layer_start_ns, int64_t *ns, Error *error) {
@@ -69,6 +70,8 @@ static bool read_window(const Call *call, const Contents *layer, Window *window,
 
 static bool export_chrome(Printing *printing, const Contents *layer, Error *error) {
     Window window;
+    if (!check_has_events(&printing->session, layer->id, "a Chrome trace", error))
+        return false;
     if (layer->start_ns == NO_NUMBER)
         return fail_senseless(printing->call, layer, "times to lay on a timeline", error);
     return read_window(printing->call, layer, &window, error) &&
@@ -123,11 +126,14 @@ static bool export_stacks(Printing *printing, const Contents *layer, Error *erro
     Window window;
     if (strcmp(call->format, "pprof") == 0 && sink_width(&printing->sink))
         return fail_usage(error, "a pprof profile is binary, and not for a terminal; give -o FILE");
+    bool is_narrowed = call->from || call->to || call->pid != NO_NUMBER || call->tid != NO_NUMBER, is_empty;
+    if ((is_narrowed || call->weight || !has_tree(layer, TREE_STACKS)) &&
+        !check_has_events(&printing->session, layer->id, "this export", error))
+        return false;
     if (!choose_tree(call, layer, &kind, error) || !read_window(call, layer, &window, error) ||
         !check_metric(&printing->session, layer->id, name, call->metric, error))
         return false;
     Narrowing narrowing = {window.from_ns, window.to_ns, call->pid, call->tid};
-    bool is_narrowed = call->from || call->to || call->pid != NO_NUMBER || call->tid != NO_NUMBER, is_empty;
     return print_tree(printing, layer->id, kind, is_narrowed ? &narrowing : NULL, &is_empty, error) &&
            (!is_empty ||
             fail(error, "nothing in %s is within --from, --to, --pid and --tid; its report lists the threads%s", name,

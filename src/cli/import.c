@@ -104,6 +104,7 @@ static void import_captures(Import *import) {
         for (; submitted < count && submitted < done + at_once; submitted++) {
             Capture *capture = &import->captures.list.items[submitted];
             capture->options.threads = (int)(threads / at_once);
+            capture->options.leaves_totals = capture->options.threads > 1 && !import->call->summary;
             capture->options.observer = progress_observer(&import->progress);
             jobs[submitted % at_once] = (Job){.task.run = read_task, .capture = capture};
             pool_submit(pool, &jobs[submitted % at_once].task);
@@ -165,6 +166,7 @@ const Command import_command = {
              "replace the run's layer from this source, or else of this name"},
             {"recursive", 'r', VALUE_NONE, NULL, FIELD(recursive),
              "search folders inside folders, and name layers by their paths"},
+            {"summary", 0, VALUE_NONE, NULL, FIELD(summary), "store only totals, and no single events"},
             {"salvage", 0, VALUE_NONE, NULL, FIELD(salvage), "import the sound records of a damaged capture"},
             {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace, ETW and perf: keep only this process"},
             {"toc", 0, VALUE_TEXT, "FILE", FIELD(toc), "xctrace: the recording's table of contents"},

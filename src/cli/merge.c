@@ -11,7 +11,8 @@ static bool merge_sessions(const Call *call, Session *session, Buffer *outcome, 
         if (is_part_of_session(path, call->db)) /* As `tsdb merge *.db` names it. */
             say("skipped %s, which is the session being merged into", path);
         else
-            ok = session_open(&source, path, SESSION_READ, error) && session_merge(session, &source, outcome, error);
+            ok = session_open(&source, path, SESSION_READ, error) &&
+                 session_merge(session, &source, call->summary, outcome, error);
         session_close(&source);
     }
     return ok;
@@ -32,8 +33,9 @@ const Command merge_command = {
     .summary = "copy in the layers of other sessions",
     .description = "Copies every layer of the other sessions in, whole or not at all. Layers that are here already\n"
                    "are passed over, and a name that is taken gets -2, -3 and so on.",
-    .examples = "tsdb merge --db all.db node0.db node1.db",
+    .examples = "tsdb merge --db all.db node0.db node1.db\ntsdb merge --summary --db job.db ranks/*.db",
     .min_operands = 1,
     .max_operands = NO_INDEX,
     .run = run_merge,
+    .options = {{"summary", 0, VALUE_NONE, NULL, FIELD(summary), "copy only totals, and no single events"}},
 };

@@ -5,6 +5,7 @@
 #include "cli/printing.h"
 #include "session/functions.h"
 #include "session/read_only.h"
+#include "session/summary.h"
 
 enum { BATCH_ROWS = 2000 };
 
@@ -40,6 +41,10 @@ static bool print_result(Printing *printing, Query *query, Error *error) {
 static bool print_results(Printing *printing, Error *error) {
     Buffer sql = {0};
     bool ok = read_sql(printing->call, &sql, error) && session_add_functions(&printing->session, error), any = false;
+    Buffer remark = {0};
+    ok = ok && remark_on_summaries(&printing->session, buffer_text(&sql), &remark, error);
+    say_lines(buffer_text(&remark));
+    buffer_free(&remark);
     for (const char *rest = buffer_string(&sql); ok && *rest;) {
         Query query;
         ok = query_read_only(&printing->session, &rest, &query, error);

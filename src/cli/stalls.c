@@ -9,6 +9,7 @@
 #include "output/stall_text.h"
 #include "session/catalog.h"
 #include "session/stall_loader.h"
+#include "session/summary.h"
 #include "session/writer.h"
 
 #define DEFAULT_BRANCH_THRESHOLD 0.03
@@ -35,6 +36,7 @@ static Layer *read_layer(const Call *call, const ReadOptions *options, Error *er
               catalog_find_layer(&session, call->layer, &id, error) &&
               layer_has(&session, id, "stalls", &is_stall_log, error) &&
               (is_stall_log || fail(error, "%s is not a stall log; `tsdb report` sums up any layer", call->layer)) &&
+              check_has_events(&session, id, "the call graph", error) &&
               load_stalls(&session, id, !call->executable, layer, &build_ids, error);
     session_close(&session);
     ok = ok && resolve_stalls(layer, options, &build_ids, error);

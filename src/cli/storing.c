@@ -116,13 +116,14 @@ static void add_result(Buffer *out, const Placement *placement, const Placed *pl
         buffer_add_string(&line, has_tags ? "only its tags were set" : "nothing changed");
     else
         add_contents(&line, layer);
+    buffer_add_string(&line, placement->is_summary && !placed->already_there ? ", kept as a summary" : "");
     add_printable(out, buffer_text(&line));
     buffer_add_byte(out, '\n');
     buffer_free(&line);
 }
 
 /* All that will be said is written before the commit, so that nothing can fail between landing and saying so. */
-static bool store_and_tell(Storing *storing, const Layer *layer, const Placement *placement, Error *error) {
+static bool store_and_tell(Storing *storing, Layer *layer, const Placement *placement, Error *error) {
     Placed placed = {0};
     Buffer notes = {0};
     Sink sink = sink_for_standard_output();
@@ -150,7 +151,7 @@ static bool store_and_tell(Storing *storing, const Layer *layer, const Placement
     return ok;
 }
 
-bool store_capture(Storing *storing, const Capture *capture, const Layer *layer, Error *error) {
+bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error) {
     const CaptureFile *file = &capture->file;
     const Call *call = storing->call;
     Buffer name = {0}, source = {0}, resolved = {0}, source_path = {0}, described = {0};
@@ -168,6 +169,7 @@ bool store_capture(Storing *storing, const Capture *capture, const Layer *layer,
         .name = buffer_text(&name),
         .name_is_fixed = call->name != NULL,
         .replace = call->replace,
+        .is_summary = call->summary,
         .spared = &storing->stored_ids,
         .run = text_of(capture->run),
         .target_pid = layer->target_pid,

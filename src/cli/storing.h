@@ -11,7 +11,7 @@ typedef struct {
     Interner stored_ids; /* Of the layers stored so far, which --replace must spare. */
 } Storing;
 
-bool store_capture(Storing *storing, const Capture *capture, const Layer *layer, Error *error);
+bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error);
 void storing_finish(Storing *storing);
 
 /* Adds a line for each of a layer's import notes, for say_lines to print on standard error. */

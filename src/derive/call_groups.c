@@ -2,6 +2,7 @@
  * Comparisons need that: one preempted call can double a total, but it hardly moves a median. */
 #include "derive/dependencies.h"
 #include "derive/derive.h"
+#include "derive/median.h"
 #include "derive/steps.h"
 #include "layer/arguments.h"
 
@@ -16,37 +17,13 @@ typedef struct {
     bool *is_in_step;
 } Grouping;
 
-static int64_t select_nth(int64_t *values, int64_t count, int64_t nth) {
-    uint64_t state = 1;
-    for (int64_t low = 0, high = count - 1; low < high;) {
-        state = state * 6364136223846793005U + 1442695040888963407U;
-        int64_t pivot = values[low + (int64_t)(state >> 33) % (high - low + 1)], left = low, right = high;
-        while (left <= right) {
-            while (values[left] < pivot)
-                left++;
-            while (values[right] > pivot)
-                right--;
-            if (left > right)
-                break;
-            int64_t swapped = values[left];
-            values[left++] = values[right];
-            values[right--] = swapped;
-        }
-        low = nth >= left ? left : nth > right ? high : low;
-        high = nth <= right ? right : high;
-    }
-    return values[nth];
-}
-
 static void sum_up(CallTotal *total, int64_t *lengths) {
     for (int64_t i = 0; i < total->calls; i++)
         add_to(&total->total_ns, lengths[i]);
     if (!total->calls)
         return;
-    int64_t upper = select_nth(lengths, total->calls, total->calls / 2), lower = total->calls % 2 ? upper : 0;
-    for (int64_t i = 0; total->calls % 2 == 0 && i < total->calls / 2; i++)
-        lower = larger(lower, lengths[i]);
-    total->median_ns = lower + (upper - lower) / 2;
+    Middle middle = find_middle(lengths, total->calls);
+    total->median_ns = middle.lower + (middle.upper - middle.lower) / 2;
 }
 
 static void start_kind(Grouping *grouping, Index count) {

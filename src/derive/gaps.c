@@ -1,18 +1,37 @@
 /* The stretches in which a device ran nothing, and what the host was doing then. */
+#include "derive/gaps.h"
+
 #include "base/sort.h"
 #include "derive/derive.h"
 #include "derive/selection.h"
 
+enum { LONGEST_LAUNCH_NS = 30000 };
+
 typedef struct {
     int64_t start_ns;
     StringId device;
-    Index launch;
 } Start;
 
 static int by_device_and_start(const void *first, const void *second, const void *unused) {
     (void)unused;
     const Start *a = first, *b = second;
     return a->device != b->device ? ORDER(a->device, b->device) : ORDER(a->start_ns, b->start_ns);
+}
+
+Index *order_by_device(const Layer *layer) {
+    Start *starts = allocate(layer->launches.count, sizeof *starts);
+    for (Index i = 0; i < layer->launches.count; i++)
+        starts[i] =
+            (Start){layer->launches.items[i].span.start_ns, launch_shape(layer, &layer->launches.items[i]).device};
+    Index *order = sorted_order(starts, layer->launches.count, sizeof *starts, by_device_and_start, NULL);
+    free(starts);
+    return order;
+}
+
+GapCause gap_cause(const Layer *layer, int64_t opened_ns, const Launch *next) {
+    if (next->call != NO_INDEX && layer->intervals.items[next->call].start_ns > opened_ns)
+        return CAUSE_HOST;
+    return time_between(opened_ns, next->span.start_ns) < LONGEST_LAUNCH_NS ? CAUSE_LAUNCH : CAUSE_OTHER;
 }
 
 /* Whatever covers over half of the gap covers its middle. */
@@ -30,28 +49,37 @@ static Index find_host_op(const Layer *layer, const Indexes *ops, const Launch *
     return op;
 }
 
+static void add_gap(Layer *layer, const Indexes *ops, Interner *keys, Index before, Index after) {
+    const Launch *next = &layer->launches.items[after];
+    int64_t opened_ns = span_end(&layer->launches.items[before].span);
+    Gap gap = {before, after, find_host_op(layer, ops, next, opened_ns, next->span.start_ns),
+               gap_cause(layer, opened_ns, next)};
+    PUSH(layer->gaps, gap);
+    Index key[] = {launch_shape(layer, next).device, interval_name(layer, gap.host_op), gap.cause};
+    Index index = intern(keys, KEY(key));
+    if (index == layer->gap_totals.count)
+        PUSH(layer->gap_totals, (GapTotal){.device = key[0], .host_op = key[1], .cause = gap.cause});
+    count_length(&layer->gap_totals.items[index].gaps, time_between(opened_ns, next->span.start_ns));
+}
+
 void derive_gaps(Layer *layer) {
-    VECTOR(Start) starts = {0};
-    for (Index i = 0; i < layer->launches.count; i++) {
-        const Launch *launch = &layer->launches.items[i];
-        if (launch->span.start_ns != NO_NUMBER)
-            PUSH(starts, (Start){launch->span.start_ns, launch_shape(layer, launch).device, i});
-    }
-    if (!starts.count)
+    if (!layer->launches.count)
         return;
-    SORT(starts, by_device_and_start, NULL);
+    Index *order = order_by_device(layer), latest = NO_INDEX;
     Indexes ops = select_intervals(layer, is_op_label);
-    Index latest = starts.items[0].launch;
-    for (Index i = 1; i < starts.count; i++) {
-        const Launch *launch = &layer->launches.items[starts.items[i].launch];
-        int64_t reach_ns = span_end(&layer->launches.items[latest].span);
-        bool is_same_device = starts.items[i].device == starts.items[i - 1].device;
-        if (is_same_device && launch->span.start_ns > reach_ns)
-            PUSH(layer->gaps, (Gap){latest, starts.items[i].launch,
-                                    find_host_op(layer, &ops, launch, reach_ns, launch->span.start_ns)});
-        if (!is_same_device || span_end(&launch->span) >= reach_ns)
-            latest = starts.items[i].launch;
+    Interner keys = {0};
+    for (Index i = 0; i < layer->launches.count; i++) {
+        const Launch *launch = &layer->launches.items[order[i]];
+        if (launch->span.start_ns == NO_NUMBER)
+            continue;
+        const Launch *last = latest == NO_INDEX ? NULL : &layer->launches.items[latest];
+        bool follows = last && launch_shape(layer, last).device == launch_shape(layer, launch).device;
+        if (follows && launch->span.start_ns > span_end(&last->span))
+            add_gap(layer, &ops, &keys, latest, order[i]);
+        if (!follows || span_end(&launch->span) >= span_end(&last->span))
+            latest = order[i];
     }
+    interner_free(&keys);
     free(ops.items);
-    free(starts.items);
+    free(order);
 }

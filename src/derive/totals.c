@@ -7,6 +7,8 @@ static void count_span(Layer *layer, const Span *span, int64_t self_ns) {
     label->count++;
     add_to(&label->total_ns, span->duration_ns);
     add_to(&label->self_ns, self_ns);
+    if (layer->tracks.items[span->track].is_idle)
+        add_to(&label->idle_ns, self_ns);
 }
 
 /* Ops, modules and frames are summed alike: they nest, and own the launches made inside them. */

@@ -25,10 +25,19 @@ void derive_waits(Layer *layer) {
     bool *blocks = find_blocking_calls(layer);
     Index *frames = has_label(layer, is_own_frame_label) ? find_enclosing(layer, is_own_frame_label) : NULL;
     Indexes steps = list_steps(layer);
-    for (Index i = 0; i < layer->intervals.count; i++)
-        if (blocks[i])
-            PUSH(layer->waits,
-                 (Wait){i, outermost_op_around(layer, i), frames ? frames[i] : NO_INDEX, step_of(layer, &steps, i)});
+    Interner keys = {0};
+    for (Index i = 0; i < layer->intervals.count; i++) {
+        if (!blocks[i])
+            continue;
+        Index key[] = {step_of(layer, &steps, i), interval_name(layer, i),
+                       interval_name(layer, outermost_op_around(layer, i)),
+                       frames ? interval_name(layer, frames[i]) : 0};
+        Index index = intern(&keys, KEY(key));
+        if (index == layer->waits.count)
+            PUSH(layer->waits, (WaitTotal){.step = key[0], .call = key[1], .op_name = key[2], .frame = key[3]});
+        count_length(&layer->waits.items[index].calls, layer->intervals.items[i].duration_ns);
+    }
+    interner_free(&keys);
     free(steps.items);
     free(frames);
     free(blocks);

@@ -124,7 +124,9 @@ Layer *read_capture_as(const Format *const *candidates, const char *path, const 
     }
     if (options->communication)
         mark_communication(layer, options->communication);
-    derive_layer(layer);
+    derive_events(layer);
+    if (!options->leaves_totals)
+        derive_all_totals(layer);
     return layer;
 }
 

@@ -6,6 +6,8 @@
 #include "base/utf8.h"
 
 const char *const track_kind_names[TRACK_KIND_COUNT] = {"thread", "gpu", "async", "other"};
+const char *const method_names[METHOD_COUNT] = {"correlation", "outside_op", "no_launch_call", "external_id", "time",
+                                                "named",       "flow"};
 
 Layer *layer_new(void) {
     Layer *layer = allocate(1, sizeof *layer);
@@ -44,7 +46,15 @@ void layer_free(Layer *layer) {
                       layer->call_groups.items,
                       layer->path.items,
                       layer->gaps.items,
+                      layer->gap_totals.items,
                       layer->waits.items,
+                      layer->track_totals.items,
+                      layer->device_totals.items,
+                      layer->stream_totals.items,
+                      layer->step_totals.items,
+                      layer->kernel_totals.items,
+                      layer->attribution_totals.items,
+                      layer->collectives.items,
                       layer->frames.items,
                       layer->inlined_callers.items,
                       layer->stack_openings.items,

@@ -5,7 +5,7 @@
 
 #include "base/interner.h"
 #include "layer/notes.h"
-#include "layer/records.h"
+#include "layer/totals.h"
 
 typedef struct {
     const char *format, *traits; /* As its Format has them. */
@@ -44,7 +44,17 @@ typedef struct {
     VECTOR(CallGroup) call_groups;
     VECTOR(PathTotal) path;
     VECTOR(Gap) gaps;
-    VECTOR(Wait) waits;
+    VECTOR(GapTotal) gap_totals;
+    VECTOR(WaitTotal) waits;
+
+    VECTOR(TrackTotal) track_totals; /* By track. */
+    VECTOR(DeviceTotal) device_totals;
+    VECTOR(StreamTotal) stream_totals;
+    VECTOR(StepTotal) step_totals;
+    VECTOR(KernelTotal) kernel_totals;
+    VECTOR(AttributionTotal) attribution_totals;
+    VECTOR(Collective) collectives;
+    bool has_totals;
 
     VECTOR(Frame) frames;
     Interner frame_keys;
@@ -111,6 +121,11 @@ static inline LaunchShape launch_shape(const Layer *layer, const Launch *launch)
 
 static inline StringId span_name(const Layer *layer, const Span *span) {
     return layer->labels.items[span->label].name;
+}
+
+/* 0 for NO_INDEX. */
+static inline StringId interval_name(const Layer *layer, Index interval) {
+    return interval == NO_INDEX ? 0 : span_name(layer, &layer->intervals.items[interval]);
 }
 
 static inline Role span_role(const Layer *layer, const Span *span) {

@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     StringId category, name;
     Role role;
-    int64_t count, total_ns, self_ns;
+    int64_t count, total_ns, self_ns, idle_ns;
 } Label;
 
 typedef struct {
@@ -81,7 +81,18 @@ typedef struct {
     StringId device, stream;
 } LaunchShape;
 
-typedef enum { BY_CORRELATION, OUTSIDE_OP, NO_LAUNCH_CALL, BY_EXTERNAL_ID, BY_TIME, BY_NAME, BY_FLOW } Method;
+typedef enum {
+    BY_CORRELATION,
+    OUTSIDE_OP,
+    NO_LAUNCH_CALL,
+    BY_EXTERNAL_ID,
+    BY_TIME,
+    BY_NAME,
+    BY_FLOW,
+    METHOD_COUNT
+} Method;
+
+extern const char *const method_names[METHOD_COUNT];
 
 typedef struct {
     Span span; /* The start is NO_NUMBER when the times were lost. */
@@ -108,65 +119,6 @@ typedef struct {
 } Point;
 
 typedef VECTOR(Point) Points;
-
-/* The totals of one op name or module name. */
-typedef struct {
-    StringId name, category, module_path, input_shapes;
-    int64_t calls, cpu_ns, self_cpu_ns, gpu_ns, total_gpu_ns;
-} Scope;
-
-typedef VECTOR(Scope) Scopes;
-
-typedef struct {
-    Index op;
-    StringId kernel_name;
-    int64_t launches, gpu_ns;
-} OpKernel;
-
-/* The calls of one op with the same input shapes and types. */
-typedef struct {
-    StringId name, input_shapes, input_types;
-    int64_t calls, self_cpu_ns, gpu_ns, flops;
-} OpVariant;
-
-typedef enum { COST_KERNEL, COST_OP_GPU, COST_OP_CPU, COST_INTERVAL, COST_MODULE, COST_FRAME } CostKind;
-
-typedef struct {
-    int64_t calls, total_ns, median_ns;
-} CallTotal;
-
-/* What makes calls alike. */
-typedef struct {
-    CostKind kind;
-    uint32_t is_echo; /* Wide, since keys are compared as bytes. */
-    StringId pid, name, input_shapes, input_types, caller, direction;
-} CallKey;
-
-typedef struct {
-    CallKey key;
-    bool has_short_call; /* One that is no step, and lasts under half the capture. */
-    CallTotal all, in_steps;
-} CallGroup;
-
-typedef enum { PATH_COMPUTE, PATH_COMMUNICATION, PATH_MEMORY, PATH_LAUNCH_GAP, PATH_HOST, PATH_INPUT } PathCategory;
-
-/* The time on the critical path of one step, category and name. */
-typedef struct {
-    Index step;
-    PathCategory category;
-    StringId name;
-    int64_t duration_ns;
-} PathTotal;
-
-/* A stretch between two launches in which their device ran nothing. */
-typedef struct {
-    Index before, after, host_op;
-} Gap;
-
-/* A call that blocked until the GPU had caught up. All are intervals. */
-typedef struct {
-    Index call, op, frame, step;
-} Wait;
 
 typedef struct {
     uint64_t address;

@@ -45,6 +45,11 @@ static inline bool role_is_launch(Role role) {
 const char *role_name(Role role);
 Role role_named(Text name);
 
+/* As launches.kind has it. */
+static inline const char *launch_kind_name(Role role) {
+    return role == ROLE_MEMCPY ? "memcpy" : role == ROLE_MEMSET ? "memset" : "kernel";
+}
+
 /* As launches.activity has it; NULL for what is no launch. */
 const char *role_activity(Role role);
 

@@ -148,7 +148,7 @@ static Columns measure(const Printer *printer, const Table *rows, Buffer *scratc
             choose_unit(&column);
         column.is_prose =
             printer->readable && (text_is(column.heading, "message") || text_is(column.heading, "problem") ||
-                                  text_is(column.heading, "structure"));
+                                  text_is(column.heading, "structure") || text_is(column.heading, "outliers"));
         column.is_whole = printer->readable && (text_is(column.heading, "verdict") ||
                                                 text_is(column.heading, "cause") || text_is(column.heading, "runs"));
         column.width = display_width(cell_as_text(scratch, rows, NO_INDEX, &column));

@@ -13,20 +13,20 @@ static bool is_first_of_its_key(const Report *report, Index section) {
     return true;
 }
 
-/* Adds a section's rows to `out`, each led by its layer, and before that by its key if `keyed`. */
-static void add_labelled_rows(Table *out, const Section *section, bool keyed) {
+/* Adds a section's rows to `out`, each led by its key and its layer. */
+static void add_labelled_rows(Table *out, const Section *section) {
     const Table *rows = &section->rows;
     if (!out->columns.count && table_row_count(rows)) {
-        if (keyed)
-            table_add_column(out, TEXT("section"));
-        table_add_column(out, TEXT("layer"));
+        table_add_column(out, TEXT("section"));
+        if (section->shown != SHOWN_TOGETHER)
+            table_add_column(out, TEXT("layer"));
         for (Index column = 0; column < rows->columns.count; column++)
             table_add_column(out, table_column(rows, column));
     }
     for (Index row = 0; row < table_row_count(rows); row++) {
-        if (keyed)
-            table_add(out, cell_text(section->key));
-        table_add(out, cell_string(section->layer));
+        table_add(out, cell_text(section->key));
+        if (section->shown != SHOWN_TOGETHER)
+            table_add(out, cell_string(section->layer));
         for (Index column = 0; column < rows->columns.count; column++)
             table_add(out, table_cell(rows, row, column));
     }
@@ -74,7 +74,8 @@ static Index find_unit_column(const Table *rows) {
 static void copy_cell(const Table *rows, Index row, Index column, Index unit_column, Table *kept) {
     Cell cell = table_cell(rows, row, column);
     Buffer amount = {0};
-    if (unit_column < column && cell.type != CELL_NULL && !text_is(table_column(rows, column), "percent")) {
+    if (unit_column < column && cell.type != CELL_NULL && cell.type != CELL_TEXT &&
+        !text_is(table_column(rows, column), "percent")) {
         Text unit = table_cell(rows, row, unit_column).text;
         add_amount(&amount, cell_number(cell), unit);
         if (column == unit_column + 1 && !text_is(unit, "ns") && !text_is(unit, "bytes") && !text_is(unit, "count"))
@@ -113,7 +114,8 @@ static void print_sentences(Sink *sink, Style style, const Table *rows) {
     buffer_free(&line);
 }
 
-static void print_section(Sink *sink, Style style, const Section *section, const Table *rows) {
+static void print_section(Sink *sink, Style style, const Section *section) {
+    const Table *rows = &section->rows;
     Table kept = {0};
     copy_what_matters(rows, section->is_ranked, &kept);
     if (table_row_count(&kept)) {
@@ -144,24 +146,13 @@ static void print_for_people(Sink *sink, Style style, const Report *report) {
     bool is_abridged = false;
     for (Index i = 0; i < report->sections.count; i++) {
         const Section *section = &report->sections.items[i];
-        if (i == 0 || section[-1].layer_id != section->layer_id)
+        if (section->shown != SHOWN_TOGETHER && (i == 0 || section[-1].layer_id != section->layer_id))
             print_subject(sink, style, report, section);
         if (section->shown == SHOWN_AS_SENTENCES)
             print_sentences(sink, style, &section->rows);
-        else if (section->shown != SHOWN_TOGETHER)
-            print_section(sink, style, section, &section->rows);
+        else
+            print_section(sink, style, section);
         is_abridged |= section->is_left_out;
-    }
-    for (Index first = 0; first < report->sections.count; first++) {
-        if (report->sections.items[first].shown != SHOWN_TOGETHER || !is_first_of_its_key(report, first))
-            continue;
-        Table rows = {0};
-        for (Index i = first; i < report->sections.count; i++)
-            if (report->sections.items[i].shown == SHOWN_TOGETHER &&
-                text_equals(report->sections.items[i].key, report->sections.items[first].key))
-                add_labelled_rows(&rows, &report->sections.items[i], false);
-        print_section(sink, style, &report->sections.items[first], &rows);
-        table_free(&rows);
     }
     if (is_abridged)
         print_paragraph(sink, style, TEXT("--all adds the smaller sections."));
@@ -173,7 +164,7 @@ static void print_csv(Sink *sink, const Report *report) {
     bool any = false;
     for (Index i = 0; i < report->sections.count; i++) {
         Table rows = {0};
-        add_labelled_rows(&rows, &report->sections.items[i], true);
+        add_labelled_rows(&rows, &report->sections.items[i]);
         if (table_row_count(&rows)) {
             buffer_add_string(&sink->text, any ? "\n" : "");
             print_table(sink, STYLE_CSV, &rows);
@@ -194,7 +185,8 @@ static void print_json_array(Sink *sink, const Report *report, Index first) {
              row++) {
             sink_flush(sink);
             buffer_add_string(out, any ? ",\n{" : "\n{");
-            json_add_member(out, "layer", cell_string(section->layer));
+            if (section->shown != SHOWN_TOGETHER)
+                json_add_member(out, "layer", cell_string(section->layer));
             json_add_row(out, &section->rows, row);
             buffer_add_byte(out, '}');
             any = true;

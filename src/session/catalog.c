@@ -109,9 +109,9 @@ bool catalog_describe(Session *session, bool for_people, Table *layers, Error *e
     const char *sql =
         for_people
             ? "SELECT name, format, run, repeat, rank, (SELECT 1e9 * seconds FROM layer_lengths WHERE layer_id = layers.id) AS length_ns, " NOTES
-              ", " TAGS ", source FROM layers ORDER BY id"
+              ", " TAGS ", iif(is_summary, 'summary', NULL) AS kept, source FROM layers ORDER BY id"
             : "SELECT id, name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, imported_at, " NOTES
-              ", " TAGS " FROM layers ORDER BY id";
+              ", " TAGS ", is_summary FROM layers ORDER BY id";
     return session_table(session, sql, NO_CELLS, layers, error);
 }
 

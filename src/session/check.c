@@ -69,8 +69,12 @@ static bool check_tables(Session *session, Table *problems, Error *error) {
 }
 
 static Query run_rules(Session *session, int64_t layer_id, Text layer, Table *problems) {
-    Buffer problem = {0};
-    Query rule = query_start(session, embedded_text("schema/checks.sql"), CELLS(cell_integer(layer_id)));
+    Buffer problem = {0}, sql = {0};
+    sql_add(&sql,
+            "SELECT * FROM (%s) WHERE NOT (SELECT is_summary FROM layers WHERE id = ?1) UNION ALL SELECT * FROM (%s)",
+            embedded_text("schema/checks/events.sql"), embedded_text("schema/checks/totals.sql"));
+    Query rule = query_start(session, buffer_string(&sql), CELLS(cell_integer(layer_id)));
+    buffer_free(&sql);
     while (query_next(&rule)) {
         double first = query_real(&rule, 1), second = query_real(&rule, 2);
         /* Sums past 2^53 are rounded, and stored totals stop at 2^63. */

@@ -1,10 +1,18 @@
 /* The rows that explain a trace's time. */
 #include "session/rows.h"
 
+static const char *const cause_names[CAUSE_COUNT] = {"host", "launch", "other"};
+
+static void put_lengths(Row *row, const char *count_column, Lengths lengths) {
+    put(row, count_column, cell_integer(lengths.count));
+    put(row, "total_ns", cell_integer(lengths.total_ns));
+    put(row, "max_ns", cell_integer(lengths.max_ns));
+}
+
 static void path_row(Writer *w, Index i, Row *row) {
     static const char *const categories[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
     const PathTotal *total = &w->layer->path.items[i];
-    put(row, "step_interval_id", interval_reference(w, total->step));
+    put(row, "step", step_number(w, total->step));
     put(row, "category", cell_string(categories[total->category]));
     put(row, "name", string_cell(w, total->name));
     put(row, "duration_ns", cell_integer(total->duration_ns));
@@ -15,14 +23,24 @@ static void gap_row(Writer *w, Index i, Row *row) {
     put(row, "before_launch_id", launch_reference(w, gap->before));
     put(row, "after_launch_id", launch_reference(w, gap->after));
     put(row, "host_interval_id", interval_reference(w, gap->host_op));
+    put(row, "cause", cell_string(cause_names[gap->cause]));
+}
+
+static void gap_total_row(Writer *w, Index i, Row *row) {
+    const GapTotal *total = &w->layer->gap_totals.items[i];
+    put(row, "device", number_or_string(w, total->device));
+    put(row, "cause", cell_string(cause_names[total->cause]));
+    put(row, "host_op", string_cell(w, total->host_op));
+    put_lengths(row, "gaps", total->gaps);
 }
 
 static void wait_row(Writer *w, Index i, Row *row) {
-    const Wait *wait = &w->layer->waits.items[i];
-    put(row, "call_interval_id", interval_reference(w, wait->call));
-    put(row, "op_interval_id", interval_reference(w, wait->op));
-    put(row, "frame_interval_id", interval_reference(w, wait->frame));
-    put(row, "step_interval_id", interval_reference(w, wait->step));
+    const WaitTotal *wait = &w->layer->waits.items[i];
+    put(row, "step", step_number(w, wait->step));
+    put(row, "call", string_cell(w, wait->call));
+    put(row, "op_name", string_cell(w, wait->op_name));
+    put(row, "frame", string_cell(w, wait->frame));
+    put_lengths(row, "calls", wait->calls);
 }
 
 static void variant_row(Writer *w, Index i, Row *row) {
@@ -68,11 +86,11 @@ static void own_frame_row(Writer *w, Index i, Row *row) {
 bool write_explanation_rows(Writer *w) {
     const Layer *layer = w->layer;
     return write_table(w, "path_totals", layer->path.count, NULL, path_row) &&
-           write_table(w, "launch_gaps", layer->gaps.count, NULL, gap_row) &&
-           write_table(w, "blocking_calls", layer->waits.count, NULL, wait_row) &&
+           write_table(w, "launch_gaps", w->is_summary ? 0 : layer->gaps.count, NULL, gap_row) &&
+           write_table(w, "gap_totals", layer->gap_totals.count, NULL, gap_total_row) &&
+           write_table(w, "wait_totals", layer->waits.count, NULL, wait_row) &&
            write_table(w, "op_variants", layer->op_variants.count, NULL, variant_row) &&
            write_table(w, "call_groups", layer->call_groups.count, NULL, call_group_row) &&
-
            write_table(w, "code_totals", layer->module_classes.count, NULL, class_row) &&
            write_table(w, "code_totals", layer->own_frames.count, NULL, own_frame_row);
 }

@@ -76,7 +76,7 @@ static void load_interval(Loader *loader, Query *row) {
 }
 
 static void load_launch(Loader *loader, Query *row) {
-    enum { KIND = SPAN_END, ACTIVITY, DEVICE, STREAM, BYTES, CORRELATION, CALL, OP, STEP, FORWARD_OP };
+    enum { KIND = SPAN_END, ACTIVITY, DEVICE, STREAM, BYTES, CORRELATION, CALL, OP, STEP, FORWARD_OP, METHOD };
     Layer *layer = loader->layer;
     const Ids *intervals = &loader->ids->intervals;
     LaunchShape shape = {.bytes = query_integer(row, BYTES), .device = string_at(loader, row, DEVICE)};
@@ -91,6 +91,8 @@ static void load_launch(Loader *loader, Query *row) {
                      .forward_op = index_of(intervals, row, FORWARD_OP)};
     if (launch.span.track == NO_INDEX)
         return;
+    while (launch.method + 1 < METHOD_COUNT && !text_is(query_text(row, METHOD), method_names[launch.method]))
+        launch.method++;
     if (launch.op != NO_INDEX && !role_is_op(span_role(layer, &layer->intervals.items[launch.op])))
         launch.op = NO_INDEX;
     layer->labels.items[launch.span.label].role = text_is(query_text(row, KIND), "memcpy")   ? ROLE_MEMCPY
@@ -102,6 +104,10 @@ static void load_launch(Loader *loader, Query *row) {
         layer_cover(layer, launch.span.start_ns, span_end(&launch.span));
     PUSH(layer->launches, launch);
     PUSH(loader->ids->launches, query_integer(row, SPAN_ID));
+}
+
+static void load_stage(Loader *loader, Query *row) {
+    PUSH(loader->layer->stages, (Stage){.start_ns = query_integer(row, 0), .duration_ns = query_integer(row, 1)});
 }
 
 bool load_spans(Session *session, int64_t layer_id, Layer *layer, StoredIds *ids, Error *error) {
@@ -119,10 +125,11 @@ bool load_spans(Session *session, int64_t layer_id, Layer *layer, StoredIds *ids
          " FROM (SELECT printf(template) AS json) WHERE json_valid(json)) FROM argument_sets WHERE layer_id = ?1 ORDER BY id"},
         {load_interval, "SELECT " SPAN_COLUMNS ", category, name, self_ns, parent_id, parent_op_id"
                         " FROM _intervals WHERE layer_id = ?1 ORDER BY id"},
-        {load_launch,
-         "SELECT " SPAN_COLUMNS
-         ", event_category, kernel_name, kind, activity, device, stream_id, bytes, correlation_id,"
-         " call_interval_id, op_interval_id, step_interval_id, forward_interval_id FROM launches WHERE layer_id = ?1 ORDER BY id"},
+        {load_launch, "SELECT " SPAN_COLUMNS
+                      ", event_category, kernel_name, kind, activity, device, stream_id, bytes, correlation_id,"
+                      " call_interval_id, op_interval_id, step_interval_id, forward_interval_id, attribution"
+                      " FROM launches WHERE layer_id = ?1 ORDER BY id"},
+        {load_stage, "SELECT start_ns, duration_ns FROM stages WHERE layer_id = ?1"},
     };
     Loader loader = {.layer = layer, .ids = ids};
     bool ok = true;

@@ -12,7 +12,7 @@ typedef struct {
     Ids tracks, argument_sets, intervals, launches;
 } StoredIds;
 
-/* Fills the empty `layer` as it was after attribution: its tracks, arguments, intervals and launches. */
+/* Fills the empty `layer` as it was after attribution: its tracks, arguments, intervals, launches and stages. */
 bool load_spans(Session *session, int64_t layer_id, Layer *layer, StoredIds *ids, Error *error);
 void stored_ids_free(StoredIds *ids);
 

@@ -4,10 +4,12 @@
 
 #include <inttypes.h>
 
+#include "derive/derive.h"
 #include "session/ids.h"
 #include "session/placement.h"
 #include "session/query.h"
 #include "session/rederive.h"
+#include "session/summary.h"
 
 /* One table's part in the merge. */
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
     Model model;
     Part *parts; /* By table of the model. */
     Cell source_id;
+    bool as_summaries;
 } Merge;
 
 #define COLUMNS_OF_TABLE "SELECT name FROM pragma_table_info(?1)"
@@ -161,10 +164,20 @@ static bool copy_layer(Merge *merge, const ModelTable *layers, Query *row, const
     Part *own = &merge->parts[layers - merge->model.items];
     own->lowest = own->highest = merge->source_id.integer;
     own->shift = sqlite3_last_insert_rowid(merge->into->db) - own->lowest;
+    int64_t id = own->lowest + own->shift;
     bool ok = query_finish(&insert, error);
-    for (Index i = 0; ok && i < merge->model.count; i++)
-        ok = !merge->model.items[i].filter || copy_table(merge, &merge->model.items[i], error);
-    return ok;
+    bool summarizes = merge->as_summaries && !query_integer(row, place_of(layers, "is_summary"));
+    /* The totals that an older layer lacks are derived from its events, so those must come along at first. */
+    bool is_older = query_integer(row, place_of(layers, "explanations")) < EXPLANATIONS_EDITION;
+    for (Index i = 0; ok && i < merge->model.count; i++) {
+        const ModelTable *table = &merge->model.items[i];
+        ok = !table->filter || (summarizes && !is_older && is_event_table(table->name)) ||
+             copy_table(merge, table, error);
+    }
+    if (!ok || !summarizes)
+        return ok;
+    return is_older ? explain_older_layers(merge->into, error) && summarize_layer(merge->into, id, error)
+                    : keep_summary(merge->into, id, merge->from, merge->source_id.integer, error);
 }
 
 /* A repeat that the user chose is fixed. Any other gives way to a layer that is there already. */
@@ -175,6 +188,7 @@ static bool merge_layer(Merge *merge, int64_t fixed_repeat, Buffer *outcome, Err
     Placement placement = {
         .name = query_text(&row, place_of(layers, "name")),
         .run = query_text(&row, place_of(layers, "run")),
+        .is_summary = merge->as_summaries || query_integer(&row, place_of(layers, "is_summary")) == 1,
         .repeat = fixed_repeat,
         .former_repeat = query_integer(&row, place_of(layers, "repeat")),
         .rank = query_integer(&row, place_of(layers, "rank")),
@@ -199,8 +213,8 @@ static bool merge_layer(Merge *merge, int64_t fixed_repeat, Buffer *outcome, Err
     return query_finish(&row, error) && ok;
 }
 
-bool session_merge(Session *into, Session *from, Buffer *outcome, Error *error) {
-    Merge merge = {.into = into, .from = from};
+bool session_merge(Session *into, Session *from, bool as_summaries, Buffer *outcome, Error *error) {
+    Merge merge = {.into = into, .from = from, .as_summaries = as_summaries};
     bool ok = model_load(schema_version(), &merge.model, error);
     merge.parts = allocate(merge.model.count, sizeof *merge.parts);
     for (Index i = 0; ok && i < merge.model.count; i++)

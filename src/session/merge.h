@@ -6,6 +6,6 @@
 
 /* Inside a transaction on `into`: copies every layer of `from` that it lacks, and adds a line about each to `outcome`.
  * Layers are named and numbered as an import would. */
-bool session_merge(Session *into, Session *from, Buffer *outcome, Error *error);
+bool session_merge(Session *into, Session *from, bool as_summaries, Buffer *outcome, Error *error);
 
 #endif

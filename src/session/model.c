@@ -17,6 +17,13 @@ static const struct {
                            " AND (SELECT max(last_interval_id) FROM interval_ranges WHERE " OWN_ROWS ")"},
 };
 
+const char *layer_filter(const char *table) {
+    for (size_t i = 0; i < COUNT_OF(special_filters); i++)
+        if (strcmp(table, special_filters[i].table) == 0)
+            return special_filters[i].filter;
+    return OWN_ROWS;
+}
+
 int schema_version(void) {
     int count = 0;
     for (const EmbeddedFile *file = NULL; (file = embedded_next("migrations/", file));)
@@ -58,10 +65,8 @@ static bool load_table(Session *empty, const Model *model, ModelTable *table, Er
              (ModelColumn){copy_text(query_text(&column, 0)), copy_text(query_text(&column, 1)),
                            target ? (Index)(target - model->items) : NO_INDEX, query_integer(&column, 3) > 0});
     }
-    table->filter = model_column(table, "layer_id") ? OWN_ROWS : NULL;
-    for (size_t i = 0; i < COUNT_OF(special_filters); i++)
-        if (strcmp(table->name, special_filters[i].table) == 0)
-            table->filter = special_filters[i].filter;
+    const char *filter = layer_filter(table->name);
+    table->filter = model_column(table, "layer_id") || strcmp(filter, OWN_ROWS) != 0 ? filter : NULL;
     return query_finish(&column, error);
 }
 

@@ -42,6 +42,9 @@ const char *migration_to(int version);
 bool model_load(int version, Model *model, Error *error);
 void model_free(Model *model);
 
+/* The SQL condition for the rows of layer ?1, in a table that holds some. */
+const char *layer_filter(const char *table);
+
 /* Both ignore case, as SQLite does, and give NULL for what is not there. `table` may be NULL. */
 const ModelTable *model_table(const Model *model, const char *name);
 const ModelColumn *model_column(const ModelTable *table, const char *name);

@@ -1,5 +1,6 @@
 #include "session/overlay.h"
 
+#include "session/deferred.h"
 #include "session/make_way.h"
 #include "session/model.h"
 #include "session/query.h"
@@ -55,7 +56,7 @@ static bool list_columns(Session *session, const ModelTable *table, const ModelT
 /* A view serves for new columns. Only a table that a migration updates is copied, so those must be small. */
 static bool cover_table(Session *session, int version, const ModelTable *table, const ModelTable *old, Error *error) {
     if (!old)
-        return create_table(session, table, error);
+        return (is_deferred(table) ? defer_table : create_table)(session, table, error);
     bool is_updated = is_updated_after(version, table);
     if (!is_updated && old->columns.count == table->columns.count)
         return true;
@@ -79,7 +80,8 @@ static bool cover_tables(Session *session, int version, Error *error) {
     add_upgrade_gains(&session->news, version);
     buffer_add_byte(&session->news, '\n');
     Model old = {0}, model = {0};
-    bool ok = model_load(version, &old, error) && model_load(schema_version(), &model, error);
+    bool ok = model_load(version, &old, error) && model_load(schema_version(), &model, error) &&
+              start_deferring(session, error);
     for (Index i = 0; ok && i < model.count; i++)
         ok = cover_table(session, version, &model.items[i], model_table(&old, model.items[i].name), error);
     for (int step = version + 1; ok && step <= schema_version(); step++)

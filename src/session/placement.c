@@ -80,7 +80,7 @@ static bool find_same_import(Session *session, const Placement *placement, int64
         session,
         "SELECT id, repeat, name FROM layers"
         " WHERE content_hash = ?1 AND format = ?2 AND run IS ?3 AND rank IS ?4 AND target_pid IS ?5 AND recording IS ?6"
-        " AND repeat IS coalesce(?7, repeat)"
+        " AND repeat IS coalesce(?7, repeat) AND is_summary = ?13"
         " AND json_extract(import_options, '$.executable') IS json_extract(?8, '$.executable')"
         " AND json_extract(import_options, '$.communication') IS json_extract(?8, '$.communication')"
         " AND (name = ?9 OR (NOT ?10 AND json_extract(import_options, '$.name') IS json_extract(?8, '$.name')))"
@@ -90,7 +90,8 @@ static bool find_same_import(Session *session, const Placement *placement, int64
         CELLS(cell_text(placement->content_hash), cell_text(placement->format), cell_text(placement->run),
               cell_integer(placement->rank), cell_integer(placement->target_pid), cell_text(placement->recording),
               cell_integer(placement->repeat), cell_text(placement->options), cell_text(placement->name),
-              cell_integer(placement->name_is_fixed), cell_text(placement->source), cell_integer(preferred_id)));
+              cell_integer(placement->name_is_fixed), cell_text(placement->source), cell_integer(preferred_id),
+              cell_integer(placement->is_summary)));
     placed->already_there = query_next(&same);
     placed->id = query_integer(&same, 0);
     placed->repeat = query_integer(&same, 1);

@@ -9,7 +9,7 @@
 typedef struct {
     Text name;
     bool name_is_fixed; /* If it is taken, fail instead of adding -2, -3 and so on. */
-    bool replace;
+    bool replace, is_summary;
     const Interner *spared; /* Ids of layers that `replace` must leave. May be NULL. */
     Text run;
     int64_t repeat, rank, target_pid;

@@ -21,15 +21,19 @@ static bool rederive(Session *session, int64_t layer_id, bool with_totals, Error
     StoredIds stored = {0};
     Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id, .stored = &stored};
     Cells parameters = CELLS(cell_integer(layer_id), cell_integer(EXPLANATIONS_EDITION));
-    bool ok = load_spans(session, layer_id, layer, &stored, error);
+    bool ok = (!with_totals || run_statements(session, "schema/repair/recount.sql", parameters, error)) &&
+              load_spans(session, layer_id, layer, &stored, error);
+    if (ok) {
+        drop_recomputation(layer);
+        derive_span_summaries(layer);
+        derive_explanations(layer);
+    }
     if (ok && with_totals) {
         derive_totals(layer);
-        ok = run_statements(session, "schema/repair/recount.sql", parameters, error) && write_total_rows(&w);
+        ok = run_statements(session, "schema/repair/totals.sql", parameters, error) && write_total_rows(&w);
     }
-    if (ok)
-        derive_explanations(layer);
-    ok = ok && run_statements(session, "schema/repair/explain.sql", parameters, error) && write_explanation_rows(&w) &&
-         clear_forward_ops(&w, error);
+    ok = ok && run_statements(session, "schema/repair/explain.sql", parameters, error) && write_summary_rows(&w) &&
+         write_explanation_rows(&w) && clear_forward_ops(&w, error);
     buffer_free(&w.scratch);
     stored_ids_free(&stored);
     layer_free(layer);
@@ -38,7 +42,7 @@ static bool rederive(Session *session, int64_t layer_id, bool with_totals, Error
 
 bool explain_older_layers(Session *session, Error *error) {
     Table older = {0};
-    bool ok = session_table(session, "SELECT id FROM layers WHERE explanations < ?1",
+    bool ok = session_table(session, "SELECT id FROM layers WHERE explanations < ?1 AND NOT is_summary",
                             CELLS(cell_integer(EXPLANATIONS_EDITION)), &older, error);
     for (Index row = 0; ok && row < table_row_count(&older); row++)
         ok = rederive(session, table_cell(&older, row, 0).integer, false, error);

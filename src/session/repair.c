@@ -74,7 +74,7 @@ static bool recount_if_wrong(Session *session, int64_t layer_id, Text name, Erro
 
 static bool recount_layers(Session *session, Error *error) {
     Table layers = {0};
-    bool ok = session_table(session, "SELECT id, name FROM layers", NO_CELLS, &layers, error);
+    bool ok = session_table(session, "SELECT id, name FROM layers WHERE NOT is_summary", NO_CELLS, &layers, error);
     for (Index row = 0; ok && row < table_row_count(&layers); row++)
         ok = recount_if_wrong(session, table_cell(&layers, row, 0).integer, table_cell(&layers, row, 1).text, error);
     table_free(&layers);

@@ -14,6 +14,8 @@ typedef struct {
     const StoredIds *stored; /* The ids of a layer that was loaded from the session; else NULL. */
     /* The id of the layer's first row in each table that others refer to. */
     int64_t tracks, argument_sets, intervals, launches, ops, frames, stacks, metrics, app_events, stalls;
+    bool is_summary; /* Leaves out the single events that no kept view reads. */
+    Buffer *json;    /* If set, it gets the rows in place of the session: each table as a key, with an array. */
     Index range_start;
     Buffer scratch; /* Empty at the start of each row. */
 } Writer;
@@ -26,9 +28,19 @@ bool write_table(Writer *w, const char *table, Index count, int64_t *first_id, M
 /* Each writes its part of the layer, in this order. */
 bool write_span_rows(Writer *w);
 bool write_total_rows(Writer *w);
+bool write_summary_rows(Writer *w);
 bool write_explanation_rows(Writer *w);
 bool write_stack_rows(Writer *w);
 bool write_log_rows(Writer *w);
+
+/* The tables of write_summary_rows, ending with NULL. */
+extern const char *const span_summary_tables[];
+
+/* The N of that ProfilerStep#N, or NULL for NO_INDEX. */
+Cell step_number(const Writer *w, Index interval);
+
+/* Whether the layer's intervals and samples are among what kept views read. */
+bool has_lanes(const Layer *layer);
 
 void put_scope(const Writer *w, const Scope *scope, Row *row);
 

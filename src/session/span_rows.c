@@ -59,16 +59,12 @@ static void interval_range_row(Writer *w, Index i, Row *row) {
 }
 
 static void launch_row(Writer *w, Index i, Row *row) {
-    static const char *const methods[] = {"correlation", "outside_op", "no_launch_call", "external_id", "time",
-                                          "named",       "flow"};
+
     const Launch *launch = &w->layer->launches.items[i];
     const Label *label = &w->layer->labels.items[launch->span.label];
     LaunchShape shape = launch_shape(w->layer, launch);
     put(row, "track_id", reference(w->tracks, launch->span.track));
-    put(row, "kind",
-        cell_string(label->role == ROLE_MEMCPY   ? "memcpy"
-                    : label->role == ROLE_MEMSET ? "memset"
-                                                 : "kernel"));
+    put(row, "kind", cell_string(launch_kind_name(label->role)));
     put(row, "activity", cell_string(role_activity(label->role)));
     put(row, "device", number_or_string(w, shape.device));
     put(row, "stream_id", number_or_string(w, shape.stream));
@@ -80,7 +76,7 @@ static void launch_row(Writer *w, Index i, Row *row) {
     put(row, "duration_ns", cell_integer(launch->span.duration_ns));
     put(row, "start_us", microseconds(launch->span.start_ns));
     put(row, "duration_us", microseconds(launch->span.duration_ns));
-    put(row, "attribution", cell_string(methods[launch->method]));
+    put(row, "attribution", cell_string(method_names[launch->method]));
     put(row, "call_interval_id", reference(w->intervals, launch->call));
     put(row, "op_interval_id", reference(w->intervals, launch->op));
     put(row, "step_interval_id", reference(w->intervals, launch->step));
@@ -125,12 +121,14 @@ static void flow_row(Writer *w, Index i, Row *row) {
 
 bool write_span_rows(Writer *w) {
     const Layer *layer = w->layer;
+    Index intervals = w->is_summary && !has_lanes(layer) ? 0 : layer->intervals.count;
+    Index sets = w->is_summary && !intervals && !layer->instants.count ? 0 : layer->argument_sets.count;
     return write_table(w, "tracks", layer->tracks.count, &w->tracks, track_row) &&
-           write_table(w, "argument_sets", layer->argument_sets.count, &w->argument_sets, argument_set_row) &&
-           write_table(w, "intervals", layer->intervals.count, &w->intervals, interval_row) &&
-           write_table(w, "interval_ranges", layer->intervals.count, NULL, interval_range_row) &&
-           write_table(w, "launches", layer->launches.count, &w->launches, launch_row) &&
+           write_table(w, "argument_sets", sets, &w->argument_sets, argument_set_row) &&
+           write_table(w, "intervals", intervals, &w->intervals, interval_row) &&
+           write_table(w, "interval_ranges", intervals, NULL, interval_range_row) &&
            write_table(w, "instants", layer->instants.count, NULL, instant_row) &&
-           write_table(w, "counters", layer->counters.count, NULL, counter_row) &&
-           write_table(w, "flows", layer->flows.count, NULL, flow_row);
+           (w->is_summary || (write_table(w, "launches", layer->launches.count, &w->launches, launch_row) &&
+                              write_table(w, "counters", layer->counters.count, NULL, counter_row) &&
+                              write_table(w, "flows", layer->flows.count, NULL, flow_row)));
 }

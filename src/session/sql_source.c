@@ -136,23 +136,22 @@ static Statement split_off_comments(Text text) {
                        text_before(sql, sql.length - text_ends(sql, ";"))};
 }
 
-bool load_statements(Session *session, const char *prefix, Statements *statements, Error *error) {
+void load_statements(const char *prefix, Statements *statements) {
     for (const EmbeddedFile *file = NULL; (file = embedded_next(prefix, file));)
         add_expanded(&statements->text, text_of(file->text));
-    for (const char *start = buffer_string(&statements->text), *end; *start; start = end) {
-        sqlite3_stmt *prepared;
-        if (sqlite3_prepare_v2(session->db, start, -1, &prepared, &end) != SQLITE_OK)
-            return session_fail(session, error);
-        if (prepared)
-            PUSH(statements->list, split_off_comments((Text){start, (size_t)(end - start)}));
-        sqlite3_finalize(prepared);
+    for (Text rest = text_of(buffer_string(&statements->text)); rest.length;) {
+        size_t end = find_outermost(rest, ';') + 1;
+        Statement statement = split_off_comments(text_before(rest, end));
+        if (statement.sql.length)
+            PUSH(statements->list, statement);
+        rest = text_from(rest, end);
     }
-    return true;
 }
 
 bool run_statements(Session *session, const char *prefix, Cells parameters, Error *error) {
     Statements statements = {0};
-    bool ok = load_statements(session, prefix, &statements, error);
+    bool ok = true;
+    load_statements(prefix, &statements);
     for (Index i = 0; ok && i < statements.list.count; i++) /* SQLite stops at the semicolon that follows each. */
         ok = session_execute(session, statements.list.items[i].sql.bytes, parameters, error);
     statements_free(&statements);

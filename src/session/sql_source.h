@@ -25,9 +25,8 @@ typedef struct {
     VECTOR(Statement) list;
 } Statements;
 
-/* The statements of the built-in files whose paths start with `prefix`. SQLite finds their ends, so each must be
- * valid in `session`. Free them even when this fails. */
-bool load_statements(Session *session, const char *prefix, Statements *statements, Error *error);
+/* The statements of the built-in files whose paths start with `prefix`. */
+void load_statements(const char *prefix, Statements *statements);
 void statements_free(Statements *statements);
 
 /* Runs each statement of those files with the same parameters. */

@@ -89,10 +89,11 @@ static void weight_row(Writer *w, Index i, Row *row) {
 
 bool write_stack_rows(Writer *w) {
     const Layer *layer = w->layer;
+    bool has_moments = layer->times_are_ticks || layer->app_events.count || has_lanes(layer);
     return write_table(w, "frames", layer->frames.count, &w->frames, frame_row) &&
            write_table(w, "inlined_callers", layer->inlined_callers.count, NULL, inlined_caller_row) &&
            write_table(w, "stacks", layer->stack_openings.count, &w->stacks, stack_row) &&
-           write_table(w, "samples", layer->samples.count, NULL, sample_row) &&
+           write_table(w, "samples", w->is_summary && !has_moments ? 0 : layer->samples.count, NULL, sample_row) &&
            write_table(w, "sample_totals", layer->sample_totals.count, NULL, sample_total_row) &&
            write_table(w, "sample_metrics", layer->metrics.count, &w->metrics, metric_row) &&
            write_table(w, "sample_weights", layer->weights.count, NULL, weight_row);

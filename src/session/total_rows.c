@@ -2,8 +2,7 @@
 #include "session/rows.h"
 
 static void step_row(Writer *w, Index i, Row *row) {
-    if (span_role(w->layer, &w->layer->intervals.items[i]) == ROLE_STEP)
-        put(row, "interval_id", interval_reference(w, i));
+    put(row, "interval_id", interval_reference(w, w->layer->step_totals.items[i].interval));
 }
 
 static void name_total_row(Writer *w, Index i, Row *row) {
@@ -16,6 +15,7 @@ static void name_total_row(Writer *w, Index i, Row *row) {
     put(row, "count", cell_integer(label->count));
     put(row, "total_ns", cell_integer(label->total_ns));
     put(row, "self_ns", cell_integer(label->self_ns));
+    put(row, "idle_ns", cell_integer(label->idle_ns));
     put(row, "role", cell_string(role_name(label->role)));
 }
 
@@ -54,7 +54,7 @@ static void op_kernel_row(Writer *w, Index i, Row *row) {
 
 bool write_total_rows(Writer *w) {
     const Layer *layer = w->layer;
-    return write_table(w, "steps", layer->intervals.count, NULL, step_row) &&
+    return write_table(w, "steps", w->is_summary ? 0 : layer->step_totals.count, NULL, step_row) &&
            write_table(w, "name_totals", layer->labels.count, NULL, name_total_row) &&
            write_table(w, "ops", layer->ops.count, &w->ops, op_row) &&
            write_table(w, "op_kernel_map", layer->op_kernels.count, NULL, op_kernel_row) &&

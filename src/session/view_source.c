@@ -1,37 +1,40 @@
 #include "session/view_source.h"
 
 #include <assert.h>
+#include <pthread.h>
 
 #include "base/embedded.h"
 #include "session/sql_source.h"
 
 #define HEADING_END "\n) AS\n"
 
-enum { LEADING_COLUMNS = 2 };
-
 /* What a source's SELECT is written for. Each parameter becomes the id of the row of `layers` that bears its name. */
 typedef struct {
     const char *parameters[2];
+    int leading_count;
     const char *leading_columns, *from;
 } Scope;
 
 static const Scope scopes[] = {
-    {{":layer"}, "layer.name, layer.id", "layers layer"},
+    {{":layer"}, 2, "layer.name, layer.id", "layers layer CROSS JOIN"},
     {{":base_layer", ":new_layer"},
+     2,
      "base_layer.name, new_layer.name",
-     "layers base_layer CROSS JOIN layers new_layer ON new_layer.id <> base_layer.id"},
+     "layers base_layer CROSS JOIN layers new_layer ON new_layer.id <> base_layer.id CROSS JOIN"},
+    /* A CROSS JOIN would also keep the tables that follow from coming first. */
+    {{":leader"}, 4, "leader.id, leader.run, leader.repeat, leader.format", "layers leader JOIN"},
 };
 
 typedef VECTOR(Text) Names;
 
-static Names list_columns(Text heading) {
+static Names list_columns(Text heading, const Scope *scope) {
     Names columns = {0};
     text_take_until(&heading, '\n');
     for (int seen = 0; heading.length;) {
         Text line = text_take_until(&heading, '\n');
         for (line = text_before(line, text_find(line, "--")); text_trim(line).length;) {
             Text name = text_trim(text_take_until(&line, ','));
-            if (seen++ >= LEADING_COLUMNS)
+            if (seen++ >= scope->leading_count)
                 PUSH(columns, name);
         }
     }
@@ -52,62 +55,100 @@ static void add_select(Buffer *sql, Text select, const Scope *scope) {
     }
 }
 
+/* Kept rows hold an id as its distance from the layer's lowest, which merging does not change. */
+static void add_lowest_id(Buffer *sql, Text column, const char *sign) {
+    if (text_is(column, "track_id") || text_is(column, "stack_id"))
+        buffer_printf(sql, " %s (SELECT min(own.id) FROM %.*ss own WHERE own.layer_id = layer.id)", sign,
+                      (int)(column.length - strlen("_id")), column.bytes);
+}
+
+typedef struct {
+    Text name, select;
+    Names columns;
+    const Scope *scope;
+    bool is_kept;
+} Source;
+
 /* JSON would keep only 15 digits of a real, where quote() keeps all. LIMIT keeps each value from being computed anew
  * for each time that it is named. */
-static void add_wrapped(Buffer *sql, Text select, const Names *columns, const Scope *scope) {
-    buffer_printf(sql, "SELECT %s", scope->leading_columns);
-    for (Index i = 0; i < columns->count; i++)
-        buffer_printf(sql, ",\n    json_extract(packed.value, '$.%.*s')", QUOTED(columns->items[i]));
-    buffer_printf(sql, "\nFROM %s CROSS JOIN json_each((\nWITH own_rows (", scope->from);
+static void add_packed_rows(Buffer *sql, const Source *source) {
+    const Names *columns = &source->columns;
+    if (source->is_kept)
+        buffer_printf(
+            sql,
+            "coalesce((\nSELECT kept.content FROM kept_rows kept WHERE kept.layer_id = layer.id AND kept.view_name = '%.*s'), ",
+            QUOTED(source->name));
+    buffer_add_string(sql, "(\nWITH own_rows (");
     for (Index i = 0; i < columns->count; i++)
         buffer_printf(sql, "%s%.*s", !i ? "" : i % 6 ? ", " : ",\n    ", QUOTED(columns->items[i]));
     buffer_add_string(sql, ") AS (\n    ");
-    add_select(sql, select, scope);
+    add_select(sql, source->select, source->scope);
     buffer_add_string(sql, ")\n-- The rest carries those rows out as JSON, so that other layers cost nothing.\n"
                            "SELECT json_group_array(json_object(");
     for (Index i = 0; i < columns->count; i++) {
         Text name = columns->items[i];
         buffer_printf(sql, "%s\n    '%.*s', iif(typeof(%.*s) = 'real', json(quote(%.*s)), %.*s)", i ? "," : "",
                       QUOTED(name), QUOTED(name), QUOTED(name), QUOTED(name));
+        add_lowest_id(sql, source->is_kept ? name : NO_TEXT, "-");
     }
-    buffer_add_string(sql, "))\nFROM (SELECT * FROM own_rows LIMIT -1))) packed");
+    buffer_add_string(sql, "))\nFROM (SELECT * FROM own_rows LIMIT -1))");
+    buffer_add_string(sql, source->is_kept ? ")" : "");
 }
 
-static ViewDefinition define_view(Text source) {
-    assert(text_starts(source, "CREATE VIEW ") && text_contains(source, HEADING_END) && text_ends(source, ";"));
-    source = text_from(text_before(source, source.length - 1), strlen("CREATE "));
-    Text heading = text_before(source, text_find(source, HEADING_END)), name = text_from(heading, strlen("VIEW "));
-    Text select = text_from(source, heading.length + strlen(HEADING_END));
-    const Scope *scope = scopes;
-    while (scope < scopes + COUNT_OF(scopes) && !text_contains(select, scope->parameters[0]))
-        scope++;
-    Buffer sql = {0};
-    buffer_add(&sql, text_before(source, source.length - select.length));
-    Names columns = list_columns(heading);
-    if (scope < scopes + COUNT_OF(scopes))
-        add_wrapped(&sql, select, &columns, scope);
-    else
-        buffer_add(&sql, select);
-    free(columns.items);
+static void add_wrapped(Buffer *sql, const Source *source) {
+    buffer_printf(sql, "SELECT %s", source->scope->leading_columns);
+    for (Index i = 0; i < source->columns.count; i++) {
+        buffer_printf(sql, ",\n    json_extract(packed.value, '$.%.*s')", QUOTED(source->columns.items[i]));
+        add_lowest_id(sql, source->is_kept ? source->columns.items[i] : NO_TEXT, "+");
+    }
+    buffer_printf(sql, "\nFROM %s json_each(", source->scope->from);
+    add_packed_rows(sql, source);
+    buffer_add_string(sql, ") packed");
+}
+
+static ViewDefinition define_view(Text text) {
+    Source source = {.scope = scopes, .is_kept = text_take(&text, "-- summaries: keep its rows if it has ")};
+    char *kept_if = source.is_kept ? copy_text(text_take_until(&text, '\n')) : NULL;
+    bool needs_events = text_take(&text, "-- summaries: have no rows\n");
+    assert(text_starts(text, "CREATE VIEW ") && text_contains(text, HEADING_END) && text_ends(text, ";"));
+    text = text_from(text_before(text, text.length - 1), strlen("CREATE "));
+    Text heading = text_before(text, text_find(text, HEADING_END)), words = text_from(heading, strlen("VIEW "));
+    source.name = text_take_word(&words);
+    source.select = text_from(text, heading.length + strlen(HEADING_END));
+    while (source.scope < scopes + COUNT_OF(scopes) && !text_contains(source.select, source.scope->parameters[0]))
+        source.scope++;
+    if (source.scope == scopes + COUNT_OF(scopes)) {
+        assert(!source.is_kept);
+        return (ViewDefinition){copy_text(source.name), copy_text(text), NULL, kept_if, needs_events};
+    }
+    Buffer sql = {0}, packing = {0};
+    source.columns = list_columns(heading, source.scope);
+    buffer_add(&sql, text_before(text, text.length - source.select.length));
+    add_wrapped(&sql, &source);
     buffer_string(&sql);
-    return (ViewDefinition){copy_text(text_take_word(&name)), sql.bytes};
+    if (source.is_kept) {
+        buffer_add_string(&packing, "SELECT ");
+        add_packed_rows(&packing, &source);
+        buffer_add_string(&packing, " FROM layers layer WHERE layer.id = ?1");
+        buffer_string(&packing);
+    }
+    free(source.columns.items);
+    return (ViewDefinition){copy_text(source.name), sql.bytes, packing.bytes, kept_if, needs_events};
 }
 
-ViewDefinitions view_definitions(void) {
-    ViewDefinitions views = {0};
+static ViewDefinitions views;
+
+static void define_views(void) {
     Buffer source = {0};
     for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/views/", file)); source.length = 0) {
         add_expanded(&source, text_of(file->text));
         PUSH(views, define_view(text_trim(buffer_text(&source))));
     }
     buffer_free(&source);
-    return views;
 }
 
-void view_definitions_free(ViewDefinitions *views) {
-    for (Index i = 0; i < views->count; i++) {
-        free(views->items[i].name);
-        free(views->items[i].sql);
-    }
-    free(views->items);
+const ViewDefinitions *view_definitions(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, define_views);
+    return &views;
 }

@@ -14,14 +14,13 @@ static int64_t fingerprint(const ViewDefinitions *views) {
 }
 
 bool views_are_current(Session *session, bool *are_current, Error *error) {
-    ViewDefinitions views = view_definitions();
+    const ViewDefinitions *views = view_definitions();
     int64_t matches = 0;
     bool ok = session_integer(session,
                               "SELECT count(*) FROM _session WHERE views_hash = ?1 AND NOT EXISTS ("
                               " SELECT name FROM _views EXCEPT SELECT name FROM sqlite_master WHERE type = 'view')",
-                              CELLS(cell_integer(fingerprint(&views))), &matches, error);
+                              CELLS(cell_integer(fingerprint(views))), &matches, error);
     *are_current = matches > 0;
-    view_definitions_free(&views);
     return ok;
 }
 
@@ -50,25 +49,23 @@ static bool clear_names(Session *session, const ViewDefinitions *views, Error *e
 }
 
 bool views_create(Session *session, Error *error) {
-    ViewDefinitions views = view_definitions();
-    bool ok = clear_names(session, &views, error);
-    for (Index i = 0; ok && i < views.count; i++)
+    const ViewDefinitions *views = view_definitions();
+    bool ok = clear_names(session, views, error);
+    for (Index i = 0; ok && i < views->count; i++)
         ok = session_runf(
             session, error,
             "CREATE %s; INSERT INTO _views (name, definition) SELECT name, sql FROM sqlite_master WHERE type = 'view' AND name = %Q",
-            views.items[i].sql, views.items[i].name);
+            views->items[i].sql, views->items[i].name);
     ok = ok && session_execute(session, "UPDATE _session SET views_hash = ?1, views_release = '" TSDB_VERSION "'",
-                               CELLS(cell_integer(fingerprint(&views))), error);
-    view_definitions_free(&views);
+                               CELLS(cell_integer(fingerprint(views))), error);
     return ok;
 }
 
 bool views_create_temporary(Session *session, Error *error) {
-    ViewDefinitions views = view_definitions();
+    const ViewDefinitions *views = view_definitions();
     bool ok = true;
-    for (Index i = 0; ok && i < views.count; i++)
-        ok = session_runf(session, error, "CREATE TEMP %s", views.items[i].sql);
-    view_definitions_free(&views);
+    for (Index i = 0; ok && i < views->count; i++)
+        ok = session_runf(session, error, "CREATE TEMP %s", views->items[i].sql);
     return ok;
 }
 

@@ -2,9 +2,12 @@
 
 #include <assert.h>
 
+#include "base/pool.h"
+#include "base/process.h"
 #include "derive/derive.h"
 #include "session/query.h"
 #include "session/rows.h"
+#include "session/summary.h"
 
 static bool insert_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
                          Error *error) {
@@ -29,23 +32,50 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     return ok;
 }
 
-static bool insert_rows(Session *session, const Layer *layer, int64_t layer_id, Error *error) {
-    assert(layer->nesting.count == layer->intervals.count && !sqlite3_get_autocommit(session->db));
-    Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id};
-    bool ok = write_span_rows(&w) && write_total_rows(&w) && write_explanation_rows(&w) && write_stack_rows(&w) &&
-              write_log_rows(&w);
-    buffer_free(&w.scratch);
+typedef struct {
+    Task task;
+    Layer *layer;
+} Summing;
+
+static void sum_up(Task *task) {
+    derive_all_totals(((Summing *)task)->layer);
+}
+
+/* Deriving leaves the events as they are, but it adds strings, which can move the others. */
+static bool write_spans_while_summing(Writer *w, Layer *layer) {
+    Layer events = *layer;
+    events.strings = interner_copy_keys(&layer->strings);
+    Summing summing = {{.run = sum_up}, layer};
+    Pool *pool = pool_start(2);
+    pool_submit(pool, &summing.task);
+    w->layer = &events;
+    bool ok = write_span_rows(w);
+    w->layer = layer;
+    fatal_lend();
+    pool_wait(pool, &summing.task);
+    pool_stop(pool);
+    fatal_reclaim();
+    interner_free(&events.strings);
     return ok;
 }
 
-bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
-                         Error *error) {
-    return place_layer(session, *placement, placed, error) &&
-           (placed->already_there ||
-            (insert_layer(session, layer, placement, placed, error) && insert_rows(session, layer, placed->id, error)));
+static bool insert_rows(Session *session, Layer *layer, int64_t layer_id, bool is_summary, Error *error) {
+    assert(layer->nesting.count == layer->intervals.count && !sqlite3_get_autocommit(session->db));
+    Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id, .is_summary = is_summary};
+    bool ok = (layer->has_totals ? write_span_rows(&w) : write_spans_while_summing(&w, layer)) &&
+              write_total_rows(&w) && write_summary_rows(&w) && write_explanation_rows(&w) && write_stack_rows(&w) &&
+              write_log_rows(&w);
+    buffer_free(&w.scratch);
+    return ok && (!is_summary || summarize_layer(session, layer_id, error));
 }
 
-bool session_of_layer(Session *session, const Layer *layer, int64_t *layer_id, Error *error) {
+bool session_store_layer(Session *session, Layer *layer, const Placement *placement, Placed *placed, Error *error) {
+    return place_layer(session, *placement, placed, error) &&
+           (placed->already_there || (insert_layer(session, layer, placement, placed, error) &&
+                                      insert_rows(session, layer, placed->id, placement->is_summary, error)));
+}
+
+bool session_of_layer(Session *session, Layer *layer, int64_t *layer_id, Error *error) {
     Placement placement = {.name = TEXT("layer"),
                            .repeat = NO_NUMBER,
                            .rank = NO_NUMBER,

@@ -6,10 +6,9 @@
 #include "session/placement.h"
 
 /* Inside a transaction: stores a derived layer, unless the session already has it. Fills in `placed` on success. */
-bool session_store_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
-                         Error *error);
+bool session_store_layer(Session *session, Layer *layer, const Placement *placement, Placed *placed, Error *error);
 
 /* Opens a session in memory that holds only this layer. Close the session even when this fails. */
-bool session_of_layer(Session *session, const Layer *layer, int64_t *layer_id, Error *error);
+bool session_of_layer(Session *session, Layer *layer, int64_t *layer_id, Error *error);
 
 #endif

@@ -41,7 +41,7 @@ static void fuzz_repair(Text input) {
     buffer_free(&out);
 }
 
-static void store_and_check(const Layer *layer) {
+static void store_and_check(Layer *layer) {
     Session session;
     Error error = {0};
     Table problems = {0};

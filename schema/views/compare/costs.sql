@@ -14,18 +14,15 @@ FROM (
     SELECT kind, count, total, idle_total,
         {stable_name(name)} AS stable_name
     FROM (
-        SELECT iif(activity IS NULL, 'interval', 'kernel') AS kind, name, count, self_ns AS total, 0 AS idle_total
+        SELECT iif(activity IS NULL, 'interval', 'kernel') AS kind, name, count, self_ns AS total, idle_ns AS idle_total
         FROM name_totals WHERE layer_id = :layer
         UNION ALL
-        SELECT 'interval', i.name, 0, 0, i.self_ns
-        FROM tracks t CROSS JOIN _intervals i ON i.layer_id = t.layer_id AND i.track_id = t.id
-        WHERE t.layer_id = :layer AND t.is_idle
-        UNION ALL
+
         SELECT 'op_gpu', name, calls, gpu_time_ns, 0 FROM ops WHERE layer_id = :layer AND gpu_time_ns > 0
         UNION ALL
         SELECT 'op_cpu', name, calls, self_cpu_time_ns, 0 FROM ops WHERE layer_id = :layer
         UNION ALL
-        SELECT 'stage', {encoder_name}, 1, duration_ns, 0 FROM stages WHERE layer_id = :layer
+        SELECT 'stage', name, count, total_ns, 0 FROM _stage_costs WHERE layer_id = :layer
         UNION ALL
         SELECT iif(is_stall, 'stall', 'symbol'), leaf, count, weight * iif(is_stall, 1000000, 1), idle_weight
         FROM _stack_weights WHERE layer_id = :layer)

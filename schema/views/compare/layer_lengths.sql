@@ -8,12 +8,10 @@ CREATE VIEW layer_lengths (
 ) AS
 SELECT
     l.name, l.id,
-    (SELECT nullif(count(*), 0) FROM steps WHERE layer_id = l.id),
+    (SELECT sum(count) FROM name_totals WHERE layer_id = l.id AND role = 'step'),
     nullif(iif(has.sample_windows,
         (SELECT max(seconds) FROM sample_windows WHERE layer_id = l.id),
         coalesce(iif(has.trace, NULL, json_extract(l.metadata, '$.duration_seconds')), (l.end_ns - l.start_ns) / 1e9)), 0),
     (SELECT intervals FROM frame_summary WHERE layer_id = l.id ORDER BY kind IS 'Present' DESC, intervals DESC),
-    nullif(iif(has.lanes,
-        (SELECT count(DISTINCT command_buffer) FROM _intervals WHERE layer_id = l.id),
-        (SELECT count(*) FROM command_buffers WHERE layer_id = l.id)), 0)
+    (SELECT command_buffers FROM _buffer_counts WHERE layer_id = l.id)
 FROM layers l CROSS JOIN layer_contents has ON has.layer_id = l.id;

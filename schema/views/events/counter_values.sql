@@ -1,3 +1,4 @@
+-- summaries: have no rows
 CREATE VIEW counter_values (
     -- One series of one counter reading.
     layer, layer_id,

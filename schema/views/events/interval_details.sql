@@ -1,3 +1,4 @@
+-- summaries: have no rows
 CREATE VIEW interval_details (
     -- One interval, with its track and its arguments.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- summaries: have no rows
 CREATE VIEW launch_details (
     -- One launch, with its track and its arguments.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- summaries: have no rows
 CREATE VIEW point_details (
     -- One instant, counter reading or flow point, with its track and its arguments.
     layer, layer_id,

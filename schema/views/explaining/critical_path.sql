@@ -8,8 +8,6 @@ CREATE VIEW critical_path (
     duration_ns -- In ns.
 ) AS
 SELECT step, category, name, {sum(duration_ns)}
-FROM (
-    SELECT p.category, p.name, p.duration_ns,
-        {step_number(p.step_interval_id)} AS step
-    FROM path_totals p WHERE p.layer_id = :layer)
+FROM path_totals
+WHERE layer_id = :layer
 GROUP BY step, category, name;

@@ -9,12 +9,7 @@ CREATE VIEW step_sync_points (
     blocked_ns, -- Their whole lengths summed, in ns.
     max_ns -- The longest, in ns.
 ) AS
-SELECT step, call, op_name, frame, count(*), {sum(duration_ns)}, max(duration_ns)
-FROM (
-    SELECT call.name AS call, call.duration_ns,
-        (SELECT op.name FROM intervals op WHERE op.id = b.op_interval_id) AS op_name,
-        (SELECT frame.name FROM intervals frame WHERE frame.id = b.frame_interval_id) AS frame,
-        {step_number(b.step_interval_id)} AS step
-    FROM blocking_calls b CROSS JOIN intervals call ON call.id = b.call_interval_id
-    WHERE b.layer_id = :layer)
+SELECT step, call, op_name, frame, sum(calls), {sum(total_ns)}, max(max_ns)
+FROM wait_totals
+WHERE layer_id = :layer
 GROUP BY step, call, op_name, frame;

@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has moments
 CREATE VIEW slow_moments (
     -- One hang, hitch, or frame of over twice its kind's median, with what ran during it.
     -- The samples are the layer's own, or else those of another export of the same recording.

@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has sample_windows
 CREATE VIEW snapshot_deltas (
     -- One process, core and counter.
     layer, layer_id,

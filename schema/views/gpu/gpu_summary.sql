@@ -12,20 +12,12 @@ CREATE VIEW gpu_summary (
     overlap_ns -- Time with both compute and communication running, in ns.
 ) AS
 SELECT device, launches, span_ns, busy_ns, span_ns - busy_ns, compute_ns, communication_ns, memory_ns,
-    compute_ns + communication_ns - kernels_ns
+    compute_ns - kernels_ns + communication_ns
 FROM (
-    SELECT device, count(*) AS launches, coalesce(max(end_ns) - min(start_ns), 0) AS span_ns,
-        {sum(busy)} AS busy_ns,
-        {sum(compute)} AS compute_ns,
-        {sum(communication)} AS communication_ns,
-        {sum(memory)} AS memory_ns,
-        {sum(kernels)} AS kernels_ns
-    FROM (
-        SELECT device, start_ns, end_ns,
-            {newly_covered(device; true)} AS busy,
-            {newly_covered(device; activity = 'compute')} AS compute,
-            {newly_covered(device; activity = 'communication')} AS communication,
-            {newly_covered(device; activity = 'memory')} AS memory,
-            {newly_covered(device; activity <> 'memory')} AS kernels
-        FROM (SELECT device, activity, start_ns, start_ns + duration_ns AS end_ns FROM launches WHERE layer_id = :layer))
+    SELECT device, max(launches) AS launches, max(span_ns) AS span_ns, max(covered_ns) AS busy_ns,
+        max(iif(part = 'compute', covered_ns, 0)) AS compute_ns,
+        max(iif(part = 'communication', covered_ns, 0)) AS communication_ns,
+        max(iif(part = 'memory', covered_ns, 0)) AS memory_ns,
+        max(iif(part = 'kernels', covered_ns, 0)) AS kernels_ns
+    FROM device_totals WHERE layer_id = :layer
     GROUP BY device);

@@ -17,49 +17,11 @@ CREATE VIEW rank_summary (
     ranks_present, -- As in rank_counts.
     world_size -- As in rank_counts.
 ) AS
-WITH peers AS (
-    SELECT peer.id, coalesce(json_extract(peer.metadata, '$.baseTimeNanoseconds'), 0) AS base_ns
-    FROM layers own CROSS JOIN layers peer ON peer.run = own.run AND peer.repeat = own.repeat
-    WHERE own.id = :layer AND peer.format = own.format),
-ends AS (
-    SELECT c.layer_id, c.device, c.duration_ns, c.sequence, peers.base_ns + c.start_ns + c.duration_ns AS end_ns,
-        coalesce(c.process_group, '') || '/' || coalesce('#' || c.sequence, c.collective, c.op_name, c.kernel_name) AS kind
-    FROM peers CROSS JOIN _collectives c ON c.layer_id = peers.id),
--- A burst is a row of ends of one kind with no long pause between them.
-bursts AS (
-    SELECT *, total(is_new) OVER (PARTITION BY kind ORDER BY end_ns) AS burst
-    FROM (
-        SELECT *, sequence IS NULL AND end_ns - lag(end_ns) OVER (PARTITION BY kind ORDER BY end_ns) > 1000000 AS is_new
-        FROM ends WHERE end_ns IS NOT NULL)),
--- Within one, the nth of each rank are the same only among ranks that have equally many.
-partners AS (
-    SELECT layer_id, device, duration_ns, duration_ns - min(duration_ns) OVER same AS longer_ns,
-        min(layer_id) OVER same < max(layer_id) OVER same AS is_matched
-    FROM (
-        SELECT *,
-            {ranked(kind, burst, layer_id, device; end_ns)}
-        FROM bursts)
-    WINDOW same AS (PARTITION BY kind, burst, size, position)),
-waits AS (
-    SELECT layer_id, device, sum(is_matched) AS matched, count(*) AS collectives,
-        iif(max(is_matched), {sum(is_matched * longer_ns)}, NULL) AS wait_ns,
-        total(duration_ns * is_matched) AS matched_ns
-    FROM partners GROUP BY layer_id, device)
-SELECT l.run, l.repeat, l.rank, own.device, own.compute_ns, own.communication_ns, own.idle_ns, own.wait_ns,
-    coalesce(own.is_awaited, 0), coalesce(own.matched, 0), iif(l.run IS NULL, NULL, coalesce(own.collectives - own.matched, 0)),
-    counts.ranks_present, counts.world_size
-FROM layers l CROSS JOIN rank_counts counts ON counts.layer_id = l.id
-CROSS JOIN (
-    SELECT device, max(compute_ns) AS compute_ns, max(communication_ns) AS communication_ns, max(idle_ns) AS idle_ns,
-        max(wait_ns) AS wait_ns, max(is_awaited) AS is_awaited, max(matched) AS matched, max(collectives) AS collectives
-    FROM (
-        SELECT layer_id, device, compute_ns, communication_ns, idle_ns,
-            NULL AS wait_ns, NULL AS is_awaited, NULL AS matched, NULL AS collectives
-        FROM gpu_summary WHERE layer_id = :layer
-        UNION ALL
-        SELECT layer_id, device, NULL, NULL, NULL, wait_ns,
-            wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives
-        FROM waits)
-    WHERE layer_id = :layer
-    GROUP BY device) own
-WHERE l.id = :layer;
+-- Ranks are matched once for a whole repeat, under its first layer. Either condition alone would do: with both,
+-- SQLite can start from the repeats when all are wanted, and from the layer when one is.
+SELECT l.name, l.id, r.run, r.repeat, l.rank, r.device, r.compute_ns, r.communication_ns, r.idle_ns, r.wait_ns,
+    r.others_wait_for_it, r.matched, iif(r.run IS NULL, NULL, r.unmatched), r.ranks_present,
+    (SELECT world_size FROM rank_counts WHERE layer_id = l.id)
+FROM _repeat_ranks r JOIN layers l ON l.id = r.member_id
+WHERE likelihood(r.leader_id = {leader_of(r; r.leader_id)}, 0.001)
+    AND r.leader_id = {leader_of(l; l.id)};

@@ -14,17 +14,4 @@ SELECT step, start_ns, wall_ns, gpu_busy_ns, launches, done_ns,
 FROM (
     SELECT pid, step, start_ns, wall_ns, gpu_busy_ns, launches,
         max(end_ns) OVER (PARTITION BY pid ORDER BY start_ns) AS done_ns
-    FROM (
-        SELECT t.pid, op.start_ns, op.duration_ns AS wall_ns,
-            {step_number(op.id)} AS step,
-            (SELECT {sum(covered_ns)}
-             FROM (
-                SELECT
-                    {newly_covered(device; true)} AS covered_ns
-                FROM (SELECT device, start_ns, start_ns + duration_ns AS end_ns FROM launches WHERE step_interval_id = op.id))
-            ) AS gpu_busy_ns,
-            (SELECT count(*) FROM launches WHERE step_interval_id = op.id) AS launches,
-            max(op.start_ns + op.duration_ns, coalesce(
-                (SELECT max(k.start_ns + k.duration_ns) FROM launches k WHERE k.step_interval_id = op.id), op.start_ns)) AS end_ns
-        FROM steps s CROSS JOIN intervals op ON op.id = s.interval_id CROSS JOIN tracks t ON t.id = op.track_id
-        WHERE s.layer_id = :layer));
+    FROM step_totals WHERE layer_id = :layer);

@@ -9,8 +9,8 @@ CREATE VIEW attribution_summary (
     mean_delay_ns, -- Their mean launch delay, in ns.
     max_delay_ns -- The longest, in ns.
 ) AS
-SELECT method, method NOT IN ('outside_op', 'no_launch_call'), count(*), {sum(duration_ns)},
-    100.0 * total(duration_ns) / all_gpu_ns, avg(delay_ns), max(delay_ns)
-FROM {all_gpu_time} CROSS JOIN kernel_ops
-WHERE layer_id = :layer
-GROUP BY method;
+SELECT a.method, a.method NOT IN ('outside_op', 'no_launch_call'), sum(a.launches), {sum(a.total_ns)},
+    100.0 * total(a.total_ns) / whole.all_gpu_ns, total(a.total_delay_ns) / sum(a.delays), max(a.max_delay_ns)
+FROM {all_gpu_time} whole CROSS JOIN attribution_totals a
+WHERE a.layer_id = :layer
+GROUP BY a.method;

@@ -16,10 +16,10 @@ SELECT collective, group_size, launches, bytes, gpu_ns, gb_per_s,
         ELSE 1
     END
 FROM (
-    SELECT coalesce(c.collective, c.kernel_name) AS collective, group_size, count(*) AS launches,
+    SELECT c.name AS collective, group_size, count(*) AS launches,
         iif(count(bytes), {sum(bytes)}, NULL) AS bytes,
         {sum(duration_ns)} AS gpu_ns,
         total(largest_bytes) / total(duration_ns) FILTER (WHERE largest_bytes IS NOT NULL) AS gb_per_s
-    FROM _collectives c
+    FROM collectives c
     WHERE layer_id = :layer
-    GROUP BY coalesce(c.collective, c.kernel_name), group_size);
+    GROUP BY c.name, group_size);

@@ -9,12 +9,12 @@ CREATE VIEW copy_summary (
     unsized_copies, -- How many of the copies have no size, and so are in neither bytes nor gb_per_s.
     sized_gpu_ns -- The lengths of the others summed, in ns. bytes over this is gb_per_s.
 ) AS
-SELECT direction, count(*), iif(count(bytes), {sum(bytes)}, NULL),
-    {sum(duration_ns)},
-    total(bytes) / total(duration_ns) FILTER (WHERE bytes IS NOT NULL), count(*) - count(bytes),
-    {sum(iif(bytes IS NULL, 0, duration_ns))}
+SELECT direction, sum(launches), iif(sum(sized_launches), {sum(bytes)}, NULL),
+    {sum(total_ns)},
+    total(bytes) / total(sized_ns), sum(launches - sized_launches),
+    {sum(sized_ns)}
 FROM (
-    SELECT bytes, duration_ns,
+    SELECT launches, total_ns, sized_launches, sized_ns, bytes,
         CASE
             WHEN kernel_name GLOB 'Memcpy ?to?*' THEN substr(kernel_name, 8, 4)
             WHEN kernel_name LIKE '%HostToDevice%' THEN 'HtoD'
@@ -22,5 +22,5 @@ FROM (
             WHEN kernel_name LIKE '%DeviceToDevice%' THEN 'DtoD'
             ELSE kernel_name
         END AS direction
-    FROM launches WHERE layer_id = :layer AND kind = 'memcpy')
+    FROM kernel_totals WHERE layer_id = :layer AND kind = 'memcpy')
 GROUP BY direction;

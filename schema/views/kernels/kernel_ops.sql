@@ -1,3 +1,4 @@
+-- summaries: have no rows
 CREATE VIEW kernel_ops (
     -- One launch, and the op that launched it.
     layer, layer_id,

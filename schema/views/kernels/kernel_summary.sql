@@ -10,15 +10,8 @@ CREATE VIEW kernel_summary (
     max_us, -- The longest, in us.
     percent -- total_us as a share of all the layer's launches.
 ) AS
-SELECT kind, kernel_name, launches, total_ns / 1e3, total_ns / 1e3 / launches, median_ns / 1e3, max_ns / 1e3,
-    100.0 * total_ns / all_gpu_ns
-FROM {all_gpu_time}
-CROSS JOIN (
-    SELECT kind, kernel_name, count(*) AS launches, max(duration_ns) AS max_ns,
-        {sum(duration_ns)} AS total_ns,
-        {median(duration_ns)} AS median_ns
-    FROM (
-        SELECT kind, kernel_name, duration_ns,
-            {ranked(kind, kernel_name; duration_ns)}
-        FROM launches WHERE layer_id = :layer)
-    GROUP BY kind, kernel_name);
+SELECT k.kind, k.kernel_name, k.launches, k.total_ns / 1e3, k.total_ns / 1e3 / k.launches, k.median_ns / 1e3, k.max_ns / 1e3,
+    100.0 * k.total_ns / whole.all_gpu_ns
+FROM {all_gpu_time} whole CROSS JOIN kernel_totals k
+WHERE k.layer_id = :layer
+ORDER BY k.kind, k.kernel_name;

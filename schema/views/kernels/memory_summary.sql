@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has trace
 CREATE VIEW memory_summary (
     -- One device's peak memory, from PyTorch's [memory] events.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has lanes
 CREATE VIEW command_buffer_totals (
     -- One command buffer over all its channels, from its Active xctrace intervals of depth 0.
     layer, layer_id,

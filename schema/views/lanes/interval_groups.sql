@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has lanes
 CREATE VIEW interval_groups (
     -- One group of exported xctrace intervals.
     layer, layer_id,

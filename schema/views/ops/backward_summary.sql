@@ -5,7 +5,7 @@ CREATE VIEW backward_summary (
     backward_launches, -- How many launches its backward ops made.
     backward_gpu_ns -- Their lengths summed, in ns.
 ) AS
-SELECT op.name, count(*), {sum(k.duration_ns)}
-FROM launches k CROSS JOIN intervals op ON op.id = k.forward_interval_id
-WHERE k.layer_id = :layer
-GROUP BY op.name;
+SELECT forward_op_name, sum(launches), {sum(total_ns)}
+FROM attribution_totals
+WHERE layer_id = :layer AND forward_op_name IS NOT NULL
+GROUP BY forward_op_name;

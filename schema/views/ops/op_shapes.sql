@@ -7,8 +7,8 @@ CREATE VIEW op_shapes (
     gpu_ns, -- Their lengths summed, in ns.
     calls -- How many calls of the op had those shapes. One call may make several launches.
 ) AS
-SELECT op_name, input_shapes, count(*), {sum(duration_ns)},
-    (SELECT sum(v.calls) FROM op_variants v WHERE v.layer_id = :layer AND v.name = k.op_name AND v.input_shapes IS k.input_shapes)
-FROM kernel_ops k
-WHERE layer_id = :layer AND op_name IS NOT NULL
-GROUP BY op_name, input_shapes;
+SELECT a.op_name, a.input_shapes, sum(a.launches), {sum(a.total_ns)},
+    (SELECT sum(v.calls) FROM op_variants v WHERE v.layer_id = :layer AND v.name = a.op_name AND v.input_shapes IS a.input_shapes)
+FROM attribution_totals a
+WHERE a.layer_id = :layer AND a.op_name IS NOT NULL
+GROUP BY a.op_name, a.input_shapes;

@@ -15,5 +15,5 @@ FROM (
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id WHERE n.layer_id = :layer) n
     GROUP BY n.stack_id
     UNION ALL
-    SELECT stack_id, 1, count(*), {sum(weight_ms)}, 0
-    FROM stall_reports WHERE layer_id = :layer GROUP BY stack_id) weighed;
+    SELECT stack_id, 1, sum(reports), {sum(weight_ms)}, 0
+    FROM _stall_weights WHERE layer_id = :layer GROUP BY stack_id) weighed;

@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has stages
 CREATE VIEW stage_buffers (
     -- One command buffer in a Metal log.
     layer, layer_id,
@@ -8,14 +9,15 @@ CREATE VIEW stage_buffers (
     gpu_ms -- Its GPU time as the server measured it, in ms.
 ) AS
 SELECT
-    l.name, l.id, b.command_buffer, b.encoder_spans,
-    (SELECT total(duration_ns) FROM stages WHERE layer_id = l.id AND command_buffer = b.command_buffer) / 1e6,
+    b.command_buffer, b.encoder_spans,
+    (SELECT total(duration_ns) FROM stages WHERE layer_id = b.layer_id AND command_buffer = b.command_buffer) / 1e6,
     (SELECT total(covered_ns)
      FROM (
         SELECT
             {newly_covered(NULL; true)} AS covered_ns
         FROM (
             SELECT start_ns, start_ns + duration_ns AS end_ns
-            FROM stages WHERE layer_id = l.id AND command_buffer = b.command_buffer))) / 1e6,
+            FROM stages WHERE layer_id = b.layer_id AND command_buffer = b.command_buffer))) / 1e6,
     b.gpu_ms
-FROM layers l CROSS JOIN command_buffers b ON b.layer_id = l.id;
+FROM command_buffers b
+WHERE b.layer_id = :layer;

@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has stages
 CREATE VIEW stage_groups (
     -- One kind of encoder: the same first kernel, last kernel and number of dispatches.
     layer, layer_id,

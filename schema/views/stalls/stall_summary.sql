@@ -1,3 +1,4 @@
+-- summaries: keep its rows if it has stalls
 CREATE VIEW stall_summary (
     -- One stall log. Percentiles are nearest-rank, over stalls and not reports.
     layer, layer_id,

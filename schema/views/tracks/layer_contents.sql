@@ -19,7 +19,8 @@ CREATE VIEW layer_contents (
     stacks, -- Samples or stalls.
     idle, -- A track that its reader marked as no work, or samples of a thread that was not running.
     gpu_lanes, -- Lanes of a GPU.
-    moments -- Hangs, hitches or frames.
+    moments, -- Hangs, hitches or frames.
+    summary -- It has only the totals of all that, and no single events.
 ) AS
 SELECT
     l.name, l.id,
@@ -27,14 +28,16 @@ SELECT
         OR EXISTS (SELECT 1 FROM command_buffers WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM stalls WHERE layer_id = l.id)
         OR EXISTS (SELECT 1 FROM instants WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM counters WHERE layer_id = l.id)
         OR EXISTS (SELECT 1 FROM flows WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id)
-        OR EXISTS (SELECT 1 FROM sample_weights WHERE layer_id = l.id),
+        OR EXISTS (SELECT 1 FROM sample_weights WHERE layer_id = l.id) OR instr(l.traits, 'events'),
     l.start_ns IS NOT NULL,
     instr(l.traits, 'trace') > 0,
-    EXISTS (SELECT 1 FROM interval_ranges r CROSS JOIN tracks t ON t.id = r.track_id WHERE r.layer_id = l.id AND t.kind = 'thread'),
+    EXISTS (SELECT 1 FROM interval_ranges r CROSS JOIN tracks t ON t.id = r.track_id WHERE r.layer_id = l.id AND t.kind = 'thread')
+        OR l.is_summary AND EXISTS (
+            SELECT 1 FROM track_totals n CROSS JOIN tracks t ON t.id = n.track_id WHERE n.layer_id = l.id AND t.kind = 'thread'),
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND table_name IS NOT NULL),
     EXISTS (SELECT 1 FROM ops WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM ops WHERE layer_id = l.id AND input_shapes IS NOT NULL),
-    EXISTS (SELECT 1 FROM steps WHERE layer_id = l.id),
+    EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND role = 'step'),
     EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND activity > ''),
     EXISTS (SELECT 1 FROM path_totals WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM layers peer WHERE peer.run = l.run AND peer.repeat = l.repeat AND peer.id <> l.id
@@ -50,5 +53,6 @@ SELECT
         OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id AND blocked_samples),
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND table_name IS NOT NULL AND kind = 'gpu'),
     EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND role IN ('hang', 'hitch'))
-        OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id AND event = 'Frame')
+        OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id AND event = 'Frame') OR instr(l.traits, 'moments'),
+    l.is_summary
 FROM layers l;

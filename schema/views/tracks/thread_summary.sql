@@ -13,16 +13,16 @@ CREATE VIEW thread_summary (
     track_id, -- The track.
     is_idle -- 1 if the thread does no work.
 ) AS
-SELECT
-    l.name, l.id, t.pid, t.tid, t.name,
-    coalesce((SELECT spans FROM covered_time WHERE layer_id = l.id AND track_id = t.id), 0),
-    coalesce((SELECT covered_ns FROM covered_time WHERE layer_id = l.id AND track_id = t.id), 0),
-    (SELECT {sum(samples)} FROM sample_totals WHERE layer_id = l.id AND track_id = t.id),
-    (SELECT count(*) FROM stalls WHERE layer_id = l.id AND track_id = t.id),
-    (SELECT {sum(duration_ms)} FROM stalls WHERE layer_id = l.id AND track_id = t.id),
-    t.process_name, t.id, t.is_idle
-FROM layers l CROSS JOIN tracks t ON t.layer_id = l.id
-WHERE t.kind = 'thread' AND (
-    EXISTS (SELECT 1 FROM _intervals WHERE layer_id = l.id AND track_id = t.id)
-    OR EXISTS (SELECT 1 FROM sample_totals WHERE layer_id = l.id AND track_id = t.id)
-    OR EXISTS (SELECT 1 FROM stalls WHERE layer_id = l.id AND track_id = t.id));
+SELECT t.pid, t.tid, t.name, own.spans, own.covered_ns, own.samples, own.stalls, own.stalled_ms, t.process_name, t.id, t.is_idle
+FROM (
+    SELECT track_id, max(spans) AS spans, max(covered_ns) AS covered_ns, {sum(samples)} AS samples,
+        max(stalls) AS stalls, max(stalled_ms) AS stalled_ms
+    FROM (
+        SELECT track_id, spans, covered_ns, 0 AS samples, 0 AS stalls, 0 AS stalled_ms FROM covered_time WHERE layer_id = :layer
+        UNION ALL
+        SELECT track_id, 0, 0, samples, 0, 0 FROM sample_totals WHERE layer_id = :layer
+        UNION ALL
+        SELECT track_id, 0, 0, 0, stalls, stalled_ms FROM _stall_totals WHERE layer_id = :layer)
+    GROUP BY track_id) own
+CROSS JOIN tracks t ON t.id = own.track_id
+WHERE t.kind = 'thread';

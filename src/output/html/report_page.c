@@ -20,7 +20,7 @@ static void add_sections(PageData *data, const LayerPage *page) {
     buffer_add_string(out, "\"sections\":[");
     for (Index i = 0; i < page->report->sections.count; i++) {
         const Section *section = &page->report->sections.items[i];
-        if (section->layer_id != page->id || !table_row_count(&section->rows))
+        if ((section->layer_id != page->id && section->shown != SHOWN_TOGETHER) || !table_row_count(&section->rows))
             continue;
         json_separate(out);
         buffer_add_byte(out, '{');

@@ -1,0 +1,18 @@
+-- The sections of `tsdb report`, in the order of these files. src/analysis/report.h explains the headers.
+
+-- section: straggler
+-- title: Straggler
+-- needs: launches other_ranks
+-- scope: run
+-- shown: sentences
+SELECT iif(awaited > 0, rank, NULL) AS rank, held_ns, 'rank_summary' AS evidence,
+    CASE
+        WHEN awaited = 0 THEN printf('None of the %d ranks holds the others up: all wait about as long in collectives.', ranks)
+        ELSE printf('Rank %s holds the others up%s: in collectives, %s waits %s longer than it does.%s', rank,
+            iif(awaited < 1, printf(' in %.0f%% of the repeats', 100 * awaited), ''),
+            CASE WHEN ranks = 2 THEN 'the other rank' WHEN held_ns > 0 THEN 'the median rank' ELSE 'another rank' END,
+            {duration_text(iif(ranks > 2 AND held_ns > 0, held_ns, most_held_ns))},
+            iif(awaited_ranks > 1, printf(' They wait for %d more too.', awaited_ranks - 1), ''))
+    END AS message
+FROM ({run_stragglers})
+WHERE place = 1;

@@ -1,0 +1,45 @@
+CREATE VIEW _repeat_ranks (
+    -- The rows of rank_summary for every layer of a leader's repeat and format.
+    leader_id, run, repeat, format, member_id, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it,
+    matched, unmatched, ranks_present
+) AS
+WITH peers AS (
+    SELECT peer.id, coalesce(json_extract(peer.metadata, '$.baseTimeNanoseconds'), 0) AS base_ns
+    FROM layers own CROSS JOIN layers peer ON peer.run = own.run AND peer.repeat = own.repeat
+    WHERE own.id = :leader AND peer.format = own.format),
+ends AS (
+    SELECT c.layer_id, c.device, c.duration_ns, c.sequence, peers.base_ns + c.start_ns + c.duration_ns AS end_ns,
+        coalesce(c.process_group, '') || '/' || coalesce('#' || c.sequence, c.op_name, c.name) AS kind
+    FROM peers CROSS JOIN collectives c ON c.layer_id = peers.id),
+-- A burst is a row of ends of one kind with no long pause between them.
+bursts AS (
+    SELECT *, total(is_new) OVER (PARTITION BY kind ORDER BY end_ns) AS burst
+    FROM (
+        SELECT *, sequence IS NULL AND end_ns - lag(end_ns) OVER (PARTITION BY kind ORDER BY end_ns) > 1000000 AS is_new
+        FROM ends WHERE end_ns IS NOT NULL)),
+-- Within one, the nth of each rank are the same only among ranks that have equally many.
+partners AS (
+    SELECT layer_id, device, duration_ns, duration_ns - min(duration_ns) OVER same AS longer_ns,
+        min(layer_id) OVER same < max(layer_id) OVER same AS is_matched
+    FROM (
+        SELECT *,
+            {ranked(kind, burst, layer_id, device; end_ns)}
+        FROM bursts)
+    WINDOW same AS (PARTITION BY kind, burst, size, position)),
+waits AS (
+    SELECT layer_id, device, sum(is_matched) AS matched, count(*) AS collectives,
+        iif(max(is_matched), {sum(is_matched * longer_ns)}, NULL) AS wait_ns,
+        total(duration_ns * is_matched) AS matched_ns
+    FROM partners GROUP BY layer_id, device)
+SELECT layer_id, device, max(compute_ns), max(communication_ns), max(idle_ns), max(wait_ns), coalesce(max(is_awaited), 0),
+    coalesce(max(matched), 0), coalesce(max(collectives - matched), 0), max(counts.ranks_present)
+FROM (SELECT ranks_present FROM rank_counts WHERE layer_id = :leader LIMIT 1) counts
+CROSS JOIN (
+    SELECT g.layer_id, g.device, g.compute_ns, g.communication_ns, g.idle_ns,
+        NULL AS wait_ns, NULL AS is_awaited, NULL AS matched, NULL AS collectives
+    FROM (SELECT id FROM peers UNION SELECT :leader) member CROSS JOIN gpu_summary g ON g.layer_id = member.id
+    UNION ALL
+    SELECT layer_id, device, NULL, NULL, NULL, wait_ns,
+        wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives
+    FROM waits)
+GROUP BY layer_id, device;

@@ -1,0 +1,15 @@
+/* Medians in linear time. */
+#ifndef TSDB_DERIVE_MEDIAN_H
+#define TSDB_DERIVE_MEDIAN_H
+
+#include <stdint.h>
+
+/* The two middle values, which are one and the same for an odd count. */
+typedef struct {
+    int64_t lower, upper;
+} Middle;
+
+/* Reorders the values. There must be some, and none may be negative. */
+Middle find_middle(int64_t *values, int64_t count);
+
+#endif

@@ -1,0 +1,117 @@
+#include "session/summary.h"
+
+#include "session/model.h"
+#include "session/query.h"
+#include "session/view_source.h"
+
+/* In the order in which they can be emptied: the intervals are found through their ranges. */
+static const char *const event_tables[] = {"launch_gaps",     "launches",        "steps",           "intervals",
+                                           "interval_ranges", "instants",        "counters",        "flows",
+                                           "argument_sets",   "samples",         "snapshot_values", "app_events",
+                                           "stages",          "command_buffers", "stall_reports",   "stalls"};
+
+bool is_event_table(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(event_tables); i++)
+        if (strcmp(event_tables[i], name) == 0)
+            return true;
+    return false;
+}
+
+static bool keep_view(Session *session, int64_t id, Session *source, int64_t source_id, const ViewDefinition *view,
+                      Error *error) {
+    Buffer rows = {0};
+    bool ok = session_text(source, view->packing, CELLS(cell_integer(source_id)), &rows, error) &&
+              (text_is(buffer_text(&rows), "[]") ||
+               session_execute(session, "INSERT INTO kept_rows (layer_id, view_name, content) VALUES (?1, ?2, ?3)",
+                               CELLS(cell_integer(id), cell_string(view->name), cell_text(buffer_text(&rows))), error));
+    buffer_free(&rows);
+    return ok;
+}
+
+static bool has_any(const Table *contents, const char *words) {
+    for (Text rest = text_of(words); rest.length;)
+        if (table_cell(contents, 0, table_column_named(contents, text_take_word(&rest))).integer)
+            return true;
+    return false;
+}
+
+bool keep_summary(Session *session, int64_t id, Session *source, int64_t source_id, Error *error) {
+    /* These are the contents that only single events could show. */
+    static const char *const remembered[] = {"events", "moments"};
+    const ViewDefinitions *views = view_definitions();
+    Buffer traits = {0};
+    Table contents = {0};
+    bool ok = session_table(source, "SELECT * FROM layer_contents WHERE layer_id = ?1", CELLS(cell_integer(source_id)),
+                            &contents, error);
+    for (size_t i = 0; ok && i < COUNT_OF(remembered); i++)
+        if (has_any(&contents, remembered[i]))
+            buffer_printf(&traits, " %s", remembered[i]);
+    for (Index i = 0; ok && i < views->count; i++)
+        ok = !has_any(&contents, views->items[i].kept_if) ||
+             keep_view(session, id, source, source_id, &views->items[i], error);
+    ok = ok && session_execute(session, "UPDATE layers SET is_summary = 1, traits = traits || ?2 WHERE id = ?1",
+                               CELLS(cell_integer(id), cell_text(buffer_text(&traits))), error);
+    buffer_free(&traits);
+    table_free(&contents);
+    return ok;
+}
+
+bool summarize_layer(Session *session, int64_t id, Error *error) {
+    Buffer sql = {0};
+    bool ok = keep_summary(session, id, session, id, error);
+    for (size_t i = 0; ok && i < COUNT_OF(event_tables); i++, sql.length = 0) {
+        sql_add(&sql, "DELETE FROM %s WHERE %s", event_tables[i], layer_filter(event_tables[i]));
+        ok = session_execute(session, buffer_string(&sql), CELLS(cell_integer(id)), error);
+    }
+    buffer_free(&sql);
+    return ok;
+}
+
+#define SOURCE "iif(source = '-', 'standard input', coalesce(source_path, source))"
+
+bool check_has_events(Session *session, int64_t id, const char *what, Error *error) {
+    Query layer = query_start(session, "SELECT name, " SOURCE " FROM layers WHERE id = ?1 AND is_summary",
+                              CELLS(cell_integer(id)));
+    bool ok =
+        !query_next(&layer) ||
+        fail(error,
+             "%s is a summary, and %s needs single events; its source was %s, which can be imported without --summary",
+             query_text(&layer, 0).bytes, what, query_text(&layer, 1).bytes);
+    return query_finish(&layer, error) && ok;
+}
+
+static bool needs_events(Text name) {
+    const ViewDefinitions *views = view_definitions();
+    bool needs = false;
+    for (size_t i = 0; i < COUNT_OF(event_tables); i++)
+        needs |= text_is_ignoring_case(name, event_tables[i]);
+    for (Index i = 0; i < views->count; i++)
+        needs |= views->items[i].needs_events && text_is_ignoring_case(name, views->items[i].name);
+    return needs;
+}
+
+static Text take_name(Text *sql) {
+    size_t start = 0, end;
+    while (start < sql->length && !is_letter(sql->bytes[start]))
+        start++;
+    for (end = start; end < sql->length && (is_letter(sql->bytes[end]) || sql->bytes[end] == '_');)
+        end++;
+    Text name = text_from(text_before(*sql, end), start);
+    *sql = text_from(*sql, end);
+    return name;
+}
+
+bool remark_on_summaries(Session *session, Text sql, Buffer *remark, Error *error) {
+    Text name = NO_TEXT, before;
+    do {
+        before = name;
+        name = take_name(&sql);
+    } while (name.length &&
+             !((text_is_ignoring_case(before, "from") || text_is_ignoring_case(before, "join")) && needs_events(name)));
+    return !name.length ||
+           session_text(session,
+                        "SELECT printf('%s has no rows of %s%s, which is a summary; its source was %s', ?1, name,"
+                        " iif(count(*) > 1, printf(' (or of %d more)', count(*) - 1), ''), " SOURCE "), min(id)"
+                        " FROM layers WHERE is_summary GROUP BY is_summary",
+                        CELLS(cell_text(name)), remark, error);
+}
