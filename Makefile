@@ -2,7 +2,7 @@
 VERSION := 1.1.0
 BUILD ?= build
 PREFIX ?= /usr/local
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 
 LIBRARIES := sqlite3 yajl expat zlib libzstd libxxhash
@@ -27,12 +27,16 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
 .PHONY: all objects deps demo clean source-flags
 .DELETE_ON_ERROR:
-all: $(BUILD)/tsdb
+all: $(BUILD)/tsdb $(BUILD)/tsdb-dask
 objects: $(BUILD)/src/main.o $(OBJECTS)
 
 $(BUILD)/tsdb: $(BUILD)/src/main.o $(OBJECTS)
 	@echo "LINK $@"
 	@$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/tsdb-dask: scripts/tsdb-dask
+	@mkdir -p $(@D)
+	@install -m 755 $< $@
 
 # With -j, nothing may compile before deps has finished.
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))

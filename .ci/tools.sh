@@ -12,7 +12,7 @@ as_root() {
 
 install_tools() {
     local package missing=()
-    for package in make git clang clang-format clang-tidy llvm shellcheck chromium python3 python3-scipy dpkg-dev \
+    for package in make git clang clang-format clang-tidy llvm shellcheck chromium python3 python3-scipy python3-distributed dpkg-dev \
         zsh fish mandoc linux-perf libdevel-nytprof-perl; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) = installed ]] || missing+=("$package")
     done

@@ -1,4 +1,4 @@
-"""Measure tsdb beside yajl alone, expat alone and DuckDB, on simulated captures that are made here and kept.
+"""Measure tsdb beside yajl alone, expat alone, Perfetto and DuckDB, on simulated captures that are made here and kept.
 
 The commands of a table take turns, round after round, and each time is the median of its rounds.
 """
@@ -90,19 +90,38 @@ class Bench:
         run(self.tsdb("import", trace, "--name", "a", db=pair))
         share = pair.stat().st_size / trace.stat().st_size
         run(self.tsdb("import", trace, "--name", "b", db=pair))
-        yajl, plain_import, packed_import, report, compare = self.measure(
+        yajl, plain_import, packed_import, report, compare, page, export, summary = self.measure(
             [self.build / "yajl-floor", trace],
             self.tsdb("import", trace),
             self.tsdb("import", packed),
             self.tsdb("report", "a", db=pair),
             self.tsdb("compare", "a", "b", db=pair),
+            self.tsdb("report", "a", "--format", "html", db=pair),
+            self.tsdb("export", "a", "--format", "chrome", db=pair),
+            self.tsdb("import", "--summary", trace),
         )
-        time_row("Chrome import / yajl", plain_import, yajl, 2)
+        summary_bytes = self.scratch.stat().st_size
+        time_row("Chrome import / yajl", plain_import, yajl, 1.7)
+        time_row("import --summary / yajl", summary, yajl, 1.2)
+        row(
+            "summary size, in % of the JSON",
+            100 * summary_bytes / trace.stat().st_size,
+            1,
+            f"{summary_bytes / MB:.1f} MB",
+        )
         time_row("gzipped import / plain import", packed_import, plain_import, 1.3)
         memory_row("Chrome", plain_import, trace)
         row("session size / JSON size", share, 0.35, f"{share * trace.stat().st_size / MB:.0f} MB")
-        time_row("report / import", report, plain_import, 1)
+        time_row("report / import", report, plain_import, 0.3)
+        time_row("HTML report / import", page, plain_import, 1)
+        time_row("Chrome export / import", export, plain_import, 1)
         time_row("compare / import", compare, plain_import, 1)
+        for program in filter(shutil.which, ("trace_processor", "trace_processor_shell")):
+            query = self.folder / "count.sql"
+            query.write_text("SELECT count(*) FROM slice;\n")
+            (perfetto,) = self.measure([program, "-q", query, trace], rounds=min(3, self.rounds))
+            time_row(f"Perfetto's {program} loading it / import", perfetto, plain_import, None)
+            row(f"{program} memory / import memory", perfetto.peak_bytes / plain_import.peak_bytes, None, "")
         if shutil.which("duckdb"):
             sql = (
                 "CREATE TABLE events AS SELECT unnest(traceEvents, recursive := true)"
@@ -111,6 +130,17 @@ class Bench:
             (duckdb,) = self.measure(["duckdb", self.scratch, sql], rounds=1)
             time_row("DuckDB storing the events / import", duckdb, plain_import, None)
             row("DuckDB memory / import memory", duckdb.peak_bytes / plain_import.peak_bytes, None, "")
+
+    def ranks(self) -> None:
+        sizes = [max(4, round(ranks * self.scale)) for ranks in (100, 1000)]
+        sessions = [self.folder / f"job-{ranks}.db" for ranks in sizes]
+        for ranks, session in zip(sizes, sessions, strict=True):
+            folder = self.folder / f"job-{ranks}"
+            run([sys.executable, Path(__file__).with_name("make-job"), folder, "--ranks", str(ranks)])
+            session.unlink(missing_ok=True)
+            run(self.tsdb("import", "--summary", "--run", "job", folder, db=session))
+        small, large = self.measure(*(self.tsdb("report", "job", db=session) for session in sessions))
+        time_row(f"report RUN for {sizes[1]:,} ranks / for {sizes[0]:,}", large, small, 12)
 
     def other_formats(self) -> None:
         xml, lines = self.capture("xctrace", 300_000), self.capture("etw", 1_000_000)
@@ -187,7 +217,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["chrome", "other_formats", "perf", "databases", "shapes", "tenfold"]
+    parts = ["chrome", "ranks", "other_formats", "perf", "databases", "shapes", "tenfold"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with tsdb and the floor programs")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="tenfold needs 4 GB of disk")

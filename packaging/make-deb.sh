@@ -21,11 +21,11 @@ Priority: optional
 Installed-Size: $(du -sk package/usr | cut -f1)
 Depends: $libraries, libsqlite3-0 (>= 3.37)
 Recommends: sqlite3
-Suggests: llvm | binutils
+Suggests: llvm | binutils, python3-distributed
 Description: load profiler captures into SQLite, and tell what got slower
- Imports Chrome and PyTorch traces, xctrace exports, Metal stage-counter logs,
- ETW samples and Seastar stall logs as layers of one SQLite file, reports on
- them, and compares runs with significance tests.
+ Imports traces and profiles from PyTorch, Chrome, Nsight Systems, perf, pprof,
+ xctrace, ETW and others as layers of one SQLite file, reports on them, and
+ compares runs with significance tests.
 END
 chmod -R u=rwX,go=rX package
 dpkg-deb --root-owner-group --build package "tsdb_${version}_$architecture.deb"

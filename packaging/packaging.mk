@@ -11,16 +11,16 @@ SHARED_FILES := $(BUILD)/tsdb.1:man/man1/tsdb.1 \
 $(BUILD)/tsdb.1: $(BUILD)/tsdb scripts/make-manual.sh
 	scripts/make-manual.sh $(BUILD)/tsdb > $@
 
-install: $(BUILD)/tsdb $(BUILD)/tsdb.1
+install: all $(BUILD)/tsdb.1
 	install -d "$(TO)/bin"
-	install -m 755 $(BUILD)/tsdb "$(TO)/bin/tsdb"
+	install -m 755 $(BUILD)/tsdb $(BUILD)/tsdb-dask "$(TO)/bin"
 	@set -e; for pair in $(SHARED_FILES); do \
 		install -d "$$(dirname "$(TO)/share/$${pair#*:}")"; \
 		install -m 644 "$${pair%:*}" "$(TO)/share/$${pair#*:}"; \
 	done
 
 uninstall:
-	rm -f "$(TO)/bin/tsdb"
+	rm -f "$(TO)/bin/tsdb" "$(TO)/bin/tsdb-dask"
 	@for pair in $(SHARED_FILES); do rm -f "$(TO)/share/$${pair#*:}"; done
 	@rmdir "$(TO)/share/doc/tsdb/docs" "$(TO)/share/doc/tsdb" 2>/dev/null || true
 

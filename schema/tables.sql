@@ -215,30 +215,38 @@ CREATE TABLE code_totals (
 );
 CREATE INDEX code_totals_by_layer ON code_totals (layer_id, kind);
 
+CREATE TABLE texts (
+    -- One name, or list of shapes or types, that would otherwise stand in the next two tables many times.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    content TEXT NOT NULL -- The text.
+);
+CREATE INDEX texts_by_layer ON texts (layer_id);
+
 CREATE TABLE op_variants (
     -- The calls of one op with the same input shapes and types. The view op_rates adds their rates.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     name TEXT NOT NULL, -- The op.
-    input_shapes TEXT, -- JSON.
-    input_types TEXT, -- JSON.
+    shapes_id INTEGER REFERENCES texts, -- Their input shapes, as JSON.
+    types_id INTEGER REFERENCES texts, -- Their input types, as JSON.
     calls INTEGER NOT NULL, -- How many calls.
     self_cpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
     gpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
     flops INTEGER -- The floating-point operations of all those calls; NULL if unknown.
 );
-CREATE INDEX op_variants_by_op ON op_variants (layer_id, name, input_shapes);
+CREATE INDEX op_variants_by_layer ON op_variants (layer_id);
 
 CREATE TABLE call_groups (
     -- The calls behind one cost that are alike. Comparisons read them through the view call_costs.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     kind TEXT NOT NULL, -- As in call_costs.
-    name TEXT NOT NULL, -- As the capture has it.
+    name_id INTEGER NOT NULL REFERENCES texts, -- The name, as the capture has it.
     pid, -- The process that made the calls.
-    input_shapes TEXT, -- JSON: the op's, or for a launch its op's.
-    input_types TEXT, -- JSON, likewise.
-    caller TEXT, -- The op of a launch or a launch call.
+    shapes_id INTEGER REFERENCES texts, -- Input shapes, as JSON: the op's, or for a launch its op's.
+    types_id INTEGER REFERENCES texts, -- Input types, likewise.
+    caller_id INTEGER REFERENCES texts, -- The op of a launch or a launch call.
     direction TEXT, -- The copy that a call queued.
     nature TEXT, -- echo for a wait or another view of other costs; wrapper for a step or a span of over half the capture.
     calls INTEGER NOT NULL, -- How many calls.
@@ -619,7 +627,7 @@ CREATE INDEX stall_reports_by_layer ON stall_reports (layer_id);
 CREATE TABLE _views (
     -- The views that tsdb made, so that an upgrade replaces no others.
     name TEXT NOT NULL, -- The view's name.
-    definition TEXT -- Its SQL as made, which tells whether a user has rewritten it.
+    definition_hash INTEGER -- Of its SQL as made, which tells whether a user has rewritten it.
 );
 
 CREATE TABLE _session (

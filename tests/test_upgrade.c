@@ -118,11 +118,10 @@ TEST(what_users_added_is_kept_under_another_name_if_tsdb_needs_it) {
 /* As a build with other views would have left the session. */
 static void make_views_stale(const char *release) {
     import_events(OP("a", 1, 1));
-    rows(format(
-        "DROP VIEW op_shapes; CREATE VIEW op_shapes AS SELECT 'stale' AS op_name;"
-        "UPDATE _views SET definition = (SELECT sql FROM sqlite_master WHERE name = 'op_shapes') WHERE name = 'op_shapes';"
-        "UPDATE _session SET views_hash = 1, views_release = %Q",
-        release));
+    rows(format("DROP VIEW op_shapes; CREATE VIEW op_shapes AS SELECT 'stale' AS op_name;"
+                "UPDATE _views SET definition_hash = NULL WHERE name = 'op_shapes';"
+                "UPDATE _session SET views_hash = 1, views_release = %Q",
+                release));
 }
 
 TEST(views_change_without_a_new_format_version) {

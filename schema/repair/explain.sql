@@ -12,5 +12,6 @@ DELETE FROM attribution_totals WHERE layer_id = ?1;
 DELETE FROM collectives WHERE layer_id = ?1;
 DELETE FROM op_variants WHERE layer_id = ?1;
 DELETE FROM call_groups WHERE layer_id = ?1;
+DELETE FROM texts WHERE layer_id = ?1;
 DELETE FROM code_totals WHERE layer_id = ?1;
 UPDATE layers SET explanations = ?2 WHERE id = ?1;

@@ -21,7 +21,8 @@ enum {
     EVENT_ID,
     EVENT_SCOPE,
     EVENT_ARGUMENTS,
-    EVENT_LANE
+    EVENT_LANE,
+    EVENT_VALUES
 };
 
 /* Returns false to hear no more. */

@@ -1,5 +1,6 @@
 #include "base/interner.h"
 
+#define XXH_INLINE_ALL /* Keys are short, so the call would cost as much as the hash. */
 #include <xxhash.h>
 
 static uint32_t hash_of(Text key) {
@@ -10,7 +11,10 @@ static uint32_t hash_of(Text key) {
 static InternerSlot *find_slot(const Interner *interner, Text key, uint32_t hash) {
     for (size_t at = hash;; at++) {
         InternerSlot *slot = &interner->slots[at & (interner->slot_count - 1)];
-        if (!slot->number || (slot->hash == hash && text_equals(interner_key(interner, slot->number - 1), key)))
+        if (!slot->number)
+            return slot;
+        Text known = slot->hash == hash ? interner_key(interner, slot->number - 1) : NO_TEXT;
+        if (known.bytes && known.length == key.length && same_bytes(known.bytes, key.bytes, key.length))
             return slot;
     }
 }
@@ -46,14 +50,6 @@ Index intern(Interner *interner, Text key) {
 
 Index interner_find(const Interner *interner, Text key) {
     return interner->slot_count ? find_slot(interner, key, hash_of(key))->number - 1 : NO_INDEX;
-}
-
-Interner interner_copy_keys(const Interner *interner) {
-    Interner copy = {0};
-    buffer_add(&copy.keys, buffer_text(&interner->keys));
-    for (Index i = 0; i < interner->ends.count; i++)
-        PUSH(copy.ends, interner->ends.items[i]);
-    return copy;
 }
 
 void interner_free(Interner *interner) {

@@ -37,8 +37,6 @@ static inline Index interner_count(const Interner *interner) {
     return interner->ends.count;
 }
 
-/* A copy that serves interner_key alone. Free it like any other. */
-Interner interner_copy_keys(const Interner *interner);
 void interner_free(Interner *interner);
 
 #endif

@@ -45,6 +45,36 @@ static inline Text text_before(Text text, size_t end) {
     return (Text){text.bytes, end < text.length ? end : text.length};
 }
 
+/* Most texts are a few bytes long, and for those two words that may overlap are quicker than a call. */
+enum { SHORT_TEXT = 16 };
+
+static inline void copy_bytes(char *to, Text text) {
+    size_t length = text.length;
+    if (length > SHORT_TEXT) {
+        memcpy(to, text.bytes, length);
+    } else if (length >= 8) {
+        memcpy(to, text.bytes, 8);
+        memcpy(to + length - 8, text.bytes + length - 8, 8);
+    } else if (length >= 4) {
+        memcpy(to, text.bytes, 4);
+        memcpy(to + length - 4, text.bytes + length - 4, 4);
+    } else if (length) {
+        to[0] = text.bytes[0];
+        to[length / 2] = text.bytes[length / 2];
+        to[length - 1] = text.bytes[length - 1];
+    }
+}
+
+static inline bool same_bytes(const char *a, const char *b, size_t length) {
+    if (length > SHORT_TEXT)
+        return memcmp(a, b, length) == 0;
+    if (length >= 8)
+        return memcmp(a, b, 8) == 0 && memcmp(a + length - 8, b + length - 8, 8) == 0;
+    if (length >= 4)
+        return memcmp(a, b, 4) == 0 && memcmp(a + length - 4, b + length - 4, 4) == 0;
+    return !length || (a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1]);
+}
+
 static inline bool text_equals(Text a, Text b) {
     // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): only an empty text has no bytes.
     return a.length == b.length && (a.length == 0 || memcmp(a.bytes, b.bytes, a.length) == 0);

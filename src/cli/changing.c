@@ -6,6 +6,7 @@
 bool change_open_session(const Call *call, Session *session, Change change, Error *error) {
     Buffer outcome = {0};
     Sink sink = sink_for_standard_output();
+    session->is_for_summaries = call->summary;
     bool ok = session_begin(session, error) && change(call, session, &outcome, error);
     for (Text rest = buffer_text(&outcome); rest.length; buffer_add_byte(&sink.text, '\n'))
         add_printable(&sink.text, text_take_until(&rest, '\n'));

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/utf8.h"
+#include "derive/selection.h"
 #include "import/xctrace/toc.h"
 #include "output/readable.h"
 #include "output/sink.h"
@@ -122,6 +123,11 @@ static void add_result(Buffer *out, const Placement *placement, const Placed *pl
     buffer_free(&line);
 }
 
+static bool is_moment(const Layer *layer, const Label *label) {
+    (void)layer;
+    return label->role == ROLE_HANG || label->role == ROLE_HITCH;
+}
+
 /* All that will be said is written before the commit, so that nothing can fail between landing and saying so. */
 static bool store_and_tell(Storing *storing, Layer *layer, const Placement *placement, Error *error) {
     Placed placed = {0};
@@ -139,6 +145,9 @@ static bool store_and_tell(Storing *storing, Layer *layer, const Placement *plac
         add_notes(&notes, buffer_text(&placed.name), layer);
     if (storing->call->pid != NO_NUMBER && layer->target_pid == NO_NUMBER)
         buffer_printf(&notes, "--pid does not apply to the %s format, so every process was kept\n", layer->format);
+    if (placement->is_summary && !layer->samples.count && has_label(layer, is_moment))
+        buffer_add_string(&notes, "as a summary, its slow moments lack the samples of the recording's other exports;"
+                                  " to have them, import in full and then merge --summary\n");
     add_result(&sink.text, placement, &placed, layer, storing->call->tags.count);
     if (ok)
         intern(&storing->stored_ids, KEY(placed.id));
@@ -184,6 +193,7 @@ bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error
         .table_names = layer_text(layer, layer->tables),
     };
     bool is_open = storing->session.db || session_open(&storing->session, call->db, SESSION_CREATE, error);
+    storing->session.is_for_summaries = call->summary;
     bool ok = is_open && store_and_tell(storing, layer, &placement, error);
     if (!is_open)
         session_close(&storing->session);

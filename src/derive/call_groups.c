@@ -4,13 +4,11 @@
 #include "derive/derive.h"
 #include "derive/median.h"
 #include "derive/steps.h"
-#include "layer/arguments.h"
 
 typedef struct {
     Layer *layer;
-    Indexes steps;
+    Index *steps; /* By interval. */
     Interner keys;
-    StringId *types_of_set; /* Found when first needed, and NO_INDEX until then. */
 
     /* The calls of the kind in hand. Each stands for the interval or launch of the same index. */
     Index first_group, *group_of;
@@ -87,10 +85,9 @@ static void add_inputs(Grouping *grouping, Index op, CallKey *key) {
     Index set = layer->intervals.items[op].arguments.set;
     if (set == NO_INDEX)
         return;
-    if (grouping->types_of_set[set] == NO_INDEX)
-        grouping->types_of_set[set] = layer_string(layer, layer_shared_argument(layer, set, "Input type"));
+
     key->input_shapes = layer->argument_sets.items[set].input_shapes;
-    key->input_types = grouping->types_of_set[set];
+    key->input_types = layer->argument_sets.items[set].input_types;
 }
 
 static void group_launches(Grouping *grouping) {
@@ -138,7 +135,7 @@ static void group_intervals(Grouping *grouping) {
         key.is_echo = is_echo(layer, span, has_ops) || (copy && is_blocking_copy(layer, copy));
         lengths[i] = layer->nesting.items[i].self_ns;
         if (!layer->tracks.items[span->track].is_idle)
-            add_call(grouping, i, key, step_of(layer, &grouping->steps, i));
+            add_call(grouping, i, key, grouping->steps[i]);
     }
     free(copy_of);
     finish_kind(grouping, lengths, count);
@@ -155,7 +152,7 @@ static void group_scopes(Grouping *grouping, CostKind kind, StringId *names, int
         key.name = names[layer->intervals.items[i].label];
         if (kind == COST_OP_CPU || kind == COST_OP_GPU)
             add_inputs(grouping, i, &key);
-        add_call(grouping, i, key, step_of(layer, &grouping->steps, i));
+        add_call(grouping, i, key, grouping->steps[i]);
     }
     free(names);
     finish_kind(grouping, lengths, layer->intervals.count);
@@ -207,14 +204,12 @@ static void group_code(Grouping *grouping, CostKind kind, LabelTest counts, Labe
 }
 
 void derive_call_groups(Layer *layer) {
-    Grouping grouping = {
-        .layer = layer, .steps = list_steps(layer), .types_of_set = allocate_indexes(layer->argument_sets.count)};
+    Grouping grouping = {.layer = layer, .steps = find_all_steps(layer)};
     group_launches(&grouping);
     group_intervals(&grouping);
     if (has_label(layer, is_op_label))
         group_ops(&grouping);
     group_code(&grouping, COST_MODULE, is_module_label, class_name);
     group_code(&grouping, COST_FRAME, is_own_frame_label, own_name);
-    free(grouping.steps.items);
-    free(grouping.types_of_set);
+    free(grouping.steps);
 }

@@ -234,7 +234,7 @@ void derive_critical_path(Layer *layer) {
     Position position = find_ends(&walk);
     if (walk.now_ns <= walk.first_ns)
         return;
-    walk.between_ops = layer_string(layer, TEXT("(between ops)"));
+    walk.between_ops = layer_string(layer, TEXT(BETWEEN_OPS));
     walk.steps = list_steps(layer);
     dependencies_find(layer, &walk.dependencies);
     stretches_cut(layer, is_work, &walk.work);

@@ -2,13 +2,44 @@
 #ifndef TSDB_DERIVE_DERIVE_H
 #define TSDB_DERIVE_DERIVE_H
 
+#include "base/pool.h"
 #include "layer/layer.h"
 
-/* Completes the single events: after this, they do not change. */
-void derive_events(Layer *layer);
+/* Runs the four stages below, in this order. They are apart so that rows can be written meanwhile. */
+void derive_layer(Layer *layer, int threads);
 
-/* Derives all the rest, unless that has been done. */
-void derive_all_totals(Layer *layer);
+/* Orders and nests the intervals, which do not change after that. */
+void derive_intervals(Layer *layer);
+
+/* Orders the launches and ties them to intervals. They do not change after that either. */
+void derive_launches(Layer *layer);
+
+/* Does all that adds strings, since that may move the others. */
+void derive_names(Layer *layer);
+
+/* Adds the totals, and changes no event and no string. */
+void derive_sums(Layer *layer, int threads);
+
+/* A stage or a part, for a pool to run. */
+typedef struct {
+    Task task;
+    void (*derive)(Layer *layer);
+    Layer *layer;
+} DeriveTask;
+
+DeriveTask derive_task(void (*derive)(Layer *layer), Layer *layer);
+
+/* What a stored layer is loaded for. It has been through the first two stages, and these follow derive_names. */
+void derive_span_summaries(Layer *layer);
+void derive_explanations(Layer *layer);
+
+/* Raise it when what those two give changes, so that upgrades fill in older layers. */
+enum { EXPLANATIONS_EDITION = 1 };
+
+/* The critical path's name for time in no op. */
+#define BETWEEN_OPS "(between ops)"
+
+/* The parts of the stages follow. */
 
 /* Sorts the intervals by track and start, and gives each its parent, enclosing op, depth and self time. */
 void derive_nesting(Layer *layer);
@@ -25,27 +56,14 @@ void derive_forward_ops(Layer *layer);
 /* Takes that back for forward ops that a checkpoint runs again. */
 void drop_recomputation(Layer *layer);
 
-/* Sums up labels, ops, modules and op-kernel pairs. */
-void derive_totals(Layer *layer);
-
 /* Sums up samples, and gives stacks their metrics. */
 void derive_weights(Layer *layer);
-
-/* What the summary views of spans select from. A stored layer can be loaded for this. */
-void derive_span_summaries(Layer *layer);
-
-/* The parts of that. */
-void derive_coverage(Layer *layer);
-void derive_launch_totals(Layer *layer);
 void derive_collectives(Layer *layer);
 
-/* Derives all that explains a trace's time, from a layer that is attributed. A stored layer can be loaded for this. */
-void derive_explanations(Layer *layer);
-
-/* Raise it when that or derive_span_summaries changes, so that upgrades fill in older layers. */
-enum { EXPLANATIONS_EDITION = 1 };
-
-/* The parts of that. */
+/* Sums up labels, ops, modules and op-kernel pairs. */
+void derive_totals(Layer *layer);
+void derive_coverage(Layer *layer);
+void derive_launch_totals(Layer *layer);
 void derive_call_groups(Layer *layer);
 void derive_code_totals(Layer *layer);
 void derive_op_variants(Layer *layer);

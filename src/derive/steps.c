@@ -41,3 +41,20 @@ Index step_of(const Layer *layer, const Indexes *steps, Index interval) {
     Index step = latest_step(layer, steps, span->track, span->start_ns);
     return step != NO_INDEX && span->start_ns <= span_end(&layer->intervals.items[step]) ? step : NO_INDEX;
 }
+
+Index *find_all_steps(const Layer *layer) {
+    Indexes steps = list_steps(layer);
+    Index *found = allocate_indexes(layer->intervals.count), begun = 0;
+    for (Index i = 0; steps.count && i < layer->intervals.count; i++) {
+        const Span *span = &layer->intervals.items[i];
+        if (!i || span[-1].track != span->track || span[-1].start_ns > span->start_ns ||
+            (begun < steps.count && compare_to_moment(&steps.items[begun], span, layer) <= 0))
+            begun = COUNT_UP_TO(steps, span, compare_to_moment, layer);
+        const Span *step = begun ? &layer->intervals.items[steps.items[begun - 1]] : NULL;
+        if (step && span->start_ns <= span_end(step) &&
+            layer->tracks.items[step->track].pid == layer->tracks.items[span->track].pid)
+            found[i] = steps.items[begun - 1];
+    }
+    free(steps.items);
+    return found;
+}

@@ -13,4 +13,7 @@ Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t
 /* The step in which an interval starts, or NO_INDEX. `interval` may be NO_INDEX. */
 Index step_of(const Layer *layer, const Indexes *steps, Index interval);
 
+/* That for every interval, in one sweep. The caller frees them. */
+Index *find_all_steps(const Layer *layer);
+
 #endif

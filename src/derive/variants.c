@@ -19,9 +19,8 @@ typedef struct {
 static Signature sign(Variants *variants, const Span *span) {
     Layer *layer = variants->layer;
     Index set = span->arguments.set;
-    Text types = layer_shared_argument(layer, set, "Input type");
-    StringId key[] = {span_name(layer, span), set == NO_INDEX ? 0 : layer->argument_sets.items[set].input_shapes,
-                      layer_string(layer, types)};
+    ArgumentSet inputs = set == NO_INDEX ? (ArgumentSet){0} : layer->argument_sets.items[set];
+    StringId key[] = {span_name(layer, span), inputs.input_shapes, inputs.input_types};
     Index variant = intern(&variants->variant_keys, KEY(key));
     if (variant == layer->op_variants.count)
         PUSH(layer->op_variants, (OpVariant){.name = key[0], .input_shapes = key[1], .input_types = key[2]});

@@ -124,9 +124,8 @@ Layer *read_capture_as(const Format *const *candidates, const char *path, const 
     }
     if (options->communication)
         mark_communication(layer, options->communication);
-    derive_events(layer);
-    if (!options->leaves_totals)
-        derive_all_totals(layer);
+    if (!options->leaves_deriving)
+        derive_layer(layer, options->threads);
     return layer;
 }
 

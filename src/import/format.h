@@ -19,7 +19,7 @@ typedef struct {
     const char *executable, *communication;
     uint64_t address_threshold;
     int threads;
-    bool leaves_totals; /* For the writer to derive, on another thread, while it stores the events. */
+    bool leaves_deriving; /* To the writer, which does it on another thread while it stores the events. */
     ReadObserver observer;
 } ReadOptions;
 

@@ -130,6 +130,19 @@ void layer_argument_format(const Layer *layer, Index set, Buffer *out) {
     }
 }
 
+void add_filled_format(Buffer *out, Text format, Text values) {
+    while (format.length) {
+        buffer_add(out, text_take_until(&format, '%'));
+        if (text_take(&format, "d")) {
+            values = text_from(values, 1);
+            Text digits = text_take_digits(&values);
+            buffer_add(out, digits.length ? digits : TEXT("0"));
+        } else if (text_take(&format, "%")) {
+            buffer_add_byte(out, '%');
+        }
+    }
+}
+
 Index layer_argument_set_from_format(Layer *layer, Text format) {
     Buffer template = {0};
     while (format.length) {

@@ -115,7 +115,7 @@ Index layer_plain_label(Layer *layer, Index label);
 
 static inline LaunchShape launch_shape(const Layer *layer, const Launch *launch) {
     LaunchShape shape;
-    memcpy(&shape, interner_key(&layer->launch_shapes, launch->shape).bytes, sizeof shape);
+    memcpy(&shape, layer->launch_shapes.keys.bytes + launch->shape * sizeof shape, sizeof shape);
     return shape;
 }
 

@@ -36,6 +36,7 @@ typedef struct {
 
 typedef struct {
     StringId input_shapes, module_path;
+    StringId input_types; /* Derived. */
 } ArgumentSet;
 
 typedef struct {

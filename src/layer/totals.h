@@ -57,11 +57,13 @@ typedef struct {
 /* Lengths of time: how many, their sum and the longest. */
 typedef struct {
     int64_t count, total_ns, max_ns;
+    double rough_total_ns; /* For when the other has stopped at the largest integer. */
 } Lengths;
 
 static inline void count_length(Lengths *lengths, int64_t ns) {
     lengths->count++;
     add_to(&lengths->total_ns, ns);
+    lengths->rough_total_ns += (double)ns;
     lengths->max_ns = larger(lengths->max_ns, ns);
 }
 

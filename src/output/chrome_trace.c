@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "layer/arguments.h"
 
 /* Lanes take thread ids that no real thread has. */
 enum { MAX_LANES = 256, FIRST_LANE_TID = 1000000000 };
@@ -15,13 +16,23 @@ typedef struct {
     int lane_count;
 } Export;
 
+/* `opening` is a comma and a key. Those need no escaping, and there are millions. */
+static void add_member(Buffer *out, Text opening, Cell value) {
+    if (value.type == CELL_NULL)
+        return;
+    buffer_add(out, opening);
+    json_add_cell(out, value);
+}
+
+#define MEMBER(key) TEXT(",\"" key "\":")
+
 static Buffer *begin_event(Export *export, Text phase, Cell pid, Cell tid) {
     Buffer *out = &export->sink->text;
-    buffer_add_string(out, export->any_event ? ",\n{" : "\n{");
+    buffer_add(out, text_from(TEXT(",\n{\"ph\":"), !export->any_event));
     export->any_event = true;
-    json_add_member(out, "ph", cell_text(phase));
-    json_add_optional(out, "pid", pid);
-    json_add_optional(out, "tid", tid);
+    json_add_string(out, phase);
+    add_member(out, MEMBER("pid"), pid);
+    add_member(out, MEMBER("tid"), tid);
     return out;
 }
 
@@ -61,13 +72,13 @@ static Cell take_lane(Export *export, Query *event, Cell pid) {
 }
 
 /* Written from the integer, since a double would lose nanoseconds. */
-static void add_microseconds(Buffer *out, const char *key, int64_t ns) {
-    json_add_key(out, key);
+static void add_microseconds(Buffer *out, Text opening, int64_t ns) {
+    buffer_add(out, opening);
     buffer_add_string(out, ns < 0 ? "-" : "");
     ns = ns < 0 ? -ns : ns;
     buffer_add_integer(out, ns / 1000);
-    if (ns % 1000)
-        buffer_printf(out, ".%03d", (int)(ns % 1000));
+    char fraction[] = {'.', (char)('0' + ns / 100 % 10), (char)('0' + ns / 10 % 10), (char)('0' + ns % 10)};
+    buffer_add(out, (Text){fraction, ns % 1000 ? sizeof fraction : 0});
 }
 
 static Buffer *begin_timed_event(Export *export, Query *event, Text phase, int64_t time_ns) {
@@ -76,16 +87,15 @@ static Buffer *begin_timed_event(Export *export, Query *event, Text phase, int64
     pid = in_lane && pid.type == CELL_NULL ? cell_integer(0) : pid;
     Buffer *out =
         begin_event(export, phase, pid, in_lane ? take_lane(export, event, pid) : query_cell(event, EVENT_TID));
-    json_add_optional(out, "cat", query_cell(event, EVENT_CATEGORY));
-    json_add_member(out, "name", query_cell(event, EVENT_NAME));
-    add_microseconds(out, "ts", time_ns);
+    add_member(out, MEMBER("cat"), query_cell(event, EVENT_CATEGORY));
+    add_member(out, MEMBER("name"), query_cell(event, EVENT_NAME));
+    add_microseconds(out, MEMBER("ts"), time_ns);
     Text id = query_text(event, EVENT_ID);
     int64_t number;
     if (id.bytes)
-        json_add_member(out, "id",
-                        !text_is(phase, "C") && !text_starts(id, "0") && parse_integer(id, &number)
-                            ? cell_integer(number)
-                            : cell_text(id));
+        add_member(out, MEMBER("id"),
+                   !text_is(phase, "C") && !text_starts(id, "0") && parse_integer(id, &number) ? cell_integer(number)
+                                                                                               : cell_text(id));
     return out;
 }
 
@@ -95,11 +105,15 @@ static void add_event(Export *export, Query *event) {
     /* A launch that lost its times is written as the profiler wrote it. */
     Buffer *out = begin_timed_event(export, event, phase, start_ns == NO_NUMBER ? 0 : start_ns);
     if (text_is(phase, "X"))
-        add_microseconds(out, "dur", duration_ns);
-    json_add_optional(out, text_is(phase, "i") ? "s" : "bp", query_cell(event, EVENT_SCOPE));
+        add_microseconds(out, MEMBER("dur"), duration_ns);
+    add_member(out, text_is(phase, "i") ? MEMBER("s") : MEMBER("bp"), query_cell(event, EVENT_SCOPE));
     if (!text_is(arguments, "{}")) {
-        json_add_key(out, "args");
-        buffer_add(out, arguments);
+        Text values = query_text(event, EVENT_VALUES);
+        buffer_add(out, MEMBER("args"));
+        if (values.bytes)
+            add_filled_format(out, arguments, values);
+        else
+            buffer_add(out, arguments);
     }
     buffer_add_byte(out, '}');
     if (text_is(phase, "b"))

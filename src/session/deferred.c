@@ -16,6 +16,7 @@ static bool derive_tables(Session *session, int64_t layer_id, Buffer *json, Erro
     Writer w = {.session = session, .error = error, .layer = layer, .stored = &stored, .json = json};
     bool ok = load_spans(session, layer_id, layer, &stored, error);
     if (ok) {
+        derive_collectives(layer);
         derive_span_summaries(layer);
         buffer_add_byte(json, '{');
         write_summary_rows(&w);

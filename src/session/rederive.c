@@ -25,6 +25,7 @@ static bool rederive(Session *session, int64_t layer_id, bool with_totals, Error
               load_spans(session, layer_id, layer, &stored, error);
     if (ok) {
         drop_recomputation(layer);
+        derive_names(layer);
         derive_span_summaries(layer);
         derive_explanations(layer);
     }

@@ -13,9 +13,10 @@ typedef struct {
     int64_t layer_id;
     const StoredIds *stored; /* The ids of a layer that was loaded from the session; else NULL. */
     /* The id of the layer's first row in each table that others refer to. */
-    int64_t tracks, argument_sets, intervals, launches, ops, frames, stacks, metrics, app_events, stalls;
-    bool is_summary; /* Leaves out the single events that no kept view reads. */
-    Buffer *json;    /* If set, it gets the rows in place of the session: each table as a key, with an array. */
+    int64_t tracks, argument_sets, intervals, launches, ops, frames, stacks, metrics, app_events, stalls, texts;
+    Interner text_ids; /* The StringIds that go into the table texts. */
+    bool is_summary;   /* Leaves out the single events that no kept view reads. */
+    Buffer *json;      /* If set, it gets the rows in place of the session: each table as a key, with an array. */
     Index range_start;
     Buffer scratch; /* Empty at the start of each row. */
 } Writer;
@@ -26,7 +27,9 @@ typedef void (*MakeRow)(Writer *w, Index i, Row *row);
 bool write_table(Writer *w, const char *table, Index count, int64_t *first_id, MakeRow make);
 
 /* Each writes its part of the layer, in this order. */
-bool write_span_rows(Writer *w);
+bool write_track_and_point_rows(Writer *w);
+bool write_interval_rows(Writer *w);
+bool write_launch_rows(Writer *w);
 bool write_total_rows(Writer *w);
 bool write_summary_rows(Writer *w);
 bool write_explanation_rows(Writer *w);
@@ -65,6 +68,10 @@ static inline Cell interval_reference(const Writer *w, Index index) {
 static inline Cell launch_reference(const Writer *w, Index index) {
     return w->stored && index != NO_INDEX ? cell_integer(w->stored->launches.items[index])
                                           : reference(w->launches, index);
+}
+
+static inline Cell total_cell(Lengths lengths) {
+    return lengths.total_ns == INT64_MAX ? cell_real(lengths.rough_total_ns) : cell_integer(lengths.total_ns);
 }
 
 static inline Cell microseconds(int64_t ns) {

@@ -213,7 +213,7 @@ static void abandon(void *session) {
 /* Auto-vacuum makes a removal give its space back in the same transaction. The pragma takes effect when it is
  * prepared; running it would also commit an empty database, which nothing could tell from another program's. */
 static bool choose_layout(Session *session, Error *error) {
-    if (!session_run(session, "PRAGMA page_size = 8192", error))
+    if (!session_run(session, session->is_for_summaries ? "PRAGMA page_size = 1024" : "PRAGMA page_size = 8192", error))
         return false;
     Query pragma = query_start(session, "PRAGMA auto_vacuum = FULL", NO_CELLS);
     return query_finish(&pragma, error);

@@ -1,4 +1,6 @@
 /* The rows of a layer's tracks, and of the spans and points on them. */
+#include <assert.h>
+
 #include "layer/arguments.h"
 #include "session/rows.h"
 
@@ -119,16 +121,24 @@ static void flow_row(Writer *w, Index i, Row *row) {
     put(row, "binding", letter(&flow->scope));
 }
 
-bool write_span_rows(Writer *w) {
+bool write_track_and_point_rows(Writer *w) {
     const Layer *layer = w->layer;
-    Index intervals = w->is_summary && !has_lanes(layer) ? 0 : layer->intervals.count;
-    Index sets = w->is_summary && !intervals && !layer->instants.count ? 0 : layer->argument_sets.count;
+    Index sets = w->is_summary && !has_lanes(layer) && !layer->instants.count ? 0 : layer->argument_sets.count;
     return write_table(w, "tracks", layer->tracks.count, &w->tracks, track_row) &&
            write_table(w, "argument_sets", sets, &w->argument_sets, argument_set_row) &&
-           write_table(w, "intervals", intervals, &w->intervals, interval_row) &&
-           write_table(w, "interval_ranges", intervals, NULL, interval_range_row) &&
            write_table(w, "instants", layer->instants.count, NULL, instant_row) &&
-           (w->is_summary || (write_table(w, "launches", layer->launches.count, &w->launches, launch_row) &&
-                              write_table(w, "counters", layer->counters.count, NULL, counter_row) &&
-                              write_table(w, "flows", layer->flows.count, NULL, flow_row)));
+           write_table(w, "counters", w->is_summary ? 0 : layer->counters.count, NULL, counter_row) &&
+           write_table(w, "flows", w->is_summary ? 0 : layer->flows.count, NULL, flow_row);
+}
+
+bool write_interval_rows(Writer *w) {
+    const Layer *layer = w->layer;
+    assert(layer->nesting.count == layer->intervals.count);
+    Index intervals = w->is_summary && !has_lanes(layer) ? 0 : layer->intervals.count;
+    return write_table(w, "intervals", intervals, &w->intervals, interval_row) &&
+           write_table(w, "interval_ranges", intervals, NULL, interval_range_row);
+}
+
+bool write_launch_rows(Writer *w) {
+    return write_table(w, "launches", w->is_summary ? 0 : w->layer->launches.count, &w->launches, launch_row);
 }

@@ -7,7 +7,7 @@ static void track_total_row(Writer *w, Index i, Row *row) {
         return;
     put(row, "track_id", w->stored ? cell_integer(w->stored->tracks.items[i]) : reference(w->tracks, i));
     put(row, "spans", cell_integer(total->spans.count));
-    put(row, "sum_ns", cell_integer(total->spans.total_ns));
+    put(row, "sum_ns", total_cell(total->spans));
     put(row, "covered_ns", cell_integer(total->outermost.covered_ns));
 }
 
@@ -57,7 +57,7 @@ static void kernel_row(Writer *w, Index i, Row *row) {
     const KernelTotal *total = &w->layer->kernel_totals.items[i];
     put(row, "kind", cell_string(launch_kind_name(total->kind)));
     put(row, "launches", cell_integer(total->launches.count));
-    put(row, "total_ns", cell_integer(total->launches.total_ns));
+    put(row, "total_ns", total_cell(total->launches));
     put(row, "median_ns", cell_real(total->median_ns));
     put(row, "max_ns", cell_integer(total->launches.max_ns));
     put(row, "sized_launches", cell_integer(total->sized.count));

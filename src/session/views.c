@@ -6,6 +6,11 @@
 #include "session/query.h"
 #include "session/view_source.h"
 
+static int64_t hash_of_definition(Text sql) {
+    text_take(&sql, "CREATE ");
+    return (int64_t)(XXH3_64bits(sql.bytes, sql.length) >> 1);
+}
+
 static int64_t fingerprint(const ViewDefinitions *views) {
     uint64_t hash = 0;
     for (Index i = 0; i < views->count; i++)
@@ -26,12 +31,14 @@ bool views_are_current(Session *session, bool *are_current, Error *error) {
 
 /* One that a user has rewritten is theirs. */
 static bool find_own_views(Session *session, Interner *own, Error *error) {
-    Query view = query_start(session,
-                             "SELECT stored.name FROM sqlite_master stored JOIN _views own ON own.name = stored.name"
-                             " WHERE stored.type = 'view' AND stored.sql = coalesce(own.definition, stored.sql)",
-                             NO_CELLS);
+    Query view = query_start(
+        session,
+        "SELECT stored.name, stored.sql, own.definition_hash FROM sqlite_master stored JOIN _views own ON own.name = stored.name"
+        " WHERE stored.type = 'view'",
+        NO_CELLS);
     while (query_next(&view))
-        intern(own, query_text(&view, 0));
+        if (query_integer(&view, 2) == NO_NUMBER || query_integer(&view, 2) == hash_of_definition(query_text(&view, 1)))
+            intern(own, query_text(&view, 0));
     return query_finish(&view, error);
 }
 
@@ -52,10 +59,9 @@ bool views_create(Session *session, Error *error) {
     const ViewDefinitions *views = view_definitions();
     bool ok = clear_names(session, views, error);
     for (Index i = 0; ok && i < views->count; i++)
-        ok = session_runf(
-            session, error,
-            "CREATE %s; INSERT INTO _views (name, definition) SELECT name, sql FROM sqlite_master WHERE type = 'view' AND name = %Q",
-            views->items[i].sql, views->items[i].name);
+        ok = session_runf(session, error, "CREATE %s; INSERT INTO _views (name, definition_hash) VALUES (%Q, %lld)",
+                          views->items[i].sql, views->items[i].name,
+                          (long long)hash_of_definition(text_of(views->items[i].sql)));
     ok = ok && session_execute(session, "UPDATE _session SET views_hash = ?1, views_release = '" TSDB_VERSION "'",
                                CELLS(cell_integer(fingerprint(views))), error);
     return ok;

@@ -2,7 +2,6 @@
 
 #include <assert.h>
 
-#include "base/pool.h"
 #include "base/process.h"
 #include "derive/derive.h"
 #include "session/query.h"
@@ -32,39 +31,36 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     return ok;
 }
 
-typedef struct {
-    Task task;
-    Layer *layer;
-} Summing;
-
-static void sum_up(Task *task) {
-    derive_all_totals(((Summing *)task)->layer);
-}
-
-/* Deriving leaves the events as they are, but it adds strings, which can move the others. */
-static bool write_spans_while_summing(Writer *w, Layer *layer) {
-    Layer events = *layer;
-    events.strings = interner_copy_keys(&layer->strings);
-    Summing summing = {{.run = sum_up}, layer};
+static bool write_while_deriving(Writer *w, bool (*write)(Writer *w), DeriveTask deriving) {
     Pool *pool = pool_start(2);
-    pool_submit(pool, &summing.task);
-    w->layer = &events;
-    bool ok = write_span_rows(w);
-    w->layer = layer;
+    pool_submit(pool, &deriving.task);
+    bool ok = write(w);
     fatal_lend();
-    pool_wait(pool, &summing.task);
+    pool_wait(pool, &deriving.task);
     pool_stop(pool);
     fatal_reclaim();
-    interner_free(&events.strings);
     return ok;
 }
 
+static void sum_on_one_thread(Layer *layer) {
+    derive_sums(layer, 1);
+}
+
+static bool write_events(Writer *w, Layer *layer) {
+    if (layer->has_totals)
+        return write_track_and_point_rows(w) && write_interval_rows(w) && write_launch_rows(w);
+    if (!write_while_deriving(w, write_track_and_point_rows, derive_task(derive_intervals, layer)) ||
+        !write_while_deriving(w, write_interval_rows, derive_task(derive_launches, layer)))
+        return false;
+    derive_names(layer);
+    return write_while_deriving(w, write_launch_rows, derive_task(sum_on_one_thread, layer));
+}
+
 static bool insert_rows(Session *session, Layer *layer, int64_t layer_id, bool is_summary, Error *error) {
-    assert(layer->nesting.count == layer->intervals.count && !sqlite3_get_autocommit(session->db));
+    assert(!sqlite3_get_autocommit(session->db));
     Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id, .is_summary = is_summary};
-    bool ok = (layer->has_totals ? write_span_rows(&w) : write_spans_while_summing(&w, layer)) &&
-              write_total_rows(&w) && write_summary_rows(&w) && write_explanation_rows(&w) && write_stack_rows(&w) &&
-              write_log_rows(&w);
+    bool ok = write_events(&w, layer) && write_total_rows(&w) && write_summary_rows(&w) && write_explanation_rows(&w) &&
+              write_stack_rows(&w) && write_log_rows(&w);
     buffer_free(&w.scratch);
     return ok && (!is_summary || summarize_layer(session, layer_id, error));
 }

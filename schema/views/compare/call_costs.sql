@@ -4,9 +4,9 @@ CREATE VIEW call_costs (
     kind, -- As in costs; or module or frame, by own GPU time, or by own CPU time in a trace with no GPU.
     name, -- As in costs.
     pid, -- As in call_groups.
-    input_shapes, -- As in call_groups.
-    input_types, -- As in call_groups.
-    caller, -- As in call_groups.
+    input_shapes, -- JSON: the op's, or for a launch its op's.
+    input_types, -- JSON, likewise.
+    caller, -- The op of a launch or a launch call.
     direction, -- As in call_groups.
     nature, -- As in call_groups.
     calls, -- How many calls.
@@ -17,7 +17,8 @@ CREATE VIEW call_costs (
     step_typical_ns -- As typical_ns, inside profiler steps.
 ) AS
 SELECT l.name, l.id, g.kind,
-    {stable_name(g.name)},
-    g.pid, g.input_shapes, g.input_types, g.caller, g.direction, g.nature, g.calls, g.total_ns, g.calls * g.median_ns,
+    {stable_name(n.content)},
+    g.pid, {text_of(g.shapes_id)}, {text_of(g.types_id)}, {text_of(g.caller_id)},
+    g.direction, g.nature, g.calls, g.total_ns, g.calls * g.median_ns,
     g.step_calls, g.step_total_ns, g.step_calls * g.step_median_ns
-FROM layers l CROSS JOIN call_groups g ON g.layer_id = l.id;
+FROM layers l CROSS JOIN call_groups g ON g.layer_id = l.id CROSS JOIN texts n ON n.id = g.name_id;

@@ -10,6 +10,7 @@ CREATE VIEW op_rates (
     flops, -- The floating-point operations of all of them; NULL if unknown, or if an op inside them has the count.
     tflop_per_s -- flops over GPU time, or over self CPU time for an op that launched nothing, in 10^12 a second.
 ) AS
-SELECT l.name, l.id, v.name, v.input_shapes, v.input_types, v.calls, v.self_cpu_time_ns, v.gpu_time_ns, v.flops,
+SELECT l.name, l.id, v.name, {text_of(v.shapes_id)}, {text_of(v.types_id)},
+    v.calls, v.self_cpu_time_ns, v.gpu_time_ns, v.flops,
     v.flops / 1e3 / iif(v.gpu_time_ns > 0, v.gpu_time_ns, v.self_cpu_time_ns)
 FROM layers l CROSS JOIN op_variants v ON v.layer_id = l.id;

@@ -7,8 +7,11 @@ CREATE VIEW op_shapes (
     gpu_ns, -- Their lengths summed, in ns.
     calls -- How many calls of the op had those shapes. One call may make several launches.
 ) AS
-SELECT a.op_name, a.input_shapes, sum(a.launches), {sum(a.total_ns)},
-    (SELECT sum(v.calls) FROM op_variants v WHERE v.layer_id = :layer AND v.name = a.op_name AND v.input_shapes IS a.input_shapes)
-FROM attribution_totals a
-WHERE a.layer_id = :layer AND a.op_name IS NOT NULL
-GROUP BY a.op_name, a.input_shapes;
+SELECT op_name, input_shapes, sum(launches), {sum(total_ns)}, sum(calls)
+FROM (
+    SELECT op_name, input_shapes, launches, total_ns, NULL AS calls FROM attribution_totals WHERE layer_id = :layer
+    UNION ALL
+    SELECT op_name, input_shapes, 0, 0, calls FROM op_rates WHERE layer_id = :layer)
+WHERE op_name IS NOT NULL
+GROUP BY op_name, input_shapes
+HAVING sum(launches);

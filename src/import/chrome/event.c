@@ -88,7 +88,11 @@ static size_t first_slot(Text key) {
     return key.length * 37 + (size_t)(unsigned char)key.bytes[0] * 7 + (unsigned char)key.bytes[key.length - 1];
 }
 
-static void index_keys(void) {
+static Event empty_event;
+
+static void prepare_tables(void) {
+    for (int field = 0; field < NUMBER_FIELD_COUNT; field++)
+        empty_event.numbers[field] = NO_NUMBER;
     for (const KnownKey *key = known_keys; key < known_keys + COUNT_OF(known_keys); key++) {
         size_t slot = first_slot(text_of(key->name));
         while (key_slots[key->context][slot % KEY_SLOTS].key)
@@ -98,18 +102,19 @@ static void index_keys(void) {
     }
 }
 
-static const KnownKey *look_up(Context context, Text name) {
+static inline const KnownKey *look_up(Context context, Text name) {
     if (!name.length)
         return &unknown_key;
     for (size_t slot = first_slot(name); key_slots[context][slot % KEY_SLOTS].key; slot++) {
         const KnownKey *key = key_slots[context][slot % KEY_SLOTS].key;
-        if (text_equals(name, (Text){key->name, key_slots[context][slot % KEY_SLOTS].length}))
+        if (name.length == key_slots[context][slot % KEY_SLOTS].length &&
+            same_bytes(name.bytes, key->name, name.length))
             return key;
     }
     return &unknown_key;
 }
 
-void copy_token(Buffer *out, TokenKind kind, Text token, char separator) {
+static inline void add_token(Buffer *out, TokenKind kind, Text token, char separator) {
     if (kind == TOKEN_ESCAPED_STRING) {
         json_add_string(out, token);
         buffer_add_byte(out, separator);
@@ -117,39 +122,46 @@ void copy_token(Buffer *out, TokenKind kind, Text token, char separator) {
     }
     size_t quotes = kind == TOKEN_STRING;
     char *to = buffer_reserve(out, token.length + 3);
+    out->length += 2 * quotes + token.length + 1;
     to[0] = '"';
-    memcpy(to + quotes, token.bytes, token.length);
+    copy_bytes(to + quotes, token);
     to[quotes + token.length] = '"';
     to[2 * quotes + token.length] = separator;
-    out->length += 2 * quotes + token.length + 1;
+}
+
+void copy_token(Buffer *out, TokenKind kind, Text token, char separator) {
+    add_token(out, kind, token, separator);
 }
 
 void copy_close(Buffer *out, char bracket) {
-    out->length -= out->bytes[out->length - 1] == ',';
-    buffer_add_byte(out, bracket);
-    buffer_add_byte(out, ',');
+    char *end = buffer_reserve(out, 2), *to = end - (end[-1] == ',');
+    out->length = (size_t)(to + 2 - out->bytes);
+    to[0] = bracket;
+    to[1] = ',';
 }
 
 void event_start(EventBuilder *builder, int64_t offset) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, index_keys);
-    if (!builder->events->text.length)
+    if (!builder->events->text.length) {
+        pthread_once(&once, prepare_tables);
         buffer_add_byte(&builder->events->text, ' '); /* So that no field starts at 0. */
-    builder->event = (Event){.offset = offset};
-    for (int field = 0; field < NUMBER_FIELD_COUNT; field++)
-        builder->event.numbers[field] = NO_NUMBER;
+    }
+    builder->event = empty_event;
+    builder->event.offset = offset;
     builder->depth = 1;
     builder->member = builder->inner = &unknown_key;
     builder->in_arguments = builder->time_out_of_range = false;
 }
 
-static void store_text(EventBuilder *builder, int field, Text value) {
+static inline void store_text(EventBuilder *builder, int field, Text value) {
     Buffer *text = &builder->events->text;
     builder->event.texts[field] = (Slice){(uint32_t)text->length, (uint32_t)value.length};
-    buffer_add(text, value);
+    char *to = buffer_reserve(text, value.length);
+    text->length += value.length;
+    copy_bytes(to, value);
 }
 
-static void store_value(EventBuilder *builder, const KnownKey *key, TokenKind kind, Text value) {
+static inline void store_value(EventBuilder *builder, const KnownKey *key, TokenKind kind, Text value) {
     int64_t *numbers = builder->event.numbers;
     if (kind == TOKEN_NULL)
         return;
@@ -189,7 +201,7 @@ void event_key(EventBuilder *builder, TokenKind kind, Text key) {
         builder->inner = look_up(builder->in_arguments ? IN_ARGUMENTS : IN_ID2, key);
     if (!builder->in_arguments)
         return;
-    copy_token(&builder->template, kind, key, ':');
+    add_token(&builder->template, kind, key, ':');
     if (builder->depth == 2 && builder->inner->kind == KEY_SHAPES)
         builder->shapes = (Slice){(uint32_t)builder->template.length, 0};
 }
@@ -204,18 +216,18 @@ static void argument_value(EventBuilder *builder, TokenKind kind, Text value) {
     if (builder->depth > 2) {
         if (builder->depth == 3 && key->kind == KEY_TRIPLE && builder->element < 3)
             parse_scaled(value, 0, &builder->event.numbers[key->field + builder->element++]);
-        copy_token(&builder->template, kind, value, ',');
+        add_token(&builder->template, kind, value, ',');
         return;
     }
     store_value(builder, key, kind, value);
     if (kind == TOKEN_NUMBER && (key->varies || likely_varies(value)) && builder->holes < MAX_ARGUMENT_HOLES &&
         key->kind != KEY_SHAPES && key->kind != KEY_TEXT && fits_argument_hole(value)) {
         builder->holes++;
-        copy_token(&builder->values, kind, value, ',');
-        copy_token(&builder->template, kind, (Text){&(const char){ARGUMENT_HOLE}, 1}, ',');
+        add_token(&builder->values, kind, value, ',');
+        add_token(&builder->template, kind, (Text){&(const char){ARGUMENT_HOLE}, 1}, ',');
         return;
     }
-    copy_token(&builder->template, kind, value, ',');
+    add_token(&builder->template, kind, value, ',');
     if (kind != TOKEN_NULL)
         finish_argument(builder);
 }
@@ -231,7 +243,7 @@ void event_value(EventBuilder *builder, TokenKind kind, Text value) {
         argument_value(builder, kind, value);
     } else if (builder->depth == 1 && builder->member->kind == KEY_ARGUMENTS && kind != TOKEN_NULL) {
         wrap_arguments(builder);
-        copy_token(&builder->template, kind, value, ',');
+        add_token(&builder->template, kind, value, ',');
         copy_close(&builder->template, '}');
         finish_arguments(builder);
     } else if (builder->depth <= 2) {
