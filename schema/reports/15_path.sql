@@ -11,6 +11,18 @@ WHERE layer = :layer
 GROUP BY category, name
 ORDER BY duration_ns DESC, name, category;
 
+-- section: path_categories
+-- title: Critical path
+-- needs: path
+-- scope: layer step
+-- shown: page
+SELECT category, {sum(duration_ns)} AS duration_ns
+FROM critical_path
+WHERE layer = :layer
+    AND step = :step
+GROUP BY category
+ORDER BY duration_ns DESC;
+
 -- section: gpu_gaps
 -- title: Why the GPU stood idle, and what the CPU was in
 -- needs: launches

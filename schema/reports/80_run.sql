@@ -57,6 +57,51 @@ WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
 GROUP BY category, name
 ORDER BY duration_ns DESC, name, category;
 
+-- section: path_categories
+-- title: Critical path, mean per layer
+-- needs: path
+-- scope: run
+-- shown: page
+SELECT category, total(duration_ns) / (SELECT count(*) FROM layers WHERE run = :run) AS duration_ns
+FROM critical_path
+WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
+GROUP BY category
+ORDER BY duration_ns DESC;
+
+-- A cell is the mean over its steps and repeats, of the slowest of its ranks. There are about 20,000 at most.
+-- section: rank_steps
+-- title: Ranks by step
+-- needs: steps other_ranks
+-- scope: run
+-- shown: page
+WITH figures AS MATERIALIZED (
+    SELECT l.rank, own.step, avg(own.work_ns) AS work_ns, avg(own.step_ns) AS step_ns, avg(own.gpu_busy_ns) AS gpu_busy_ns
+    FROM (
+        SELECT layer_id, step, NULL AS work_ns, step_ns, gpu_busy_ns
+        FROM step_summary WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
+        UNION ALL
+        SELECT layer_id, step, total(duration_ns) FILTER (WHERE category <> 'communication'), NULL, NULL
+        FROM critical_path WHERE layer_id IN (SELECT id FROM layers WHERE run = :run) AND step IS NOT NULL
+        GROUP BY layer_id, step) own
+    CROSS JOIN layers l ON l.id = own.layer_id
+    WHERE l.rank IS NOT NULL
+    GROUP BY l.rank, own.step),
+sizes AS (SELECT count(DISTINCT rank) AS ranks, count(DISTINCT step) AS steps FROM figures),
+binned AS (
+    SELECT *, (dense_rank() OVER (ORDER BY rank) - 1) * min(ranks, 1024) / ranks AS rank_bin,
+        (dense_rank() OVER (ORDER BY step) - 1) * min(steps, 200, 20000 / min(ranks, 1024)) / steps AS step_bin
+    FROM sizes CROSS JOIN figures)
+SELECT min(min(rank)) OVER of_ranks AS rank, max(max(rank)) OVER of_ranks AS last_rank,
+    min(min(step)) OVER of_steps AS step, max(max(last_step)) OVER of_steps AS last_step,
+    round(max(work_ns)) AS work_ns, round(max(step_ns)) AS step_ns, round(max(gpu_busy_ns)) AS gpu_busy_ns
+FROM (
+    SELECT rank, rank_bin, step_bin, min(step) AS step, max(step) AS last_step,
+        avg(work_ns) AS work_ns, avg(step_ns) AS step_ns, avg(gpu_busy_ns) AS gpu_busy_ns
+    FROM binned GROUP BY rank, step_bin)
+GROUP BY rank_bin, step_bin
+WINDOW of_ranks AS (PARTITION BY rank_bin), of_steps AS (PARTITION BY step_bin)
+ORDER BY rank_bin, step_bin;
+
 -- section: costs
 -- title: Top costs of each kind, mean per layer
 -- scope: run

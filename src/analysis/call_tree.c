@@ -36,25 +36,38 @@ static Index child_of(CallTree *tree, Index parent, Text name) {
     return node;
 }
 
-void call_tree_add_stack(CallTree *tree, Text stack, int side, double weight) {
+static Index add_span(Adding *adding, Index parent, Text name, double weight) {
+    Index unstable = interner_find(&adding->unstable_names, name);
+    Index node = child_of(adding->tree, parent,
+                          unstable < adding->stable_of.count
+                              ? interner_key(&adding->stable_names, adding->stable_of.items[unstable])
+                              : name);
+    adding->tree->nodes.items[node].self[adding->side] += weight * adding->scale;
+    return node;
+}
+
+/* It is written root first, with semicolons. */
+static void add_stack(Adding *adding, Text stack, double weight) {
     Index node = NO_INDEX;
-    do
-        node = child_of(tree, node, text_take_until(&stack, ';'));
-    while (stack.length);
-    tree->nodes.items[node].self[side] += weight;
+    do {
+        Text name = text_take_until(&stack, ';');
+        node = add_span(adding, node, name, stack.length ? 0 : weight);
+    } while (stack.length);
+}
+
+void call_tree_add_stack(CallTree *tree, Text stack, double weight) {
+    add_stack(&(Adding){.tree = tree, .side = BASE, .scale = 1}, stack, weight);
 }
 
 static bool add_stacks(Adding *adding, Query stacks, Error *error) {
     while (query_next(&stacks))
-        call_tree_add_stack(adding->tree, query_text(&stacks, 0), adding->side, query_real(&stacks, 1) * adding->scale);
+        add_stack(adding, query_text(&stacks, 0), query_real(&stacks, 1));
     return query_finish(&stacks, error);
 }
 
-static bool load_stable_names(Adding *adding, Error *error) {
-    Query names =
-        query_start(adding->session,
-                    "SELECT DISTINCT name, stable_name FROM _stable_names WHERE layer_id = ?1 AND name <> stable_name",
-                    CELLS(adding->layer));
+static bool load_stable_names(Adding *adding, TreeKind kind, Error *error) {
+    Query names = query_file(adding->session, "schema/exports/stable_names.sql",
+                             CELLS(adding->layer, cell_integer(kind == TREE_STACKS)));
     while (query_next(&names))
         if (intern(&adding->unstable_names, query_text(&names, 0)) == adding->stable_of.count)
             PUSH(adding->stable_of, intern(&adding->stable_names, query_text(&names, 1)));
@@ -65,16 +78,6 @@ static Index node_of_interval(const Adding *adding, int64_t id) {
     bool is_known = id >= adding->first_interval && id - adding->first_interval < adding->interval_nodes.count;
     return is_known && adding->interval_nodes.items ? adding->interval_nodes.items[id - adding->first_interval]
                                                     : NO_INDEX;
-}
-
-static Index add_span(Adding *adding, Index parent, Text name, double weight) {
-    Index unstable = interner_find(&adding->unstable_names, name);
-    Index node = child_of(adding->tree, parent,
-                          unstable < adding->stable_of.count
-                              ? interner_key(&adding->stable_names, adding->stable_of.items[unstable])
-                              : name);
-    adding->tree->nodes.items[node].self[adding->side] += weight * adding->scale;
-    return node;
 }
 
 static void remember(Adding *adding, int64_t interval_id, Index node) {
@@ -131,34 +134,37 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
     return query_finish(&launches, error);
 }
 
+static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
+    const CallTree *tree = adding->tree;
+    Session *session = adding->session;
+    Cells parameters = PARAMETERS(adding, tree->work_only);
+    bool has_code = tree->with_modules || tree->with_frames;
+    if (kind == TREE_GPU)
+        return (has_code ? add_code_and_ops(adding, error)
+                         : add_intervals(adding, "s.parent_op_id, s.name, 0", error)) &&
+               add_launches(adding, has_code, error);
+    if (kind == TREE_CPU)
+        return add_intervals(
+            adding, "s.parent_id, s.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), s.self_ns, 0)", error);
+    Query stacks =
+        kind == TREE_ENCODERS ? query_start(session,
+                                            "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs"
+                                            " WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
+                                            parameters)
+        : tree->metric        ? query_weights(session, adding->layer.integer, tree->metric, tree->narrowing)
+        : tree->narrowing
+            ? query_file(session, "schema/exports/stacks.sql", parameters)
+            : query_start(session, "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1",
+                          parameters);
+    return add_stacks(adding, stacks, error);
+}
+
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
                    Error *error) {
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
     adding.within = tree->narrowing ? *tree->narrowing : NO_NARROWING;
-    if (kind == TREE_STACKS && tree->metric)
-        return add_stacks(&adding, query_weights(session, layer_id, tree->metric, tree->narrowing), error);
-    if (kind == TREE_STACKS && tree->narrowing)
-        return add_stacks(
-            &adding, query_file(session, "schema/exports/stacks.sql", PARAMETERS(&adding, tree->work_only)), error);
-    if (kind == TREE_STACKS || kind == TREE_ENCODERS) {
-        const char *sql =
-            kind == TREE_STACKS
-                ? "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1"
-                : "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')";
-        return add_stacks(&adding, query_start(session, sql, CELLS(adding.layer, cell_integer(tree->work_only))),
-                          error);
-    }
-
-    bool has_code = tree->with_modules || tree->with_frames;
-    bool ok =
-        load_stable_names(&adding, error) &&
-        (kind == TREE_GPU
-             ? (has_code ? add_code_and_ops(&adding, error)
-                         : add_intervals(&adding, "s.parent_op_id, s.name, 0", error)) &&
-                   add_launches(&adding, has_code, error)
-             : add_intervals(&adding,
-                             "s.parent_id, s.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), s.self_ns, 0)",
-                             error));
+    bool ok = ((kind == TREE_STACKS && !tree->is_for_comparing) || load_stable_names(&adding, kind, error)) &&
+              add_kind(&adding, kind, error);
     interner_free(&adding.unstable_names);
     interner_free(&adding.stable_names);
     free(adding.stable_of.items);

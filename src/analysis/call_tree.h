@@ -26,6 +26,7 @@ typedef struct {
     const Narrowing *narrowing; /* Or NULL. */
     Interner names, keys;
     bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */
+    bool is_for_comparing;          /* Stacks get the names that comparisons use. Spans always do. */
     bool with_modules, with_frames; /* Puts nn.Modules, and Python frames, above the ops of TREE_GPU. */
 } CallTree;
 
@@ -35,8 +36,8 @@ bool has_tree(const Contents *layer, TreeKind kind);
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
                    Error *error);
 
-/* Adds a stack written root first with semicolons. */
-void call_tree_add_stack(CallTree *tree, Text stack, int side, double weight);
+/* Adds a stack written root first with semicolons, to the base. */
+void call_tree_add_stack(CallTree *tree, Text stack, double weight);
 
 void call_tree_free(CallTree *tree);
 

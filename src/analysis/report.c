@@ -112,12 +112,13 @@ static void add_section(Builder *builder, const Statement *source, int64_t layer
                        .is_of_run = strcmp(builder->scope, "run") == 0,
                        .is_ranked = statement_header(source, "top").bytes};
     int64_t top = rows_wanted(source, options);
+    section.own_limit = text_contains(source->sql, ":top") ? top : NO_NUMBER;
     section.is_left_out = applies && options->is_brief && top == 0;
     if (applies && !section.is_left_out)
         add_select(&section.sql, source->sql, builder, top);
     section.layer = copy_text(buffer_text(section.is_of_run ? &builder->run : &builder->layer));
     PUSH(builder->report->sections, section);
-    PUSH(builder->limits, text_contains(source->sql, ":top") ? NO_NUMBER : top);
+    PUSH(builder->limits, section.own_limit == NO_NUMBER ? top : NO_NUMBER);
 }
 
 static void consider_section(Builder *builder, Index index) {

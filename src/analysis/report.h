@@ -27,6 +27,7 @@ typedef struct {
     Buffer sql; /* With its values filled in, ready for the sqlite3 shell. Empty if the layer lacks what it needs. */
     Table rows;
     bool has_more;
+    int64_t own_limit; /* The :top of SQL that does its own limiting, or NO_NUMBER. */
 } Section;
 
 /* Zero-initialise it. */

@@ -1,89 +1,213 @@
 #include "analysis/timeline.h"
 
-#include <stdlib.h>
-
+#include "analysis/contents.h"
+#include "base/sort.h"
+#include "derive/derive.h"
+#include "session/loader.h"
 #include "session/sql_source.h"
 
+typedef struct {
+    Timeline *timeline;
+    Layer *layer;
+    StoredIds ids;
+    Index *name_of_string; /* By the layer's StringId. */
+} Filling;
+
+static bool lane_is(const Timeline *timeline, Index lane, Index column, const char *text) {
+    return text_is(table_cell(&timeline->rows, lane, column).text, text);
+}
+
+static Lane *lane_of_track(Timeline *timeline, int64_t track_id, bool of_samples) {
+    for (Index i = 0; i < table_row_count(&timeline->rows); i++) {
+        Cell source = table_cell(&timeline->rows, i, LANE_SOURCE);
+        if (source.type == CELL_INTEGER && source.integer == track_id && !lane_is(timeline, i, LANE_KIND, "device") &&
+            lane_is(timeline, i, LANE_MEASURE, "samples") == of_samples)
+            return &timeline->lanes[i];
+    }
+    return NULL;
+}
+
+static void add_span(Filling *filling, Lane *lane, const Span *span) {
+    StringId name = span_name(filling->layer, span);
+    if (!lane || span->start_ns == NO_NUMBER)
+        return;
+    if (filling->name_of_string[name] == NO_INDEX)
+        filling->name_of_string[name] = intern(&filling->timeline->names, layer_text(filling->layer, name));
+    PUSH(lane->events, (LaneEvent){span->start_ns, span->duration_ns, filling->name_of_string[name], 0});
+}
+
+static void fill_tracks(Filling *filling) {
+    const Layer *layer = filling->layer;
+    Lane **lanes = allocate(layer->tracks.count, sizeof(Lane *));
+    for (Index i = 0; i < layer->tracks.count; i++)
+        lanes[i] = lane_of_track(filling->timeline, filling->ids.tracks.items[i], false);
+    for (Index i = 0; i < layer->intervals.count; i++)
+        add_span(filling, lanes[layer->intervals.items[i].track], &layer->intervals.items[i]);
+    for (Index i = 0; i < layer->launches.count; i++)
+        add_span(filling, lanes[layer->launches.items[i].span.track], &layer->launches.items[i].span);
+    free(lanes);
+}
+
+static void fill_device(Filling *filling, Lane *lane, Cell device) {
+    Layer *layer = filling->layer;
+    StringId id = device.type == CELL_INTEGER ? layer_number(layer, device.integer)
+                  : device.type == CELL_TEXT  ? layer_string(layer, device.text)
+                                              : 0;
+    for (Index i = 0; i < layer->launches.count; i++)
+        if (launch_shape(layer, &layer->launches.items[i]).device == id)
+            add_span(filling, lane, &layer->launches.items[i].span);
+}
+
+/* Its names start with their categories, which colour them. */
+static void fill_path(Filling *filling, Lane *lane) {
+    Layer *layer = filling->layer;
+    Buffer name = {0};
+    layer->wants_path_stretches = true;
+    derive_critical_path(layer);
+    for (Index i = layer->path_stretches.count; i-- > 0; name.length = 0) {
+        const PathStretch *stretch = &layer->path_stretches.items[i];
+        buffer_add_string(&name, path_category_names[stretch->category]);
+        buffer_add_string(&name, ": ");
+        buffer_add(&name, layer_text(layer, stretch->name));
+        LaneEvent event = {stretch->start_ns, time_between(stretch->start_ns, stretch->end_ns),
+                           intern(&filling->timeline->names, buffer_text(&name)), 0};
+        if (lane->events.count && LAST(lane->events).name == event.name)
+            add_to(&LAST(lane->events).length, event.length);
+        else
+            PUSH(lane->events, event);
+    }
+    buffer_free(&name);
+}
+
+static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
+    Filling filling = {.timeline = timeline, .layer = layer_new()};
+    bool ok = load_spans(session, layer_id, filling.layer, &filling.ids, error);
+    filling.name_of_string = allocate_indexes(interner_count(&filling.layer->strings) + 1);
+    if (ok)
+        fill_tracks(&filling);
+    for (Index i = 0; ok && i < table_row_count(&timeline->rows); i++)
+        if (lane_is(timeline, i, LANE_KIND, "device"))
+            fill_device(&filling, &timeline->lanes[i], table_cell(&timeline->rows, i, LANE_SOURCE));
+        else if (lane_is(timeline, i, LANE_KIND, "path"))
+            fill_path(&filling, &timeline->lanes[i]);
+    free(filling.name_of_string);
+    stored_ids_free(&filling.ids);
+    layer_free(filling.layer);
+    return ok;
+}
+
+static bool add_other_events(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
+    enum { TRACK, MEASURE, START, LENGTH, COUNT, NAME };
+    Query row = query_file(session, "schema/timeline/other_events.sql",
+                           CELLS(cell_integer(layer_id), cell_integer(timeline->in_ticks)));
+    while (query_next(&row)) {
+        bool is_sample = text_is(query_text(&row, MEASURE), "samples");
+        Lane *lane = lane_of_track(timeline, query_integer(&row, TRACK), is_sample);
+        if (lane && query_integer(&row, START) != NO_NUMBER)
+            PUSH(lane->events, (LaneEvent){query_integer(&row, START), query_integer(&row, LENGTH),
+                                           intern(&timeline->names, query_text(&row, NAME)),
+                                           is_sample ? (int32_t)smaller(query_integer(&row, COUNT), INT32_MAX) : 0});
+    }
+    return query_finish(&row, error);
+}
+
+static int by_start(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    const LaneEvent *a = first, *b = second;
+    return a->start != b->start ? ORDER(a->start, b->start) : ORDER(b->length, a->length);
+}
+
 static double position_of(const Timeline *timeline, int64_t time) {
-    double position =
-        (double)(time - timeline->start) * (double)TIMELINE_SLICES / (double)(timeline->end - timeline->start);
-    return fmin(fmax(position, 0), TIMELINE_SLICES);
+    return ((double)time_between(timeline->start, time)) * (double)TIMELINE_SLICES /
+           (double)time_between(timeline->start, timeline->end);
 }
 
-static void add_span(Timeline *timeline, Slice *slices, int64_t start, int64_t end, Text name) {
-    double from = position_of(timeline, start), to = position_of(timeline, end);
-    double slice_ns = (double)(timeline->end - timeline->start) / (double)TIMELINE_SLICES;
+static void slice_span(const Timeline *timeline, Lane *lane, int64_t start, int64_t end, Index name) {
+    double from = position_of(timeline, start), to = fmin(position_of(timeline, end), TIMELINE_SLICES);
+    double slice_length = (double)time_between(timeline->start, timeline->end) / (double)TIMELINE_SLICES;
     for (int i = (int)from; i < to; i++) {
-        double amount = (fmin(to, i + 1) - fmax(from, i)) * slice_ns;
-        slices[i].amount += amount;
-        if (amount > slices[i].name_amount)
-            slices[i] = (Slice){slices[i].amount, intern(&timeline->names, name), amount};
+        Slice *slice = &lane->slices[i];
+        double amount = (fmin(to, i + 1) - fmax(from, i)) * slice_length;
+        slice->amount += amount;
+        if (amount > slice->name_amount)
+            *slice = (Slice){slice->amount, name, amount};
     }
-}
-
-static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Index track, Error *error) {
-    Query spans = query_file(session, "schema/timeline/spans.sql",
-                             CELLS(cell_integer(layer_id), table_cell(&timeline->tracks, track, 0)));
-    for (int64_t reach = INT64_MIN; query_next(&spans);) {
-        int64_t start = query_integer(&spans, 0), uncovered = cover(&reach, start, start + query_integer(&spans, 1));
-        add_span(timeline, timeline->slices + (size_t)track * TIMELINE_SLICES, reach - uncovered, reach,
-                 query_text(&spans, 2));
-    }
-    return query_finish(&spans, error);
 }
 
 /* A running vote names a slice after the symbol that has most of its samples, if one has more than half. */
-static void add_sample(Timeline *timeline, Slice *slice, double count, Text symbol) {
-    Index name = intern(&timeline->names, symbol);
-    slice->amount += count;
-    slice->name_amount += name == slice->name ? count : -count;
+static void slice_sample(const Timeline *timeline, Lane *lane, const LaneEvent *sample) {
+    Slice *slice = &lane->slices[(size_t)fmin(position_of(timeline, sample->start), TIMELINE_SLICES - 1)];
+    slice->amount += sample->count;
+    slice->name_amount += sample->name == slice->name ? sample->count : -(double)sample->count;
     if (slice->name_amount < 0)
-        *slice = (Slice){slice->amount, name, -slice->name_amount};
+        *slice = (Slice){slice->amount, sample->name, -slice->name_amount};
 }
 
-static bool add_samples(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
-    Query samples = query_file(session, "schema/timeline/samples.sql",
-                               CELLS(cell_integer(layer_id), cell_integer(timeline->in_ticks)));
-    while (query_next(&samples)) {
-        Index track = 0, tracks = table_row_count(&timeline->tracks);
-        while (track < tracks && table_cell(&timeline->tracks, track, 0).integer != query_integer(&samples, 0))
-            track++;
-        if (track == tracks || query_integer(&samples, 1) == NO_NUMBER)
-            continue;
-        size_t slice = (size_t)fmin(position_of(timeline, query_integer(&samples, 1)), TIMELINE_SLICES - 1);
-        add_sample(timeline, &timeline->slices[(size_t)track * TIMELINE_SLICES + slice], query_real(&samples, 2),
-                   query_text(&samples, 3));
+static void slice_lane(const Timeline *timeline, Lane *lane) {
+    for (int i = 0; i < TIMELINE_SLICES; i++)
+        lane->slices[i].name = NO_INDEX;
+    int64_t reach = INT64_MIN;
+    for (Index i = 0; i < lane->events.count; i++) {
+        const LaneEvent *event = &lane->events.items[i];
+        int64_t uncovered = cover(&reach, event->start, event->start + event->length);
+        if (event->count)
+            slice_sample(timeline, lane, event);
+        else if (uncovered)
+            slice_span(timeline, lane, reach - uncovered, reach, event->name);
     }
-    return query_finish(&samples, error);
 }
 
-static bool find_range(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
-    Query range = query_file(session, "schema/timeline/range.sql", CELLS(cell_integer(layer_id)));
-    query_next(&range);
-    timeline->start = query_integer(&range, 0);
-    timeline->end = query_integer(&range, 1);
-    timeline->in_ticks = query_integer(&range, 2) == 1;
-    return query_finish(&range, error);
+/* The lanes decide the range: a span that is no work can be several times longer than all the rest. */
+static void finish_lanes(Timeline *timeline) {
+    timeline->start = INT64_MAX;
+    timeline->end = INT64_MIN;
+    for (Lane *lane = timeline->lanes; lane < timeline->lanes + table_row_count(&timeline->rows); lane++) {
+        SORT(lane->events, by_start, NULL);
+        for (Index i = 0; i < lane->events.count; i++) {
+            timeline->start = smaller(timeline->start, lane->events.items[i].start);
+            timeline->end = larger(timeline->end, lane->events.items[i].start + lane->events.items[i].length);
+        }
+    }
+    for (Index i = 0; i < lane_count(timeline); i++)
+        slice_lane(timeline, &timeline->lanes[i]);
+}
+
+static bool find_clock(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
+    Query clock = query_file(session, "schema/timeline/clock.sql", CELLS(cell_integer(layer_id)));
+    query_next(&clock);
+    timeline->origin = query_integer(&clock, 0);
+    timeline->in_ticks = query_integer(&clock, 1) == 1;
+    timeline->slowest_step = query_integer(&clock, 2);
+    return query_finish(&clock, error);
+}
+
+static bool load_rows(Session *session, const char *path, Cells parameters, Index limit, Table *rows, Error *error) {
+    Query query = query_file(session, path, parameters);
+    query_fill(&query, rows, limit);
+    return query_finish(&query, error);
 }
 
 bool timeline_build(Session *session, int64_t layer_id, int64_t pid, Timeline *timeline, Error *error) {
-    *timeline = (Timeline){.slices = allocate((size_t)TIMELINE_TRACKS * TIMELINE_SLICES, sizeof(Slice))};
-    for (int i = 0; i < TIMELINE_TRACKS * TIMELINE_SLICES; i++)
-        timeline->slices[i].name = NO_INDEX;
-    if (!find_range(timeline, session, layer_id, error))
+    *timeline = (Timeline){.lanes = allocate(TIMELINE_LANES, sizeof(Lane))};
+    Cells parameters = CELLS(cell_integer(layer_id), cell_integer(pid));
+    bool is_summary;
+    if (!layer_has(session, layer_id, "summary", &is_summary, error) || !find_clock(timeline, session, layer_id, error))
         return false;
-    if (timeline->start == NO_NUMBER || timeline->end <= timeline->start)
+    if (is_summary || timeline->origin == NO_NUMBER)
         return true;
-    Query tracks = query_file(session, "schema/timeline/tracks.sql", CELLS(cell_integer(layer_id), cell_integer(pid)));
-    query_fill(&tracks, &timeline->tracks, TIMELINE_TRACKS);
-    bool ok = query_finish(&tracks, error);
-    for (Index track = 0; ok && track < table_row_count(&timeline->tracks); track++)
-        ok = add_spans(timeline, session, layer_id, track, error);
-    return ok && add_samples(timeline, session, layer_id, error);
+    bool ok = load_rows(session, "schema/timeline/lanes.sql", parameters, TIMELINE_LANES, &timeline->rows, error) &&
+              load_rows(session, "schema/timeline/moments.sql", parameters, timeline->in_ticks ? 0 : NO_INDEX,
+                        &timeline->moments, error) &&
+              add_spans(timeline, session, layer_id, error) && add_other_events(timeline, session, layer_id, error);
+    finish_lanes(timeline);
+    return ok;
 }
 
 void timeline_free(Timeline *timeline) {
-    table_free(&timeline->tracks);
+    for (Index i = 0; timeline->lanes && i < TIMELINE_LANES; i++)
+        free(timeline->lanes[i].events.items);
+    free(timeline->lanes);
+    table_free(&timeline->rows);
+    table_free(&timeline->moments);
     interner_free(&timeline->names);
-    free(timeline->slices);
 }

@@ -1,28 +1,50 @@
-/* A layer's busiest tracks, each cut into equal slices of time, so that its size does not depend on the capture's. */
+/* A layer's lanes over time. Each is also summed into equal slices, whose size does not depend on the capture's. */
 #ifndef TSDB_ANALYSIS_TIMELINE_H
 #define TSDB_ANALYSIS_TIMELINE_H
 
 #include "base/table.h"
 #include "session/session.h"
 
-enum { TIMELINE_SLICES = 600, TIMELINE_TRACKS = 32 };
+enum { TIMELINE_SLICES = 600, TIMELINE_LANES = 40 };
+
+/* The columns of schema/timeline/lanes.sql, and of moments.sql. */
+enum { LANE_SOURCE, LANE_KIND, LANE_LABEL, LANE_MEASURE };
+enum { MOMENT_START, MOMENT_LENGTH, MOMENT_LABEL };
 
 typedef struct {
-    double amount; /* Covered ns, or samples. */
-    Index name;    /* Of what took most of it, in Timeline.names; NO_INDEX if nothing did. */
+    int64_t start, length;
+    Index name;    /* In Timeline.names. */
+    int32_t count; /* How many samples it stands for; 0 for a span. */
+} LaneEvent;
+
+typedef struct {
+    double amount; /* Covered time, or samples. */
+    Index name;    /* Of what took most of it; NO_INDEX if nothing did. */
     double name_amount;
 } Slice;
 
 typedef struct {
-    Table tracks;  /* id, kind, label, unit, total and of_tracks, the most active first. */
-    Slice *slices; /* TIMELINE_SLICES for each track. */
+    VECTOR(LaneEvent) events; /* By start, the longest first. */
+    Slice slices[TIMELINE_SLICES];
+} Lane;
+
+typedef struct {
+    Table rows; /* One for each lane. */
+    Lane *lanes;
+    Table moments;
     Interner names;
-    int64_t start, end; /* In ns, or in clock ticks of unknown length. */
+    /* In ns, or in clock ticks of unknown length. The lanes reach from `start` to `end`. */
+    int64_t origin, start, end, slowest_step;
     bool in_ticks;
 } Timeline;
 
-/* A layer with no times gives no tracks. `pid` may be NO_NUMBER. Free the timeline even when this fails. */
+/* A layer with no times, or a summary, gives no lanes. `pid` may be NO_NUMBER. Free the timeline even when this fails.
+ */
 bool timeline_build(Session *session, int64_t layer_id, int64_t pid, Timeline *timeline, Error *error);
 void timeline_free(Timeline *timeline);
+
+static inline Index lane_count(const Timeline *timeline) {
+    return timeline->end > timeline->start ? table_row_count(&timeline->rows) : 0;
+}
 
 #endif

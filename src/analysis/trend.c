@@ -180,3 +180,37 @@ void trend_free(Trend *trend) {
     comparison_free(&trend->all);
     measurements_free(&trend->measurements);
 }
+
+Index choose_series(const Comparison *history, const Measurements *measurements, Index keys[MOST_SERIES]) {
+    double sizes[MOST_SERIES];
+    Index count = 0;
+    for (Index key = 0; key < history->changes.count; key++) {
+        bool is_headline = history->changes.items[key].kind == KIND_HEADLINE;
+        if (!is_headline && !history->options.kind)
+            continue;
+        double size =
+            is_headline ? (double)INFINITY : fmax(0, values_of(measurements, TOTAL, key)[measurements->repeats - 1]);
+        Index at = count;
+        count += count < MOST_SERIES;
+        for (; at > 0 && sizes[at - 1] < size; at--)
+            if (at < MOST_SERIES) {
+                sizes[at] = sizes[at - 1];
+                keys[at] = keys[at - 1];
+            }
+        if (at < MOST_SERIES) {
+            sizes[at] = size;
+            keys[at] = key;
+        }
+    }
+    return count;
+}
+
+bool measure_repeats(Session *session, const Trend *trend, Comparison *history, Measurements *measurements,
+                     Error *error) {
+    history->options = trend->all.options;
+    history->options.kind = history->options.kind ? history->options.kind : "headline";
+    history->sides[BASE].name = trend->all.sides[BASE].name;
+    for (Index i = 0; i < trend->runs.count; i++)
+        side_add(&history->sides[BASE], &trend->runs.items[i], false);
+    return measure_sides(session, history, measurements, error);
+}

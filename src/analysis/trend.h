@@ -22,6 +22,15 @@ bool find_trend(Session *session, const char *const *runs, Index count, const Co
                 Error *error);
 void trend_free(Trend *trend);
 
+/* The keys of what is worth drawing: the headlines, or under --kind the costliest names of the last run. Returns how
+ * many there are. */
+enum { MOST_SERIES = 12 };
+Index choose_series(const Comparison *history, const Measurements *measurements, Index keys[MOST_SERIES]);
+
+/* Measures those again, with every repeat of every run as a repeat of the base. Free both even when this fails. */
+bool measure_repeats(Session *session, const Trend *trend, Comparison *history, Measurements *measurements,
+                     Error *error);
+
 /* Whether a change is part of what happened at its shift. */
 bool is_part_of_shift(const Comparison *comparison, const Change *change);
 

@@ -2,6 +2,7 @@
 #include "cli/cli.h"
 #include "cli/comparing.h"
 #include "cli/printing.h"
+#include "output/html/pages.h"
 #include "output/trend_text.h"
 #include "session/catalog.h"
 
@@ -34,8 +35,11 @@ static bool print_history(Printing *printing, Error *error) {
     Trend trend = {0};
     CompareOptions options = comparing_options(call);
     ok = ok && find_trend(&printing->session, (const char *const *)names.items, names.count, &options, &trend, error);
-    if (ok) {
+    if (ok && printing->style == STYLE_HTML)
+        ok = print_trend_page(&printing->sink, &printing->session, &trend, error);
+    else if (ok)
         print_trend(&printing->sink, printing->style, &trend);
+    if (ok) {
         sink_write_out(&printing->sink);
         say_results(call, &trend);
     }
@@ -63,5 +67,5 @@ const Command trend_command = {
     .max_operands = NO_INDEX,
     .operand_kind = OPERANDS_LAYERS_OR_RUNS,
     .run = run_trend,
-    .options = {COMPARING_OPTIONS, FORMAT_OPTION(TEXT_FORMATS), OUTPUT_OPTION},
+    .options = {COMPARING_OPTIONS, FORMAT_OPTION(TEXT_FORMATS "|html"), OUTPUT_OPTION},
 };

@@ -8,35 +8,44 @@ typedef struct {
     Index track;
 } Extent;
 
-static int by_track_and_start(const void *first, const void *second, const void *unused) {
-    (void)unused;
-    const Extent *a = first, *b = second;
-    return a->track != b->track ? ORDER(a->track, b->track) : ORDER(a->start_ns, b->start_ns);
+static Index count_spans(const Layer *layer) {
+    return layer->intervals.count + layer->launches.count + (layer->tracks.count ? layer->stages.count : 0);
+}
+
+/* The intervals come first, then the launches, and then the stages, which lie on their layer's one track. */
+static Extent extent_at(const Layer *layer, Index i) {
+    Index spans = layer->intervals.count + layer->launches.count;
+    if (i >= spans)
+        return (Extent){layer->stages.items[i - spans].start_ns, layer->stages.items[i - spans].duration_ns, 0};
+    const Span *span = i < layer->intervals.count ? &layer->intervals.items[i]
+                                                  : &layer->launches.items[i - layer->intervals.count].span;
+    return (Extent){span->start_ns, span->duration_ns, span->track};
+}
+
+static bool is_outermost(const Layer *layer, Index i) {
+    return i >= layer->intervals.count || layer->nesting.items[i].parent == NO_INDEX;
+}
+
+static int spans_by_track_and_start(const void *a, const void *b, const void *layer) {
+    Extent first = extent_at(layer, *(const Index *)a), second = extent_at(layer, *(const Index *)b);
+    return first.track != second.track ? ORDER(first.track, second.track) : ORDER(first.start_ns, second.start_ns);
 }
 
 static void sum_tracks(Layer *layer) {
-    VECTOR(Extent) outermost = {0};
-    Index spans = layer->intervals.count + layer->launches.count;
+    VECTOR(Index) outermost = {0};
     for (Index i = 0; i < layer->tracks.count; i++)
         PUSH(layer->track_totals, (TrackTotal){0});
-    for (Index i = 0; i < spans + (layer->tracks.count ? layer->stages.count : 0); i++) {
-        const Span *span = i < layer->intervals.count ? &layer->intervals.items[i]
-                           : i < spans                ? &layer->launches.items[i - layer->intervals.count].span
-                                                      : NULL;
-        /* Stages lie on their layer's one track. */
-        Extent extent =
-            span ? (Extent){span->start_ns, span->duration_ns, span->track}
-                 : (Extent){layer->stages.items[i - spans].start_ns, layer->stages.items[i - spans].duration_ns, 0};
+    for (Index i = 0; i < count_spans(layer); i++) {
+        Extent extent = extent_at(layer, i);
         count_length(&layer->track_totals.items[extent.track].spans, extent.duration_ns);
-        if (i >= layer->intervals.count || layer->nesting.items[i].parent == NO_INDEX)
-            PUSH(outermost, extent);
+        if (is_outermost(layer, i))
+            PUSH(outermost, i);
     }
-    Index *order = SORTED_ORDER(outermost, by_track_and_start, NULL);
+    SORT(outermost, spans_by_track_and_start, layer);
     for (Index i = 0; i < outermost.count; i++) {
-        const Extent *extent = &outermost.items[order[i]];
-        cover_span(&layer->track_totals.items[extent->track].outermost, extent->start_ns, extent->duration_ns);
+        Extent extent = extent_at(layer, outermost.items[i]);
+        cover_span(&layer->track_totals.items[extent.track].outermost, extent.start_ns, extent.duration_ns);
     }
-    free(order);
     free(outermost.items);
 }
 

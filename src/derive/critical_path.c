@@ -50,6 +50,8 @@ static void charge(Walk *walk, int64_t time_ns, Index step, PathCategory categor
     if (index == layer->path.count)
         PUSH(layer->path, (PathTotal){step, category, name, 0});
     add_to(&layer->path.items[index].duration_ns, time_between(time_ns, walk->now_ns));
+    if (layer->wants_path_stretches)
+        PUSH(layer->path_stretches, (PathStretch){time_ns, walk->now_ns, category, name});
     walk->now_ns = time_ns;
 }
 

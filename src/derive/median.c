@@ -2,7 +2,7 @@
 
 #include "base/number.h"
 
-static int64_t select_nth(int64_t *values, int64_t count, int64_t nth) {
+int64_t select_nth(int64_t *values, int64_t count, int64_t nth) {
     uint64_t state = 1;
     for (int64_t low = 0, high = count - 1; low < high;) {
         state = state * 6364136223846793005U + 1442695040888963407U;

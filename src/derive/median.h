@@ -9,6 +9,9 @@ typedef struct {
     int64_t lower, upper;
 } Middle;
 
+/* The value that would be at place `nth`, from 0, if they were sorted. Reorders them. */
+int64_t select_nth(int64_t *values, int64_t count, int64_t nth);
+
 /* Reorders the values. There must be some, and none may be negative. */
 Middle find_middle(int64_t *values, int64_t count);
 

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 
 const char *const track_kind_names[TRACK_KIND_COUNT] = {"thread", "gpu", "async", "other"};
+const char *const path_category_names[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
 const char *const method_names[METHOD_COUNT] = {"correlation", "outside_op", "no_launch_call", "external_id", "time",
                                                 "named",       "flow"};
 
@@ -45,6 +46,7 @@ void layer_free(Layer *layer) {
                       layer->op_variants.items,
                       layer->call_groups.items,
                       layer->path.items,
+                      layer->path_stretches.items,
                       layer->gaps.items,
                       layer->gap_totals.items,
                       layer->waits.items,

@@ -43,6 +43,8 @@ typedef struct {
 
     VECTOR(CallGroup) call_groups;
     VECTOR(PathTotal) path;
+    bool wants_path_stretches;          /* They are too many to store, so they are found only for a timeline. */
+    VECTOR(PathStretch) path_stretches; /* The latest first. */
     VECTOR(Gap) gaps;
     VECTOR(GapTotal) gap_totals;
     VECTOR(WaitTotal) waits;

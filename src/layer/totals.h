@@ -46,6 +46,15 @@ typedef struct {
 
 typedef enum { PATH_COMPUTE, PATH_COMMUNICATION, PATH_MEMORY, PATH_LAUNCH_GAP, PATH_HOST, PATH_INPUT } PathCategory;
 
+extern const char *const path_category_names[];
+
+/* One stretch of the critical path. */
+typedef struct {
+    int64_t start_ns, end_ns;
+    PathCategory category;
+    StringId name;
+} PathStretch;
+
 /* The time on the critical path of one step, category and name. */
 typedef struct {
     Index step;

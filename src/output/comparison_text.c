@@ -1,11 +1,12 @@
 #include "output/comparison_text.h"
 
+#include "analysis/waterfall.h"
 #include "base/utf8.h"
 #include "output/findings.h"
 #include "output/readable.h"
 
 /* An unclear change this large is shown too: more repeats might settle it. */
-enum { ROWS_FOR_PEOPLE = 5, SUSPECT_PERCENT = 20 };
+enum { ROWS_FOR_PEOPLE = 5, MOST_STEPS_IN_MARKDOWN = 20, SUSPECT_PERCENT = 20 };
 
 /* A comment on GitHub holds 65,536 characters. The rest is for the sentences. */
 enum { MARKDOWN_TABLE_BYTES = 48000, LONGEST_CELL_BYTES = 400, BYTES_AROUND_A_ROW = 200 };
@@ -163,27 +164,18 @@ static void start_table(Listing *listing, const char *columns) {
 
 static void print_path(Listing *listing) {
     const Comparison *comparison = listing->comparison;
-    double all[SIDE_COUNT] = {0}, rest[SIDE_COUNT] = {0};
-    Index left_out = 0;
+    Waterfall path =
+        waterfall_of(comparison, KIND_PATH,
+                     listing->style == STYLE_MARKDOWN ? smaller(listing->top, MOST_STEPS_IN_MARKDOWN) : listing->top);
     start_table(listing, "name base new delta category");
-    for (Index i = 0; i < comparison->changes.count; i++) {
-        const Change *change = &comparison->changes.items[i];
-        if (change->kind != KIND_PATH)
-            continue;
-        bool is_shown =
-            table_row_count(&listing->table) < listing->top && has_room(listing) && change_delta(change) != 0;
-        for (int side = 0; side < SIDE_COUNT; side++) {
-            all[side] += change_value(change, side);
-            rest[side] += is_shown ? 0 : change_value(change, side);
-        }
-        left_out += !is_shown;
-        if (!is_shown)
-            continue;
+    for (Index i = 0; i < path.steps.count; i++) {
+        const Change *change = &comparison->changes.items[path.steps.items[i]];
         add_values(listing, change);
         table_add(&listing->table, cause_cell(comparison, change));
     }
-    for (int is_sum = !left_out; is_sum < 2 && table_row_count(&listing->table); is_sum++) {
-        const double *values = is_sum ? all : rest;
+    free(path.steps.items);
+    for (int is_sum = !path.others; is_sum < 2 && table_row_count(&listing->table); is_sum++) {
+        const double *values = is_sum ? path.whole : path.rest;
         add_amounts(listing, is_sum ? TEXT("= wall time") : TEXT("(the rest)"),
                     (const double *[]){&values[BASE], &values[NEW]}, TEXT("ns"));
         table_add(&listing->table, NULL_CELL);

@@ -131,7 +131,7 @@ bool print_stall_trace(Sink *sink, Session *session, int64_t layer_id, const Sta
             buffer_separate(&stack, ";");
             add_function(&stack, text_take_until(&rest, ';'), options);
         }
-        call_tree_add_stack(&tree, buffer_text(&stack), BASE, cell_number(table_cell(&stacks, row, 1)));
+        call_tree_add_stack(&tree, buffer_text(&stack), cell_number(table_cell(&stacks, row, 1)));
     }
     table_free(&stacks);
     if (ok)

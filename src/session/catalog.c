@@ -183,3 +183,11 @@ bool catalog_check_output(Session *session, const char *path, const char *layer,
                       query_text(&source, 1).bytes);
     return query_finish(&source, error) && ok;
 }
+
+bool catalog_has_ranks(Session *session, Text run, bool *has_several, Error *error) {
+    int64_t answer = 0;
+    bool ok = session_integer(session, "SELECT min(rank) < max(rank) FROM layers WHERE run = ?1", CELLS(cell_text(run)),
+                              &answer, error);
+    *has_several = answer == 1;
+    return ok;
+}

@@ -14,6 +14,8 @@ void drop_repeated_layers(LayerIds *layers);
 bool catalog_id_of(Session *session, Text name, int64_t *id, Error *error);
 bool catalog_name_of(Session *session, int64_t id, Buffer *name, Error *error);
 
+bool catalog_has_ranks(Session *session, Text run, bool *has_several, Error *error);
+
 /* Adds nothing for a layer in no run. */
 bool catalog_run_of(Session *session, int64_t id, Buffer *run, Error *error);
 

@@ -10,10 +10,9 @@ static void put_lengths(Row *row, const char *count_column, Lengths lengths) {
 }
 
 static void path_row(Writer *w, Index i, Row *row) {
-    static const char *const categories[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
     const PathTotal *total = &w->layer->path.items[i];
     put(row, "step", step_number(w, total->step));
-    put(row, "category", cell_string(categories[total->category]));
+    put(row, "category", cell_string(path_category_names[total->category]));
     put(row, "name", string_cell(w, total->name));
     put(row, "duration_ns", cell_integer(total->duration_ns));
 }

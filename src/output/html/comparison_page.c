@@ -1,10 +1,11 @@
+#include "analysis/waterfall.h"
 #include "base/json.h"
 #include "output/comparison_text.h"
 #include "output/findings.h"
 #include "output/html/flames.h"
 #include "output/html/pages.h"
 
-enum { ROWS_OF_A_KIND = 200 };
+enum { ROWS_OF_A_KIND = 200, WATERFALL_STEPS = 8 };
 
 typedef struct {
     const Comparison *comparison;
@@ -13,22 +14,65 @@ typedef struct {
     Flames flames;
 } ComparisonPage;
 
-static void add_findings(Buffer *out, const Comparison *comparison) {
-    enum { OUTCOME, GATE = BLAMED + 1 }; /* Those that are blamed come between. */
+void data_add_blame(PageData *data, const Comparison *comparison) {
     Buffer line = {0};
-    buffer_add_string(out, ",\"findings\":[");
-    for (int place = OUTCOME; place <= GATE; place++, line.length = 0) {
-        if (place == OUTCOME || place == GATE)
-            (place == GATE ? add_gate : add_outcome)(&line, STYLE_TABLE, comparison);
-        else
-            add_blamed(&line, STYLE_TABLE, comparison, place);
+    buffer_add_string(&data->json, ",\"blamed\":[");
+    for (int place = 1; place <= BLAMED; place++, line.length = 0) {
+        add_blamed(&line, STYLE_TABLE, comparison, place);
         if (!line.length)
             continue;
-        json_separate(out);
-        json_add_string(out, buffer_text(&line));
+        json_separate(&data->json);
+        json_add_string(&data->json, buffer_text(&line));
     }
-    buffer_add_byte(out, ']');
+    buffer_add_string(&data->json, "],\"remarks\":[");
+    for (Index i = 0; i < comparison->remarks.count; i++) {
+        json_separate(&data->json);
+        json_add_string(&data->json, text_of(comparison->remarks.items[i]));
+    }
+    buffer_add_byte(&data->json, ']');
     buffer_free(&line);
+}
+
+static void add_findings(PageData *data, const Comparison *comparison) {
+    Buffer line = {0};
+    add_outcome(&line, STYLE_TABLE, comparison);
+    data_move_text(data, "outcome", &line);
+    add_gate(&line, STYLE_TABLE, comparison);
+    data_move_text(data, "gate", &line);
+    data_add_blame(data, comparison);
+    for (int side = 0; side < SIDE_COUNT; side++) {
+        buffer_printf(&line, "%s (%u repeat%s)", comparison->sides[side].name, comparison->sides[side].repeats,
+                      comparison->sides[side].repeats == 1 ? "" : "s");
+        data_move_text(data, side == BASE ? "baseSide" : "newSide", &line);
+    }
+    json_add_member(&data->json, "tested", cell_integer(comparison->tested));
+    buffer_free(&line);
+}
+
+static void add_waterfall(PageData *data, const Comparison *comparison) {
+    Buffer *out = &data->json;
+    Index kind = dividing_kind(comparison);
+    Waterfall waterfall = waterfall_of(comparison, kind, WATERFALL_STEPS);
+    const Change *changes = comparison->changes.items;
+    if (waterfall.steps.count) {
+        buffer_add_string(out, ",\"waterfall\":{");
+        json_add_member(out, "title", cell_string(comparison->kinds.items[kind].title));
+        json_add_member(out, "unit", cell_text(change_unit(comparison, &changes[waterfall.steps.items[0]])));
+        json_add_member(out, "base", cell_real(waterfall.whole[BASE]));
+        json_add_member(out, "new", cell_real(waterfall.whole[NEW]));
+        json_add_member(out, "others", cell_integer(waterfall.others));
+        json_add_member(out, "rest", cell_real(waterfall.rest[NEW] - waterfall.rest[BASE]));
+        buffer_add_string(out, ",\"steps\":[");
+        for (Index i = 0; i < waterfall.steps.count; i++) {
+            buffer_add_string(out, i ? ",{\"name\":" : "{\"name\":");
+            data_add_name(data, change_name(comparison, &changes[waterfall.steps.items[i]]));
+            json_add_member(out, "delta", cell_real(change_delta(&changes[waterfall.steps.items[i]])));
+            json_add_member(out, "verdict", cell_string(verdict_name(&changes[waterfall.steps.items[i]])));
+            buffer_add_byte(out, '}');
+        }
+        buffer_add_string(out, "]}");
+    }
+    free(waterfall.steps.items);
 }
 
 static void write_comparison(PageData *data, const void *subject) {
@@ -39,13 +83,8 @@ static void write_comparison(PageData *data, const void *subject) {
     json_add_member(out, "title", cell_text(buffer_text(&page->title)));
     json_add_member(out, "sql", cell_text(buffer_text(&page->sql)));
     data_add_rows(data, &page->rows, table_row_count(&page->rows) < comparison->changes.count);
-    add_findings(out, comparison);
-    buffer_add_string(out, ",\"remarks\":[");
-    for (Index i = 0; i < comparison->remarks.count; i++) {
-        json_separate(out);
-        json_add_string(out, text_of(comparison->remarks.items[i]));
-    }
-    buffer_add_byte(out, ']');
+    add_findings(data, comparison);
+    add_waterfall(data, comparison);
     buffer_add_string(out, ",\"titles\":{");
     for (Index kind = 0; kind < comparison->kinds.count; kind++)
         json_add_member(out, comparison->kinds.items[kind].name, cell_string(comparison->kinds.items[kind].title));
@@ -58,6 +97,7 @@ bool print_comparison_page(Sink *sink, Session *session, const Comparison *compa
     const Side *sides = comparison->sides;
     ComparisonPage page = {.comparison = comparison,
                            .flames = {.with_encoders = true, .wanted_metric = comparison->options.metric}};
+    page.flames.trees[TREE_STACKS].is_for_comparing = true;
     Buffer json = {0};
     add_comparison_title(&page.title, comparison);
     comparison_rows(comparison, top == NO_NUMBER ? ROWS_OF_A_KIND : top, &page.rows);

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/utf8.h"
 
-enum { LONGEST_NAME = 400, SHORTEST_NAME = 40, MOST_ROWS = 4000, ATTEMPTS = 12 };
+enum { LONGEST_NAME = 1500, SHORTEST_NAME = 60, MOST_ROWS = 25000, ATTEMPTS = 16 };
 
 /* "<" could end the script element, and occurs in JSON only inside strings. */
 static void add_escaped(Buffer *out, Text json) {
@@ -23,7 +23,7 @@ void add_fitted(Buffer *out, size_t budget, void (*write)(PageData *data, const 
         data.json.length = 0;
         write(&data, subject);
         add_escaped(out, buffer_text(&data.json));
-        data.detail /= 2;
+        data.detail *= fmin(0.6, 0.9 * (double)budget / (double)(out->length - start));
     }
     buffer_free(&data.json);
 }
@@ -40,6 +40,21 @@ void data_add_name(PageData *data, Text name) {
         data->json.length--;
         buffer_add_string(&data->json, "\\u2026\"");
     }
+}
+
+void data_add_used_names(PageData *data, const Interner *names, const Interner *used) {
+    buffer_add_string(&data->json, ",\"names\":[");
+    for (Index i = 0; i < interner_count(used); i++) {
+        Index name;
+        memcpy(&name, interner_key(used, i).bytes, sizeof name);
+        data_add_name(data, interner_key(names, name));
+    }
+    buffer_add_byte(&data->json, ']');
+}
+
+void data_move_text(PageData *data, const char *key, Buffer *text) {
+    json_add_member(&data->json, key, cell_text(buffer_text(text)));
+    text->length = 0;
 }
 
 static void add_cell(PageData *data, Cell cell) {

@@ -23,6 +23,12 @@ Index scaled(const PageData *data, Index most);
 /* A JSON string, shortened if it is long. */
 void data_add_name(PageData *data, Text name);
 
+/* The member names. The keys of `used` are indexes into `names`. */
+void data_add_used_names(PageData *data, const Interner *names, const Interner *used);
+
+/* A member with text of the project's own making, which is never shortened. Empties `text`. */
+void data_move_text(PageData *data, const char *key, Buffer *text);
+
 /* The members columns, rows and more. */
 void data_add_rows(PageData *data, const Table *rows, bool has_more);
 

@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/sort.h"
 
-enum { MOST_FLAME_NODES = 5000, DEEPEST_FLAME = 150 };
+enum { MOST_FLAME_NODES = 30000, MOST_FLAME_NAMES = 3000, DEEPEST_FLAME = 400 };
 
 /* Two metrics cannot share a graph, so the first that comes has it. */
 static bool choose_metric(Flames *flames, Session *session, int64_t layer_id, Error *error) {
@@ -20,6 +20,8 @@ bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, do
     bool ok = contents_load(session, layer_id, &layer, error) && choose_metric(flames, session, layer_id, error);
     for (TreeKind kind = 0; ok && kind < TREE_KIND_COUNT; kind++) {
         flames->trees[kind].work_only = true;
+        flames->trees[kind].narrowing = kind == TREE_STACKS || kind == TREE_CPU ? flames->narrowing : NULL;
+        flames->has_summary |= contents_have(&layer, TEXT("summary trace"));
         ok = !has_tree(&layer, kind) || (kind == TREE_ENCODERS && !flames->with_encoders) ||
              call_tree_add(&flames->trees[kind], session, layer_id, kind, side, scale, error);
     }
@@ -28,8 +30,9 @@ bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, do
 }
 
 typedef struct {
-    double sides[SIDE_COUNT];
+    double sides[SIDE_COUNT], self[SIDE_COUNT];
     Index depth, place; /* Its place among the nodes written. */
+    Index first_child, next_sibling;
 } Total;
 
 static int heaviest_first(const void *first, const void *second, const void *unused) {
@@ -40,10 +43,16 @@ static int heaviest_first(const void *first, const void *second, const void *unu
 
 static Total *sum_up(const CallTree *tree) {
     Total *totals = allocate(tree->nodes.count, sizeof *totals);
+    for (Index i = 0; i < tree->nodes.count; i++)
+        totals[i].first_child = totals[i].next_sibling = totals[i].place = NO_INDEX;
     for (Index i = tree->nodes.count; i-- > 0;) {
         const CallNode *node = &tree->nodes.items[i];
+        if (node->parent != NO_INDEX) {
+            totals[i].next_sibling = totals[node->parent].first_child;
+            totals[node->parent].first_child = i;
+        }
         for (int side = 0; side < SIDE_COUNT; side++) {
-            totals[i].sides[side] += node->self[side];
+            totals[i].sides[side] += fmax(0, node->self[side]);
             if (node->parent != NO_INDEX)
                 totals[node->parent].sides[side] += totals[i].sides[side];
         }
@@ -53,56 +62,103 @@ static Total *sum_up(const CallTree *tree) {
     return totals;
 }
 
-/* A node is [name, parent's place, base total, new total]. A parent weighs no less than its child and the sort
+/* What each name weighs wherever it is, by itself and with what it calls. A stack counts once, even if it recurses. */
+static Total *sum_by_name(const CallTree *tree, const Total *totals) {
+    Total *named = allocate(interner_count(&tree->names), sizeof *named); /* `depth` counts its open calls. */
+    for (Index root = 0; root < tree->nodes.count; root++)
+        for (Index at = tree->nodes.items[root].parent == NO_INDEX ? root : NO_INDEX; at != NO_INDEX;) {
+            Total *own = &named[tree->nodes.items[at].name];
+            for (int side = 0; side < SIDE_COUNT; side++) {
+                own->sides[side] += own->depth ? 0 : totals[at].sides[side];
+                own->self[side] += tree->nodes.items[at].self[side];
+            }
+            own->depth++;
+            Index next = totals[at].first_child;
+            for (; next == NO_INDEX && at != NO_INDEX; at = tree->nodes.items[at].parent) {
+                named[tree->nodes.items[at].name].depth--;
+                next = totals[at].next_sibling;
+            }
+            at = next;
+        }
+    return named;
+}
+
+/* For each name: its base and new totals, and then its own part of each. */
+static void add_names(PageData *data, const CallTree *tree, const Total *totals, Interner *used) {
+    Index count = interner_count(&tree->names);
+    Total *named = sum_by_name(tree, totals);
+    Index *order = sorted_order(named, count, sizeof *named, heaviest_first, NULL);
+    for (Index i = 0; i < count && i < scaled(data, MOST_FLAME_NAMES); i++)
+        if (named[order[i]].sides[BASE] + named[order[i]].sides[NEW] > 0)
+            intern(used, KEY(order[i]));
+    data_add_used_names(data, &tree->names, used);
+    buffer_add_string(&data->json, ",\"byName\":[");
+    for (Index i = 0, name; i < interner_count(used); i++) {
+        memcpy(&name, interner_key(used, i).bytes, sizeof name);
+        buffer_printf(&data->json, "%s[%.12g,%.12g,%.12g,%.12g]", i ? "," : "", named[name].sides[BASE],
+                      named[name].sides[NEW], named[name].self[BASE], named[name].self[NEW]);
+    }
+    buffer_add_byte(&data->json, ']');
+    free(order);
+    free(named);
+}
+
+/* A node is [name's place, parent's place, base total, new total]. A parent weighs no less than its child and the sort
  * is stable, so parents come first. What is left out still counts in its parent's total. */
 static void add_nodes(PageData *data, const CallTree *tree) {
     Buffer *out = &data->json;
     Total *totals = sum_up(tree);
     Index *order = sorted_order(totals, tree->nodes.count, sizeof *totals, heaviest_first, NULL), written = 0,
           omitted = 0;
+    Interner used = {0};
     double whole[SIDE_COUNT] = {0};
+    bool has_negative = false;
     buffer_add_string(out, ",\"nodes\":[");
     for (Index i = 0; i < tree->nodes.count; i++) {
         const CallNode *node = &tree->nodes.items[order[i]];
         Total *total = &totals[order[i]];
-        whole[BASE] += node->self[BASE];
-        whole[NEW] += node->self[NEW];
+        for (int side = 0; side < SIDE_COUNT; side++) {
+            whole[side] += fmax(0, node->self[side]);
+            has_negative |= node->self[side] < 0;
+        }
         if (total->sides[BASE] + total->sides[NEW] <= 0)
             continue;
         if (written == scaled(data, MOST_FLAME_NODES) || total->depth >= DEEPEST_FLAME) {
             omitted++;
             continue;
         }
-        buffer_add_string(out, written ? ",[" : "[");
         total->place = written++;
-        data_add_name(data, interner_key(&tree->names, node->name));
-        buffer_printf(out, ",%d,%.9g,%.9g]", node->parent == NO_INDEX ? -1 : (int)totals[node->parent].place,
-                      total->sides[BASE], total->sides[NEW]);
+        buffer_printf(out, "%s[%u,%d,%.12g,%.12g]", total->place ? "," : "", intern(&used, KEY(node->name)),
+                      node->parent == NO_INDEX ? -1 : (int)totals[node->parent].place, total->sides[BASE],
+                      total->sides[NEW]);
     }
-    buffer_printf(out, "],\"omitted\":%u,\"totals\":[%.9g,%.9g]", omitted, whole[BASE], whole[NEW]);
+    buffer_printf(out, "],\"omitted\":%u,\"hasNegative\":%d,\"totals\":[%.12g,%.12g]", omitted, has_negative,
+                  whole[BASE], whole[NEW]);
+    add_names(data, tree, totals, &used);
+    interner_free(&used);
     free(order);
     free(totals);
 }
 
 void data_add_flames(PageData *data, const Flames *flames) {
-    static const char *const titles[] = {"Stacks, by ", "GPU time", "CPU self time", "Time by name"};
-    Buffer *out = &data->json;
+    static const char *const titles[] = {"stacks by ", "GPU time under ops", "CPU time, callees included",
+                                         "time by name"};
+    Buffer *out = &data->json, title = {0};
     buffer_add_string(out, ",\"flames\":[");
     for (TreeKind kind = 0; kind < TREE_KIND_COUNT; kind++) {
-        if (!flames->trees[kind].nodes.count)
+        if (!flames->trees[kind].nodes.count || (flames->has_summary && (kind == TREE_GPU || kind == TREE_CPU)))
             continue;
         json_separate(out);
         buffer_add_byte(out, '{');
-        Buffer title = {0};
         buffer_add_string(&title, titles[kind]);
         buffer_add(&title, kind == TREE_STACKS ? buffer_text(&flames->metric) : NO_TEXT);
-        json_add_member(out, "title", cell_text(buffer_text(&title)));
+        data_move_text(data, "title", &title);
         json_add_member(out, "unit", cell_text(kind == TREE_STACKS ? buffer_text(&flames->unit) : TEXT("ns")));
-        buffer_free(&title);
         add_nodes(data, &flames->trees[kind]);
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
+    buffer_free(&title);
 }
 
 void flames_free(Flames *flames) {

@@ -4,11 +4,17 @@
 
 #include "analysis/compare.h"
 #include "analysis/report.h"
-#include "output/sink.h"
+#include "analysis/trend.h"
+#include "output/html/data.h"
 
 bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, ReportOptions options, Error *error);
 
 /* `top` is how many rows of each kind, or NO_NUMBER. */
 bool print_comparison_page(Sink *sink, Session *session, const Comparison *comparison, int64_t top, Error *error);
+
+bool print_trend_page(Sink *sink, Session *session, const Trend *trend, Error *error);
+
+/* For those two: the members blamed and remarks. */
+void data_add_blame(PageData *data, const Comparison *comparison);
 
 #endif

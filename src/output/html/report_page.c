@@ -1,107 +1,154 @@
 #include <stdlib.h>
 
-#include "analysis/timeline.h"
 #include "base/json.h"
+#include "base/pool.h"
 #include "output/html/flames.h"
 #include "output/html/pages.h"
+#include "output/html/timeline_data.h"
 
-/* With more, each layer's share of the page would be too small to be of use. */
-enum { MOST_LAYERS = 32 };
+/* With more, each one's share of the page would be too small to be of use. */
+enum { MOST_LAYERS = 32, MOST_RUNS = 4 };
 
+/* A layer, or a run of several ranks. */
 typedef struct {
+    Task task; /* Finds its flames. */
+    Session *session;
+    Error error;
     const Report *report;
     int64_t id;
     Timeline timeline;
     Flames flames;
-} LayerPage;
+} Subject;
 
-static void add_sections(PageData *data, const LayerPage *page) {
-    Buffer *out = &data->json;
-    buffer_add_string(out, "\"sections\":[");
-    for (Index i = 0; i < page->report->sections.count; i++) {
-        const Section *section = &page->report->sections.items[i];
-        if ((section->layer_id != page->id && section->shown != SHOWN_TOGETHER) || !table_row_count(&section->rows))
-            continue;
-        json_separate(out);
-        buffer_add_byte(out, '{');
-        json_add_member(out, "layer", cell_string(section->layer));
-        json_add_member(out, "key", cell_text(section->key));
-        json_add_member(out, "title", cell_text(section->title));
-        json_add_member(out, "note", cell_text(section->note));
-        json_add_member(out, "sql", cell_text(buffer_text(&section->sql)));
-        data_add_rows(data, &section->rows, section->has_more);
-        buffer_add_byte(out, '}');
-    }
-    buffer_add_byte(out, ']');
+static bool has_layer(const Table *rows, const char *name) {
+    for (Index row = 0; row < table_row_count(rows); row++)
+        if (text_is(table_cell(rows, row, 0).text, name))
+            return true;
+    return false;
 }
 
-/* A slice is its amount and its name's place in `used`. */
-static void add_slices(Buffer *out, const Slice *slices, Interner *used) {
+static void add_section(PageData *data, const Section *section) {
+    Buffer *out = &data->json;
     json_separate(out);
-    buffer_add_byte(out, '[');
-    for (int i = 0; i < TIMELINE_SLICES; i++) {
-        json_separate(out);
-        buffer_printf(out, "%.4g,%d", slices[i].amount,
-                      slices[i].name == NO_INDEX ? -1 : (int)intern(used, KEY(slices[i].name)));
-    }
-    buffer_add_byte(out, ']');
+    buffer_add_byte(out, '{');
+    json_add_member(out, "key", cell_text(section->key));
+    json_add_member(out, "title", cell_text(section->title));
+    json_add_member(out, "note", cell_text(section->note));
+    json_add_member(out, "sql", cell_text(buffer_text(&section->sql)));
+    json_add_member(out, "isSentences", cell_integer(section->shown == SHOWN_AS_SENTENCES));
+    json_add_member(out, "limit", cell_integer(section->own_limit));
+    data_add_rows(data, &section->rows, section->has_more);
+    buffer_add_byte(out, '}');
 }
 
-static void add_timeline(PageData *data, const Timeline *timeline) {
+static void write_subject(PageData *data, const void *context) {
+    const Subject *subject = context;
+    const Section *sections = subject->report->sections.items, *first = sections;
     Buffer *out = &data->json;
-    Interner used = {0};
-    if (!table_row_count(&timeline->tracks))
-        return;
-    buffer_add_string(out, ",\"timeline\":{");
-    json_add_member(out, "length", cell_real((double)timeline->end - (double)timeline->start));
-    json_add_member(out, "unit", cell_string(timeline->in_ticks ? "ticks" : "ns"));
-    data_add_rows(data, &timeline->tracks, false);
-    buffer_add_string(out, ",\"slices\":[");
-    for (Index track = 0; track < table_row_count(&timeline->tracks) && track < scaled(data, TIMELINE_TRACKS); track++)
-        add_slices(out, timeline->slices + (size_t)track * TIMELINE_SLICES, &used);
-    buffer_add_string(out, "],\"names\":[");
-    for (Index i = 0; i < interner_count(&used); i++) {
-        Index name;
-        memcpy(&name, interner_key(&used, i).bytes, sizeof name);
-        data_add_name(data, interner_key(&timeline->names, name));
-    }
-    buffer_add_string(out, "]}");
-    interner_free(&used);
+    while (first->layer_id != subject->id)
+        first++;
+    buffer_add_byte(out, '{');
+    json_add_member(out, "name", cell_string(first->layer));
+    json_add_member(out, "isRun", cell_integer(first->is_of_run));
+    buffer_add_string(out, ",\"sections\":[");
+    for (const Section *each = first; each < sections + subject->report->sections.count; each++)
+        if (each->shown == SHOWN_TOGETHER ? has_layer(&each->rows, first->layer)
+                                          : each->layer_id == subject->id && table_row_count(&each->rows))
+            add_section(data, each);
+    buffer_add_byte(out, ']');
+    data_add_timeline(data, &subject->timeline);
+    data_add_flames(data, &subject->flames);
+    buffer_add_byte(out, '}');
 }
 
-static void write_layer(PageData *data, const void *subject) {
-    const LayerPage *page = subject;
-    buffer_add_byte(&data->json, '{');
-    add_sections(data, page);
-    add_timeline(data, &page->timeline);
-    data_add_flames(data, &page->flames);
-    buffer_add_byte(&data->json, '}');
+static void find_flames(Task *task) {
+    Subject *subject = (Subject *)task;
+    flames_add(&subject->flames, subject->session, subject->id, BASE, 1, &subject->error);
+}
+
+/* Both read every span, so they do it side by side. With no second connection, the flames wait their turn. */
+static bool find_pictures(Subject *subject, Session *session, Session *beside, int64_t pid, Error *error) {
+    Pool *pool = pool_start(beside->db ? 2 : 1);
+    subject->task.run = find_flames;
+    subject->session = beside->db ? beside : session;
+    pool_submit(pool, &subject->task);
+    bool ok = timeline_build(session, subject->id, pid, &subject->timeline, error);
+    pool_wait(pool, &subject->task);
+    pool_stop(pool);
+    if (subject->error.kind)
+        *error = subject->error;
+    return ok && !subject->error.kind;
+}
+
+static bool add_subjects(Buffer *json, Session *session, const LayerIds *layers, const ReportOptions *options,
+                         size_t budget, Error *error) {
+    Report report = {0};
+    Session beside = {0};
+    Narrowing narrowing = NO_NARROWING;
+    narrowing.pid = options->pid;
+    bool ok = report_build(session, layers, options, &report, error), are_runs = options->summed;
+    if (!are_runs)
+        session_open_beside(&beside, session);
+    for (Index i = 0; ok && i < layers->count; i++) {
+        Subject subject = {.report = &report, .id = layers->items[i], .flames.wanted_metric = options->metric};
+        subject.flames.narrowing = options->pid == NO_NUMBER ? NULL : &narrowing;
+        ok = are_runs || find_pictures(&subject, session, &beside, options->pid, error);
+        json_separate(json);
+        if (ok)
+            add_fitted(json, budget / layers->count, write_subject, &subject);
+        timeline_free(&subject.timeline);
+        flames_free(&subject.flames);
+    }
+    session_close(&beside);
+    report_free(&report);
+    return ok;
+}
+
+/* The first layer of each run that has several ranks, and several layers among these. */
+static bool find_runs(Session *session, const LayerIds *layers, LayerIds *runs, Error *error) {
+    Interner names = {0};
+    LayerIds firsts = {0}; /* By those; NO_NUMBER once the run has been looked at. */
+    Buffer run = {0};
+    bool ok = true;
+    for (Index i = 0; ok && i < layers->count && runs->count < MOST_RUNS; i++, run.length = 0) {
+        ok = catalog_run_of(session, layers->items[i], &run, error);
+        Index known = intern(&names, buffer_text(&run));
+        bool has_ranks = false;
+        if (known >= firsts.count) {
+            PUSH(firsts, layers->items[i]);
+        } else if (firsts.items[known] != NO_NUMBER) {
+            ok = ok && catalog_has_ranks(session, buffer_text(&run), &has_ranks, error);
+            if (has_ranks)
+                PUSH(*runs, firsts.items[known]);
+            firsts.items[known] = NO_NUMBER;
+        }
+    }
+    interner_free(&names);
+    free(firsts.items);
+    buffer_free(&run);
+    return ok;
 }
 
 bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, ReportOptions options, Error *error) {
-    LayerIds shown = *layers;
+    LayerIds shown = *layers, runs = {0};
     shown.count = (Index)smaller(layers->count, MOST_LAYERS);
-    options.for_page = true;
-    Report report = {0};
     Buffer json = {0};
-    bool ok = report_build(session, &shown, &options, &report, error);
-    buffer_printf(&json, "{\"omitted\":%u,\"layers\":[", layers->count - shown.count);
-    for (Index i = 0; ok && i < shown.count; i++) {
-        LayerPage page = {.report = &report, .id = shown.items[i], .flames.wanted_metric = options.metric};
-        ok = timeline_build(session, page.id, options.pid, &page.timeline, error) &&
-             flames_add(&page.flames, session, page.id, BASE, 1, error);
-        json_separate(&json);
-        if (ok)
-            add_fitted(&json, PAGE_DATA_BYTES / shown.count, write_layer, &page);
-        timeline_free(&page.timeline);
-        flames_free(&page.flames);
-    }
+    buffer_printf(&json, "{\"omitted\":%u", layers->count - shown.count);
+    json_add_member(&json, "pid", cell_integer(options.pid));
+    json_add_member(&json, "step", cell_integer(options.step));
+    buffer_add_string(&json, ",\"subjects\":[");
+    options.for_page = true;
+    options.summed = &runs;
+    bool ok = (options.pid != NO_NUMBER || options.step != NO_NUMBER || find_runs(session, layers, &runs, error)) &&
+              (!runs.count || add_subjects(&json, session, &runs, &options, PAGE_DATA_BYTES / 2, error));
+    options.summed = NULL;
+    ok = ok && add_subjects(&json, session, &shown, &options, PAGE_DATA_BYTES - json.length, error);
     buffer_add_string(&json, "]}");
     if (ok)
         print_page(sink, buffer_text(&json));
     if (ok && shown.count < layers->count)
-        say("the page shows the first %u of %u layers; name layers or a run to see others", shown.count, layers->count);
+        say("the page shows the first %u of %u layers singly; name layers to see others", shown.count, layers->count);
     buffer_free(&json);
-    report_free(&report);
+    free(runs.items);
     return ok;
 }

@@ -1,32 +1,47 @@
-// Where a GPU's time goes, and histograms.
-import { card, element, note, withTip } from "#dom.js";
+// The critical path and a GPU's time as bars, and histograms.
+import { PATH_COLOURS } from "#colours.js";
+import { card, element, legend, note } from "#dom.js";
 import { duration, quantity, share } from "#format.js";
 import { rowsOf } from "#table.js";
+import { withTip } from "#tips.js";
 /** @import { Row, TableData } from "#table.js" */
 
 const HISTOGRAM_BINS = 40;
 
+/** @param {[string, string, number][]} all A colour, a name and a length for each part. */
+function splitBar(all) {
+    const whole = all.reduce((sum, [, , ns]) => sum + ns, 0);
+    const parts = all.filter(([, , ns]) => ns > 0).map(([colour, name, ns]) => ({ colour, ns, label: `${name} ${share(ns, whole)} (${duration(ns)})` }));
+    return [
+        element("div", { class: "split" }, ...parts.map((part) => withTip(element("div", { style: `flex: ${part.ns}; background: ${part.colour}` }), () => part.label))),
+        legend(parts.map((part) => [part.colour, part.label])),
+    ];
+}
+
+/** @param {Row[]} categories */
+export function pathBar(categories) {
+    const whole = categories.reduce((sum, row) => sum + row.duration_ns, 0);
+    return element("div", { class: "path" }, element("h3", {}, `The critical path, ${duration(whole)}: only time on it is worth saving`),
+        ...splitBar(categories.map((row) => [PATH_COLOURS[row.category], row.category, row.duration_ns])));
+}
+
 /** The parts add up to the span, so copies count only where no kernel ran. @param {Row} device */
 function gpuSplit(device) {
-    /** @type {[string, string, number][]} */
-    const all = [
-        ["compute", "compute", device.compute_ns - device.overlap_ns],
-        ["overlap", "compute and communication", device.overlap_ns],
-        ["communication", "communication", device.communication_ns - device.overlap_ns],
-        ["memory", "memory", device.busy_ns - device.compute_ns - device.communication_ns + device.overlap_ns],
-        ["idle", "idle", device.idle_ns],
-    ];
-    const parts = all.filter(([, , ns]) => ns > 0).map(([look, name, ns]) => ({ look, ns, label: `${name} ${share(ns, device.span_ns)} (${duration(ns)})` }));
-    return element("div", {},
-        element("h3", {}, `Device ${device.device}`),
-        element("div", { class: "split" }, ...parts.map((part) => withTip(element("div", { class: part.look, style: `flex: ${part.ns}` }), () => part.label))),
-        element("ul", { class: "legend" }, ...parts.map((part) => element("li", {}, element("i", { class: part.look }), part.label))));
+    const { compute, communication, memory } = PATH_COLOURS;
+    return element("div", {}, element("h3", {}, `Device ${device.device}`), ...splitBar([
+        [compute, "compute", device.compute_ns - device.overlap_ns],
+        [`repeating-linear-gradient(90deg, ${compute} 0 3px, ${communication} 3px 6px)`, "compute and communication", device.overlap_ns],
+        [communication, "communication", device.communication_ns - device.overlap_ns],
+        [memory, "memory", device.busy_ns - device.compute_ns - device.communication_ns + device.overlap_ns],
+        ["var(--line)", "idle", device.idle_ns],
+    ]));
 }
 
 /** @param {Row[]} devices */
 export function gpuCard(devices) {
     return card("Where the GPU's time goes", [], ...devices.slice(0, 16).map(gpuSplit),
-        note("From the first launch's start to the last one's end. Memory is the time when only copies and memsets ran."));
+        note("From the first launch's start to the last one's end. Memory is the time when only copies and memsets ran."),
+        note(devices.length > 16 && `These are the first 16 of ${devices.length} devices.`));
 }
 
 /** Bins widen geometrically, since such times have long tails. @param {string} series @param {Row[]} rows */

@@ -1,20 +1,39 @@
 // The page of a comparison.
-import { card, element, figure, note, withTip } from "#dom.js";
+import { card, element, figure, note, sentence } from "#dom.js";
 import { flameCards } from "#flame.js";
-import { amount, brief, quantity, signed, signedPercent } from "#format.js";
+import { amount, brief, quantity, signedAmount, signedPercent } from "#format.js";
 import { rowsOf, tableCard } from "#table.js";
+import { withTip } from "#tips.js";
 /** @import { FlameData } from "#flame.js" */
 /** @import { Row, TableData } from "#table.js" */
 
-/** @typedef {TableData & {findings: string[], remarks: string[], titles: Record<string, string>, flames: FlameData[]}} ComparisonData */
+/**
+ * @typedef {{blamed: string[], remarks: string[]}} Blame
+ * @typedef {{title: string, unit: string, base: number, new: number, others: number, rest: number, steps: Row[]}} Waterfall
+ * @typedef {{outcome: string, gate: string, baseSide: string, newSide: string, tested: number, waterfall?: Waterfall}} Findings
+ * @typedef {TableData & Blame & Findings & {titles: Record<string, string>, flames: FlameData[]}} ComparisonData
+ */
 
 const CHANGES_OF_A_KIND = 8;
+
+/** What a reader wants first stands first. The raw p is in CSV and JSON. */
+const COLUMNS = "name verdict percent base new delta kind blame structure cause replaces ci_low ci_high p_adjusted base_count new_count".split(" ");
+
+/** @param {Blame} data */
+export function blameOf(data) {
+    return [
+        data.blamed.length > 0 && element("h3", {}, "Most to blame"),
+        ...data.blamed.map((text) => sentence(text)),
+        ...data.remarks.map((text) => sentence(text, "remark")),
+    ];
+}
 
 /** @param {Row} row */
 function verdictLabel(row) {
     const mark = { slower: "\u25b2 ", faster: "\u25bc " }[String(row.verdict)] ?? "";
     const percent = row.percent === null || row.verdict === "removed" ? "" : ` ${signedPercent(row.percent)}`;
-    return element("span", { class: row.verdict }, `${mark}${row.verdict}${percent}${row.fails ? ", fails" : ""}`);
+    const word = (row.unit === "bytes" && { slower: "larger", faster: "smaller" }[String(row.verdict)]) || row.verdict;
+    return element("span", { class: row.verdict }, `${mark}${word}${percent}${row.fails ? ", fails" : ""}`);
 }
 
 /** The confidence interval in the row's own unit. @param {Row} row */
@@ -33,28 +52,65 @@ function describeChange(row) {
     ].filter(Boolean).join("\n");
 }
 
+/** @param {string} look @param {number[]} ends In percent of the width. */
+function bar(look, ends) {
+    return element("div", { class: look, style: `left: ${Math.min(...ends)}%; width: ${Math.abs(ends[1] - ends[0])}%` });
+}
+
 /** @param {Row} row @param {number} reach The delta at either edge. */
 function changeBar(row, reach) {
     const at = (/** @type {number} */ delta) => 50 + 50 * Math.max(-1, Math.min(1, delta / reach));
-    const span = (/** @type {string} */ look, /** @type {number[]} */ ends) =>
-        element("div", { class: look, style: `left: ${at(Math.min(...ends))}%; width: ${Math.abs(at(ends[1]) - at(ends[0]))}%` });
-    const plot = element("div", { class: `plot ${row.verdict}` }, span("delta", [0, row.delta]), row.ci_low !== null && span("interval", intervalOf(row)));
-    const line = element("div", { class: "change", tabindex: 0 }, element("span", {}, brief(row.name)), plot,
-        element("span", {}, `${signed(row.delta, amount(row.delta, row.unit))} `, verdictLabel(row)));
+    const [low, high] = intervalOf(row);
+    const whisker = row.ci_low !== null && bar(`interval${low < -reach ? " cut-low" : ""}${high > reach ? " cut-high" : ""}`, [at(low), at(high)]);
+    const line = element("div", { class: "change", tabindex: 0 }, element("span", {}, brief(row.name)),
+        element("div", { class: `plot centred ${row.verdict}` }, bar("delta", [50, at(row.delta)]), whisker),
+        element("span", {}, `${signedAmount(row.delta, row.unit)} `, verdictLabel(row)));
     return withTip(line, () => describeChange(row));
 }
 
 /** @param {Row[]} rows @param {Record<string, string>} titles Of the kinds, in their order. */
 function changesCard(rows, titles) {
     const ops = new Set(rows.filter((row) => row.kind === "op_cpu").map((row) => row.name));
-    const groups = Object.entries(titles).filter(([kind]) => kind !== "headline").flatMap(([kind, title]) => {
-        const shown = rows.filter((row) => row.kind === kind && row.delta && !(kind === "interval" && ops.has(row.name))).slice(0, CHANGES_OF_A_KIND);
-        const largest = Math.max(...shown.map((row) => Math.abs(row.delta)));
-        const reach = Math.min(2 * largest, Math.max(largest, ...shown.flatMap(intervalOf).map(Math.abs)));
-        return shown.length ? [element("h3", {}, title), ...shown.map((row) => changeBar(row, reach))] : [];
+    const moved = rows.filter((row) => row.delta && !(row.kind === "interval" && ops.has(row.name)));
+    const hasNames = moved.some((row) => row.kind !== "headline");
+    const groups = Object.entries(titles).filter(([kind]) => kind !== "headline" || !hasNames).flatMap(([kind, title]) => {
+        const shown = moved.filter((row) => row.kind === kind).slice(0, CHANGES_OF_A_KIND);
+        const reachOf = (/** @type {string} */ unit) => {
+            const alike = shown.filter((row) => row.unit === unit);
+            const largest = Math.max(...alike.map((row) => Math.abs(row.delta)));
+            return Math.min(4 * largest, Math.max(largest, ...alike.flatMap(intervalOf).map(Math.abs)));
+        };
+        return shown.length ? [element("h3", {}, title), ...shown.map((row) => changeBar(row, reachOf(row.unit)))] : [];
     });
-    return card("Largest changes", [], ...groups,
-        note(groups.length ? "Right of the line is slower. Each group has its own scale, and whiskers are 95% confidence intervals." : "Nothing differs."));
+    return card("Largest changes", [], ...groups, note(groups.length
+        ? "Right of the line is more. Each group has its own scale. Whiskers are 95% confidence intervals, and end in an arrow where they are cut."
+        : "Nothing differs."));
+}
+
+/** Each bar starts where the one above it ended, and the last is their sum. @param {Waterfall} data */
+function waterfallOf(data) {
+    const rest = { name: `the other ${quantity(data.others)}`, delta: data.rest, verdict: "untested" };
+    let level = 0;
+    /** @type {Row[]} */
+    const steps = [...data.steps, ...(data.others ? [rest] : [])].map((step) => ({ ...step, ends: [level, (level += step.delta)] }));
+    steps.push({ name: "= the whole change", delta: data.new - data.base, ends: [0, data.new - data.base], isSum: true });
+    const levels = steps.flatMap((step) => step.ends);
+    const [low, high] = [Math.min(...levels), Math.max(...levels)];
+    const lines = steps.map((step) => withTip(element("div", { class: `step${step.isSum ? " sum" : ""}`, tabindex: 0 },
+        element("span", {}, brief(step.name)),
+        element("div", { class: `plot ${step.delta > 0 ? "slower" : "faster"}` }, bar("delta", step.ends.map((/** @type {number} */ end) => (100 * (end - low)) / (high - low)))),
+        element("span", {}, signedAmount(step.delta, data.unit), step.verdict === "unclear" && element("span", { class: "quiet" }, " unclear"))), () => step.name));
+    return element("div", { class: "waterfall" }, element("h3", {}, `${data.title}: from ${amount(data.base, data.unit)} to ${amount(data.new, data.unit)}`), ...lines);
+}
+
+/** @param {ComparisonData} data */
+function opening(data) {
+    return element("section", { class: "answer" },
+        sentence(data.outcome, "lead"), sentence(data.gate, `gate ${data.gate.startsWith("FAILED") ? "slower" : ""}`), ...blameOf(data),
+        data.waterfall ? waterfallOf(data.waterfall) : null,
+        note(`The base is ${data.baseSide}, and every change is from it to ${data.newSide}. ` + (data.tested
+            ? "\u201cUnclear\u201d means that the repeats are too few or too noisy to tell a change from chance, not that there is none."
+            : "Without repeats on both sides every change is \u201cuntested\u201d. With them, one that chance could explain is \u201cunclear\u201d.")));
 }
 
 /** @param {ComparisonData} data */
@@ -66,12 +122,10 @@ export function comparisonPage(data) {
         return figure(row.name, amount(row.new, row.unit), detail);
     });
     return [
-        ...data.findings.map((finding) => element("p", {}, finding)),
-
+        opening(data),
         element("div", { class: "figures" }, ...headlines),
-        ...data.remarks.map((remark) => element("p", { class: "remark" }, remark)),
         changesCard(rows, data.titles),
-        ...flameCards(data.flames, true),
-        tableCard({ ...data, title: "All changes" }),
+        ...(rows.some((row) => row.kind !== "headline") ? flameCards(data.flames, true) : []),
+        tableCard({ ...data, title: "All changes" }, { columns: COLUMNS }),
     ];
 }

@@ -47,33 +47,44 @@ export function byId(id) {
     return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @param {string} text @param {number} x @param {number} y */
-export function showTip(text, x, y) {
-    const tip = byId("tip");
-    tip.textContent = text;
-    tip.hidden = false;
-    tip.style.left = "0";
-    const { width, height } = tip.getBoundingClientRect();
-    tip.style.left = `${Math.max(4, Math.min(x + 12, innerWidth - width - 4))}px`;
-    tip.style.top = `${y + height + 24 > innerHeight ? y - height - 28 : y + 16}px`;
+/** @param {string} text @param {string} look */
+export function sentence(text, look = "") {
+    return text ? element("p", { class: look }, text) : null;
 }
 
-export function hideTip() {
-    byId("tip").hidden = true;
+/** @param {[string, string][]} entries A colour, as CSS, and what it stands for. */
+export function legend(entries) {
+    return element("ul", { class: "legend" }, ...entries.map(([colour, label]) => element("li", {}, element("i", { style: `background: ${colour}` }), label)));
 }
 
 /**
- * Shows details on hover, touch and keyboard focus alike.
- * @template {HTMLElement} Target
- * @param {Target} target @param {() => string} describe
+ * A canvas that is painted again when its width or the theme changes.
+ * @param {Record<string, string | number>} attributes
+ * @param {(pen: CanvasRenderingContext2D, width: number, colour: (name: string) => string) => void} paint In CSS pixels.
+ * @param {() => number} height
  */
-export function withTip(target, describe) {
-    target.addEventListener("pointermove", (event) => showTip(describe(), event.clientX, event.clientY));
-    target.addEventListener("focus", () => {
-        const box = target.getBoundingClientRect();
-        showTip(describe(), box.left, box.bottom - 10);
-    });
-    target.addEventListener("pointerleave", hideTip);
-    target.addEventListener("blur", hideTip);
-    return target;
+export function painted(attributes, paint, height) {
+    const canvas = element("canvas", { tabindex: 0, role: "img", ...attributes });
+    let paintedWidth = 0;
+    function repaint() {
+        canvas.style.height = `${height()}px`;
+        paintedWidth = canvas.clientWidth;
+        canvas.width = Math.round(paintedWidth * devicePixelRatio);
+        canvas.height = Math.round(height() * devicePixelRatio);
+        const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+        const style = getComputedStyle(canvas);
+        pen.scale(devicePixelRatio, devicePixelRatio);
+        pen.font = "11px system-ui, sans-serif";
+        if (paintedWidth) paint(pen, paintedWidth, (name) => style.getPropertyValue(`--${name}`));
+    }
+    canvas.style.height = `${height()}px`;
+    new ResizeObserver(() => canvas.clientWidth !== paintedWidth && repaint()).observe(canvas);
+    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", repaint);
+    return { canvas, repaint };
+}
+
+/** Where a pointer is, from an element's top left corner. @param {Element} target @param {MouseEvent} event */
+export function pointIn(target, event) {
+    const box = target.getBoundingClientRect();
+    return { x: event.clientX - box.left, y: event.clientY - box.top };
 }

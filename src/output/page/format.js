@@ -1,6 +1,9 @@
 // Numbers the way people read them, matching src/output/readable.c.
 /** @import { Row } from "#table.js" */
 
+/** The columns that are in their row's unit. */
+const AMOUNTS = "base new delta self total base_typical new_typical before after mean min median max".split(" ");
+
 /** @param {number} value @param {string[]} units */
 function scaled(value, units) {
     let unit = 0;
@@ -21,7 +24,20 @@ export function quantity(value) {
 /** @param {number} value @param {string} unit */
 export function amount(value, unit) {
     if (unit === "bytes") return scaled(value, ["B", "kB", "MB", "GB", "TB"]);
-    return unit === "ns" ? duration(value) : unit === "ms" ? duration(value * 1e6) : `${quantity(value)} ${unit}`;
+    return unit === "ns" ? duration(value) : unit === "count" ? quantity(value) : `${quantity(value)} ${unit}`;
+}
+
+/** A time as `tsdb export --from` takes it, exact to a hundredth of `span`. @param {number} time @param {number} span @param {string} unit */
+export function moment(time, span, unit) {
+    if (unit !== "ns") return amount(time, unit);
+    const power = Math.max(0, Math.min(3, Math.floor(Math.log10(Math.max(time, span, 1)) / 3)));
+    const decimals = Math.max(0, Math.min(3 * power, Math.ceil(Math.log10((100 * 1000 ** power) / Math.max(span, 1)))));
+    return `${(time / 1000 ** power).toFixed(decimals)}${["ns", "us", "ms", "s"][power]}`;
+}
+
+/** @param {number} value @param {string} unit */
+export function signedAmount(value, unit) {
+    return signed(value, amount(value, unit));
 }
 
 /** @param {number} part @param {number} whole */
@@ -30,7 +46,7 @@ export function share(part, whole) {
 }
 
 /** @param {number} value @param {string} text */
-export function signed(value, text) {
+function signed(value, text) {
     return value > 0 ? `+${text}` : text;
 }
 
@@ -50,7 +66,7 @@ export function cellText(column, row) {
     if (typeof value !== "number") return value ?? "";
     const scale = { _ns: 1, _us: 1e3, _ms: 1e6 }[column.slice(-3)];
     if (scale) return duration(value * scale);
-    if (["ns", "bytes"].includes(row.unit) && ["base", "new", "delta", "self", "total"].includes(column)) return amount(value, row.unit);
+    if (["ns", "bytes"].includes(row.unit) && AMOUNTS.includes(column)) return amount(value, row.unit);
     if (column.endsWith("bytes")) return amount(value, "bytes");
     if (/percent$|^ci_/.test(column)) return `${value.toFixed(1)}%`;
     if (/^p(_adjusted)?$/.test(column)) return value.toPrecision(2);

@@ -1,8 +1,9 @@
-// The page of one layer. It shows whichever sections the layer has.
-import { gpuCard, histogramCard } from "#charts.js";
-import { element, figure, note } from "#dom.js";
+// The page of one layer, or of a run of several ranks. It shows whichever sections there are.
+import { gpuCard, histogramCard, pathBar } from "#charts.js";
+import { element, figure, note, sentence } from "#dom.js";
 import { flameCards } from "#flame.js";
-import { amount, duration, quantity, share } from "#format.js";
+import { amount, brief, duration, quantity, share } from "#format.js";
+import { heatCard } from "#heat.js";
 import { rowsOf, sortableTable, tableCard } from "#table.js";
 import { timelineCard } from "#timeline.js";
 /** @import { FlameData } from "#flame.js" */
@@ -10,9 +11,13 @@ import { timelineCard } from "#timeline.js";
 /** @import { TimelineData } from "#timeline.js" */
 
 /**
- * @typedef {TableData & {key: string, layer: string}} Section
- * @typedef {{sections: Section[], timeline?: TimelineData, flames: FlameData[]}} LayerData
+ * @typedef {TableData & {key: string, isSentences: number}} Section
+ * @typedef {{name: string, isRun: number, sections: Section[], timeline?: TimelineData, flames: FlameData[]}} Subject
+ * @typedef {{pid: number | null, step: number | null}} Narrowing
+ * @typedef {(key: string) => Row[]} RowsOf
  */
+
+const NOT_TABLES = ["layers", "contents", "ops", "op_kernels", "path_categories", "rank_steps", "summary_page"];
 
 /** @param {Row} about */
 function describeLayer(about) {
@@ -20,17 +25,34 @@ function describeLayer(about) {
     return element("p", { class: "quiet" }, [about.format, ...labelled, about.source].join(" \u00b7 "));
 }
 
-/** @param {(key: string) => Row[]} rows */
+/** What to open with where there is no critical path: the first row of the table that matters most. @param {RowsOf} rows */
+function firstFinding(rows) {
+    const [[stalls], [stalled], [leaf], [encoder], [span], [has]] =
+        ["stall_summary", "stall_functions", "leaf_functions", "stage_groups", "spans", "contents"].map(rows);
+    if (stalls?.stalls) return `${quantity(stalls.stalls)} stall${stalls.stalls > 1 ? "s" : ""} held the reactor for ${duration(stalls.total_ms * 1e6)}${stalled ? `, most of all in ${stalled.name} (${duration(stalled.stalled_ns)})` : ""}.`;
+    if (leaf) return `${leaf.symbol} costs most by itself: ${amount(leaf.self, leaf.unit)}${leaf.percent === null ? "" : `, ${leaf.percent.toFixed(1)}% of all`}.`;
+    if (encoder) return `The costliest encoder is ${encoder.first_kernel}..${encoder.last_kernel}: ${duration(encoder.sum_ms * 1e6)}.`;
+    if (span) return `${brief(span.name)} has the most self time: ${duration(span.self_ns)}.`;
+    if (has.stalls) return "There is nothing to show, since the log has no stalls.";
+    return `There is no time to divide up, since the capture has ${has.events ? "no spans, launches or samples that are work" : "no events that tsdb stores"}.` +
+        (rows("import_notes").length ? " The import notes say what was skipped." : "");
+}
+
+/** @param {Subject} subject @param {RowsOf} rows */
+function opening(subject, rows) {
+    const said = subject.sections.filter((section) => section.isSentences).flatMap(rowsOf).map((row) => row.message);
+    if (!subject.isRun && !rows("verdict").length) said.unshift(firstFinding(rows));
+    return element("section", { class: "answer" }, ...said.map((text, place) => sentence(text, place ? "" : "lead")),
+        rows("path_categories").length > 0 && pathBar(rows("path_categories")));
+}
+
+/** @param {RowsOf} rows */
 function layerFigures(rows) {
-    const figures = rows("headlines").slice(0, 8).map((row) => figure(row.name, amount(row.value, row.unit), ""));
-    const [about] = rows("layers");
-    const [stalls] = rows("stall_summary");
-    const sum = (/** @type {Row[]} */ some, /** @type {string} */ column) => some.reduce((total, row) => total + row[column], 0);
-    if (rows("gpu").length) {
-        figures.push(figure("GPU idle", share(sum(rows("gpu"), "idle_ns"), sum(rows("gpu"), "span_ns")), ""),
-            figure("launches", quantity(sum(rows("gpu"), "launches")), ""));
-    }
-    if (stalls?.stalls) figures.push(figure("stalls", quantity(stalls.stalls), stalls.totals_are ? "a lower bound" : ""), figure("longest", amount(stalls.max_ms, "ms"), ""));
+    const figures = rows("headlines").filter((row) => row.value !== null).slice(0, 8).map((row) => figure(row.name, amount(row.value, row.unit), ""));
+    const [[about], [stalls]] = ["layers", "stall_summary"].map(rows);
+    const sum = (/** @type {string} */ column) => rows("gpu").reduce((total, row) => total + row[column], 0);
+    if (rows("gpu").length) figures.push(figure("GPU idle", share(sum("idle_ns"), sum("span_ns")), ""), figure("launches", quantity(sum("launches")), ""));
+    if (stalls?.stalls) figures.push(figure("stalls", quantity(stalls.stalls), stalls.totals_are ? "a lower bound" : ""), figure("longest", duration(stalls.max_ms * 1e6), ""));
     if (about.length_ns) figures.push(figure("capture length", duration(about.length_ns), ""));
     return element("div", { class: "figures" }, ...figures);
 }
@@ -43,33 +65,39 @@ function kernelsOfOps(pairs) {
     };
 }
 
-/** Each layer brings its own row of the table of ranks. @param {Section} section @param {LayerData[]} layers */
-function withOtherRanks(section, layers) {
-    if (section.key !== "ranks") return section;
-    const [run, repeat] = section.rows[0];
-    const all = layers.flatMap((layer) => layer.sections.filter((each) => each.key === "ranks").flatMap((each) => each.rows));
-    return { ...section, rows: all.filter((row) => row[0] === run && row[1] === repeat) };
+/** @param {Subject} subject @param {RowsOf} rows @param {Narrowing} narrowing */
+function caveats(subject, rows, { pid, step }) {
+    const [has] = rows("contents");
+    const [summary] = rows("summary_page");
+    return [
+        note(summary?.message),
+        note(!subject.timeline && !summary && has?.events && `There is no timeline, since ${has.times ? "no work in it takes any time" : "the capture has no times"}.`),
+        note(pid !== null && `Threads and their flame graphs are those of process ${pid}. A GPU's lanes and totals are of all processes.`),
+        note(step !== null && `The tables and the verdict are of step ${step}. The other pictures are of the whole layer.`),
+        note(has?.idle > 0 && "The pictures leave out what is no work: idle threads, and a profiler's span of its own recording."),
+    ];
 }
 
-/** @param {LayerData} layer @param {LayerData[]} layers */
-export function layerPage(layer, layers) {
-    const section = (/** @type {string} */ key) => layer.sections.find((each) => each.key === key);
+/** @param {Subject} subject @param {Narrowing} narrowing */
+export function subjectPage(subject, narrowing) {
+    const section = (/** @type {string} */ key) => subject.sections.find((each) => each.key === key);
     const rows = (/** @type {string} */ key) => rowsOf(section(key));
-    const histograms = layer.sections.filter((each) => each.key.endsWith("_histogram"));
-    const tables = layer.sections.filter((each) => !histograms.includes(each) && !["verdict", "step_time", "layers", "contents", "headlines", "ops", "op_kernels"].includes(each.key));
-    const ops = section("ops");
-    const kernels = section("op_kernels");
+    const histograms = subject.sections.filter((each) => each.key.endsWith("_histogram"));
+    const tables = subject.sections.filter((each) =>
+        !each.isSentences && !histograms.includes(each) && !NOT_TABLES.includes(each.key) && (subject.isRun || each.key !== "headlines"));
+    const [ops, kernels, heat] = ["ops", "op_kernels", "rank_steps"].map(section);
     if (ops && kernels) ops.note = `Open an op to see its kernels.${kernels.more ? " Only those of the costliest ops fit on the page." : ""}`;
     return [
-        describeLayer(rows("layers")[0]),
-        ...rows("verdict").map((row) => element("p", {}, row.place === 0 ? element("strong", {}, row.message) : row.message)),
-        layerFigures(rows),
-        layer.timeline && timelineCard(layer.timeline),
+        !subject.isRun && describeLayer(rows("layers")[0]),
+        opening(subject, rows),
+        !subject.isRun && layerFigures(rows),
+        heat && heatCard(heat),
+        subject.timeline && timelineCard(subject.timeline, subject.name),
+        ...caveats(subject, rows, narrowing),
         section("gpu") && gpuCard(rows("gpu")),
-        ops && tableCard(ops, kernelsOfOps(rows("op_kernels"))),
+        ops && tableCard(ops, { opener: kernelsOfOps(rows("op_kernels")) }),
         ...histograms.map(histogramCard),
-        ...flameCards(layer.flames, false),
-        ...tables.map((each) => tableCard(withOtherRanks(each, layers))),
-        note(rows("contents")[0].idle > 0 && "The pictures leave out what is no work: idle threads, and a profiler's span of its own recording.") ?? undefined,
+        ...flameCards(subject.flames, false),
+        ...tables.map((each) => tableCard(each)),
     ];
 }

@@ -1,27 +1,44 @@
-// Reads the page's data, and draws a comparison or the chosen layer.
+// Reads the page's data, and draws a comparison, a trend or the chosen layer.
 import { comparisonPage } from "#comparison.js";
 import { byId, element } from "#dom.js";
-import { layerPage } from "#layer.js";
-/** @import { LayerData } from "#layer.js" */
+import { subjectPage } from "#layer.js";
+import { hideTip } from "#tips.js";
+import { trendPage } from "#trend.js";
+/** @import { Narrowing, Subject } from "#layer.js" */
 
-/** @param {string} title @param {string} what @param {(Node | undefined)[]} parts */
+/** @param {string} title @param {string} what @param {(Node | null | undefined | false)[]} parts */
 function showPage(title, what, parts) {
+    hideTip();
     document.title = `${title} \u00b7 tsdb`;
     byId("top").querySelector("h1")?.remove();
     byId("top").prepend(element("h1", {}, `${title} `, element("small", {}, `tsdb ${what}`)));
-    byId("content").replaceChildren(...parts.filter((part) => part !== undefined));
+    byId("content").replaceChildren(...parts.filter((part) => part instanceof Node));
 }
 
-/** @param {LayerData[]} layers @param {number} omitted */
-function showLayers(layers, omitted) {
-    const names = layers.map((layer) => layer.sections[0].layer);
-    const choice = element("select", {}, ...names.map((name) => element("option", {}, name)));
-    const show = () => showPage(names[choice.selectedIndex], "report", layerPage(layers[choice.selectedIndex], layers));
-    choice.addEventListener("change", show);
-    if (layers.length > 1) byId("top").append(element("label", {}, `Layer (${layers.length}${omitted ? ` of ${layers.length + omitted}` : ""}) `, choice));
+/** The address says which is shown, so that links, Back and reloading all keep it. @param {Narrowing & {subjects: Subject[], omitted: number}} report */
+function showReport(report) {
+    const { subjects, omitted } = report;
+    const names = subjects.map((subject) => (subject.isRun ? `run ${subject.name}` : subject.name));
+    const links = subjects.map((subject) => `#${subject.isRun ? "run" : "layer"}=${encodeURIComponent(subject.name).replaceAll("'", "%27")}`);
+    const choice = element("select", { autocomplete: "off" }, ...names.map((name) => element("option", {}, name)));
+    const link = element("a", {}, "Link");
+    function show() {
+        const at = (choice.selectedIndex = Math.max(0, links.indexOf(location.hash)));
+        link.href = links[at];
+        showPage(names[at], "report", subjectPage(subjects[at], report));
+    }
+    choice.addEventListener("change", () => {
+        history.pushState(null, "", links[choice.selectedIndex]);
+        show();
+    });
+    addEventListener("hashchange", show);
+    addEventListener("pageshow", () => (choice.selectedIndex = Math.max(0, links.indexOf(location.hash))));
+    const layers = subjects.filter((subject) => !subject.isRun).length;
+    if (subjects.length > 1) byId("top").append(element("label", {}, `Layer (${layers}${omitted ? ` of ${layers + omitted}` : ""}) `, choice), link);
     show();
 }
 
 const data = JSON.parse(byId("data").textContent ?? "");
 if (data.comparison) showPage(data.comparison.title, "compare", comparisonPage(data.comparison));
-else showLayers(data.layers, data.omitted);
+else if (data.trend) showPage(data.trend.title, "trend", trendPage(data.trend));
+else showReport(data);

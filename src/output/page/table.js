@@ -1,15 +1,20 @@
 // Tables that sort and filter, each with the SQL behind it.
 import { button, card, element, note, searchBox } from "#dom.js";
 import { brief, cellText } from "#format.js";
+import { withTip } from "#tips.js";
 
 /**
  * @typedef {Record<string, any>} Row
  * @typedef {{columns: string[], rows: any[][], more: number}} Rows
- * @typedef {Rows & {title: string, sql: string, note?: string | null}} TableData
+ * @typedef {Rows & {title: string, sql?: string, note?: string | null, limit?: number | null}} TableData
  * @typedef {(row: Row) => Node | null} Opener Gives what a row opens to, if anything.
  */
 
 const FIRST_ROWS = 10;
+const LONGEST_WHOLE_TEXT = 20; // A longer one may be cut short, on a phone at least.
+
+/** The first of these that a table has goes to its left edge, and stays there. */
+const NAMING_COLUMNS = "name op_name kernel_name symbol layer module module_class frame annotation collective first_kernel host_op rank".split(" ");
 
 /** @param {Rows | undefined} data @returns {Row[]} */
 export function rowsOf(data) {
@@ -20,7 +25,13 @@ export function rowsOf(data) {
 function tableCell(column, row) {
     const value = row[column];
     const text = cellText(column, row);
-    if (typeof value !== "number") return element("td", { class: column === "message" ? "prose" : "text", title: text }, brief(text));
+    if (column === "message") return element("td", { class: "prose" }, text);
+    if (typeof value !== "number") {
+        const cell = element("td", { class: "text" }, brief(text));
+        if (text.length <= LONGEST_WHOLE_TEXT) return cell;
+        cell.tabIndex = 0;
+        return withTip(cell, () => text);
+    }
     if (column !== "percent" || row.verdict) return element("td", { class: "number" }, text);
     return element("td", { class: "number share", style: `--share: ${value}%` }, text);
 }
@@ -36,7 +47,8 @@ function tableRow(columns, row, opener) {
         else line.after(inner);
         toggle.setAttribute("aria-expanded", String(inner.isConnected));
     }, { "aria-expanded": "false" });
-    line.cells[0].replaceChildren(toggle);
+    line.cells[0].replaceChildren(withTip(toggle, () => cellText(columns[0], row)));
+    line.cells[0].removeAttribute("tabindex");
     return line;
 }
 
@@ -48,7 +60,10 @@ function compareCells(a, b) {
 
 /** @param {string[]} allColumns @param {Row[]} rows @param {Opener} [opener] */
 export function sortableTable(allColumns, rows, opener) {
-    const columns = allColumns.filter((column) => rows.some((row) => row[column] !== null));
+    const filled = allColumns.filter((column) => rows.some((row) => row[column] !== null));
+    const naming = NAMING_COLUMNS.find((column) => filled.includes(column));
+    const columns = naming ? [naming, ...filled.filter((column) => column !== naming)] : filled;
+    const texts = new Map(rows.map((row) => [row, columns.flatMap((column) => [cellText(column, row), brief(String(row[column] ?? ""))]).join("\n").toLowerCase()]));
     const body = element("tbody");
     let filter = "";
     let showsAll = false;
@@ -58,7 +73,7 @@ export function sortableTable(allColumns, rows, opener) {
     });
 
     function draw() {
-        const matching = rows.filter((row) => columns.some((column) => String(row[column] ?? "").toLowerCase().includes(filter)));
+        const matching = rows.filter((row) => texts.get(row)?.includes(filter));
         body.replaceChildren(...(showsAll ? matching : matching.slice(0, FIRST_ROWS)).map((row) => tableRow(columns, row, opener)));
         if (!matching.length) body.append(element("tr", {}, element("td", { colspan: columns.length, class: "quiet" }, "No row matches.")));
         toggle.hidden = matching.length <= FIRST_ROWS;
@@ -90,14 +105,15 @@ export function sortableTable(allColumns, rows, opener) {
     };
 }
 
-/** @param {TableData} data @param {Opener} [opener] */
-export function tableCard(data, opener) {
-    const table = sortableTable(data.columns, rowsOf(data), opener);
+/** @param {TableData} data @param {{opener?: Opener, columns?: string[]}} options `columns` picks and orders them. */
+export function tableCard(data, { opener, columns = data.columns } = {}) {
+    const table = sortableTable(columns, rowsOf(data), opener);
     const sql = element("pre", { hidden: "", tabindex: 0 }, `${data.sql};`);
     const toggle = button("SQL", () => {
         sql.hidden = !sql.hidden;
         toggle.setAttribute("aria-pressed", String(!sql.hidden));
     }, { "aria-pressed": "false" });
-    return card(data.title, [data.rows.length > 3 && searchBox("Filter", table.filter), toggle], sql, table.node, note(data.note ?? null),
-        note(data.more > 0 && `The page holds the first ${data.rows.length} rows. The SQL gives them all.`));
+    return card(data.title, [data.rows.length > 3 && searchBox("Filter", table.filter), data.sql ? toggle : null], sql, table.node, note(data.note ?? null),
+        note(data.more > 0 && `This table is cut: the page holds only ${data.rows.length} of its rows, and --top asks for more.`),
+        note(data.limit && data.rows.length >= data.limit ? `This table is cut to the first ${data.limit} of each group, and --top asks for more.` : null));
 }

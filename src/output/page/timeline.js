@@ -1,85 +1,132 @@
-// One strip for each track. A slice's height is how busy the track was in it.
-import { button, card, element, hideTip, note, showTip } from "#dom.js";
-import { amount, brief, duration, quantity, share } from "#format.js";
+// Lanes over one stretch of time, which zooms and pans.
+import { button, card, element, note, pointIn } from "#dom.js";
+import { amount, moment, quantity } from "#format.js";
+import { laneOf } from "#lane.js";
 import { rowsOf } from "#table.js";
-/** @import { Row, Rows } from "#table.js" */
+/** @import { Rows } from "#table.js" */
 
 /**
- * @typedef {Rows & {length: number, unit: string, slices: number[][], names: string[]}} TimelineData
- * A track's slices are pairs: an amount, and an index into the names.
+ * @typedef {{from: number, to: number}} Stretch Times count from the layer's start.
+ * @typedef {{count: number, slices: number[], events: number[]}} LaneData See src/output/html/timeline_data.c.
+ * @typedef {Rows & Stretch & {unit: string, lanes: LaneData[], names: string[], excerpts: (Stretch & {shortest: number})[], moments: (Stretch & {label: string})[]}} TimelineData
+ * @typedef {Stretch & {showsEvents: boolean, showsAllRows: boolean, marked?: Stretch, zoom: (factor: number, around: number) => void}} View
  */
 
 const FIRST_LANES = 10;
+const FEW_EVENTS = 400;
+const SHORTEST_VIEW = 20;
 
-/** @param {HTMLCanvasElement} canvas @param {number[]} fills From 0 to 1. */
-function paintStrip(canvas, fills) {
-    canvas.width = Math.max(fills.length, Math.round(canvas.clientWidth * devicePixelRatio));
-    const { width, height } = canvas;
-    const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    pen.fillStyle = getComputedStyle(canvas).color;
-    const edge = (/** @type {number} */ slice) => Math.round((slice * width) / fills.length);
-    fills.forEach((fill, slice) => {
-        // Any activity at all stays visible, and so does a slice with empty neighbours.
-        const tall = fill > 0 ? Math.max(6, fill * height) : 0;
-        pen.fillRect(edge(slice), height - tall, Math.max(fills[slice - 1] ? 1 : 3, edge(slice + 1) - edge(slice)), tall);
+/** Dragging pans, and the wheel zooms while Ctrl is held. @param {HTMLCanvasElement} canvas @param {View} view @param {(from: number, to: number) => void} show */
+function panAndZoom(canvas, view, show) {
+    const timeAt = (/** @type {MouseEvent} */ event) => view.from + (pointIn(canvas, event).x * (view.to - view.from)) / canvas.clientWidth;
+    /** @type {number | undefined} */
+    let grabbed;
+    canvas.addEventListener("pointerdown", (event) => {
+        grabbed = timeAt(event);
+        canvas.setPointerCapture(event.pointerId);
     });
-}
-
-/** @param {HTMLCanvasElement} canvas @param {number} count @param {(slice: number) => string} describe */
-function followPointerAndKeys(canvas, count, describe) {
-    let current = 0;
-    const show = (/** @type {number} */ slice) => {
-        const box = canvas.getBoundingClientRect();
-        current = Math.max(0, Math.min(count - 1, slice));
-        showTip(describe(current), box.left + (current * box.width) / count, box.bottom - 10);
-    };
-    canvas.addEventListener("pointermove", (event) => show(Math.floor((event.offsetX * count) / canvas.clientWidth)));
-    canvas.addEventListener("focus", () => show(current));
-    canvas.addEventListener("keydown", (event) => {
-        const step = { ArrowLeft: -1, ArrowRight: 1, Home: -count, End: count }[event.key];
-        if (!step) return;
+    canvas.addEventListener("pointermove", (event) => grabbed !== undefined && show(view.from + grabbed - timeAt(event), view.to + grabbed - timeAt(event)));
+    for (const ending of ["pointerup", "pointercancel"]) canvas.addEventListener(ending, () => (grabbed = undefined));
+    canvas.addEventListener("dblclick", (event) => view.zoom(0.25, timeAt(event)));
+    canvas.addEventListener("wheel", (event) => {
+        if (!event.ctrlKey && !event.metaKey) return;
         event.preventDefault();
-        show(current + step * (event.shiftKey ? 20 : 1));
-    });
-    canvas.addEventListener("pointerleave", hideTip);
-    canvas.addEventListener("blur", hideTip);
+        view.zoom(2 ** Math.max(-1, Math.min(1, event.deltaY / 100)), timeAt(event));
+    }, { passive: false });
 }
 
-/** @param {TimelineData} data @param {Row} track @param {number[]} pairs @param {number} peak The largest amount of its unit. */
-function lane(data, track, pairs, peak) {
-    const amounts = pairs.filter((_, i) => i % 2 === 0);
-    const sliceLength = data.length / amounts.length;
-    const isBusyTime = track.unit === "ns";
-    const say = (/** @type {number} */ value, /** @type {number} */ length) =>
-        isBusyTime ? `${share(Math.min(value, length), length)} busy` : track.unit === "samples" ? amount(value, "samples") : `${duration(value)} stalled`;
-    const summary = say(track.total, data.length);
-    const canvas = element("canvas", { height: 44, tabindex: 0, role: "img", "aria-label": `${track.label}: ${summary}. Arrow keys step through time.` });
-    const paint = () => paintStrip(canvas, amounts.map((value) => Math.min(1, value / (isBusyTime ? sliceLength : peak))));
-    new ResizeObserver(paint).observe(canvas);
-    matchMedia("(prefers-color-scheme: dark)").addEventListener("change", paint);
-    followPointerAndKeys(canvas, amounts.length, (slice) =>
-        `${track.label}\nat ${amount(slice * sliceLength, data.unit)}: ${amounts[slice] ? say(amounts[slice], sliceLength) : "idle"}\n${brief(data.names[pairs[2 * slice + 1]] ?? "")}`);
-    return element("div", { class: `lane ${track.kind}` },
-        element("span", { title: track.label }, track.kind === "gpu" ? element("b", {}, "GPU ") : null, track.label), canvas,
-        element("span", { class: "number quiet" }, summary));
+/** @param {TimelineData} data @param {View} view @param {boolean} holdsAll */
+function describeView(data, view, holdsAll) {
+    const sliceLength = amount((data.to - data.from) / (data.lanes[0].slices.length / 2), data.unit);
+    if (!view.showsEvents) return `Summed into slices of ${sliceLength}, each as tall as it was busy. ${holdsAll ? "Zoom in" : "Zoom in on a part that is marked under the axis"} for single events.`;
+    const here = data.excerpts.filter((excerpt) => excerpt.from <= view.from && view.to <= excerpt.to);
+    const shortest = Math.min(...here.map((excerpt) => excerpt.shortest));
+    if (!here.length) return "The page holds single events only where the axis is marked. Faint bars are sums.";
+    return shortest ? `Single events, but those shorter than ${amount(shortest, data.unit)} were left out here.` : "Single events.";
 }
 
-/** @param {TimelineData} data */
-export function timelineCard(data) {
-    const tracks = rowsOf(data).slice(0, data.slices.length);
-    const peakOf = (/** @type {string} */ unit) =>
-        Math.max(...data.slices.map((pairs, i) => (tracks[i].unit === unit ? Math.max(...pairs.filter((_, at) => at % 2 === 0)) : 0)));
-    const lanes = tracks.map((track, i) => lane(data, track, data.slices[i], peakOf(track.unit)));
-    const rest = element("div", { hidden: "" }, ...lanes.slice(FIRST_LANES));
-    const toggle = button(`Show all ${lanes.length}`, () => {
-        rest.hidden = !rest.hidden;
-        toggle.textContent = rest.hidden ? `Show all ${lanes.length}` : "Show fewer";
+/** @param {TimelineData} data @param {string} layer */
+export function timelineCard(data, layer) {
+    const abouts = rowsOf(data).slice(0, data.lanes.length);
+    const held = data.lanes.reduce((sum, lane) => sum + lane.events.length / 3, 0);
+    const all = data.lanes.reduce((sum, lane) => sum + lane.count, 0);
+    /** @type {View} */
+    const view = { from: data.from, to: data.to, showsEvents: false, showsAllRows: false, zoom };
+    const peakOf = (/** @type {string} */ measure) =>
+        Math.max(...data.lanes.map((lane, i) => (abouts[i]?.measure === measure ? Math.max(...lane.slices.filter((_, at) => at % 2 === 0)) : 0)));
+    const lanes = abouts.map((about, i) => laneOf(data, data.lanes[i], about, view, peakOf(about.measure)));
+    const axis = element("div", { class: "axis" });
+    const marks = element("div", { class: "held" });
+    const status = element("p", { class: "note", role: "status" });
+    const command = element("code");
+
+    /** @param {number} from @param {number} to */
+    function show(from, to) {
+        const span = Math.min(data.to - data.from, Math.max(SHORTEST_VIEW, to - from));
+        view.from = Math.max(data.from, Math.min(data.to - span, from));
+        view.to = view.from + span;
+        const near = data.excerpts.filter((excerpt) => excerpt.from <= view.to && view.from <= excerpt.to);
+        view.showsEvents = near.length > 0 && (all <= FEW_EVENTS || view.marked !== undefined || span <= (data.to - data.from) / 4);
+        const at = (/** @type {number} */ time) => Math.max(0, Math.min(100, (100 * (time - view.from)) / span));
+        marks.replaceChildren(...(held < all ? near : []).map((each) => element("i", { style: `left: ${at(each.from)}%; width: ${at(each.to) - at(each.from)}%` })));
+        axis.replaceChildren(...[0, 0.25, 0.5, 0.75, 1].map((part) => element("span", {}, moment(view.from + part * span, span, data.unit))));
+        status.textContent = describeView(data, view, held === all);
+        command.textContent = data.unit === "ns"
+            ? `tsdb export ${/^\w[\w./-]*$/.test(layer) ? layer : "LAYER"} --format chrome --from ${moment(view.from, span / 1000, "ns")} --to ${moment(view.to, span / 1000, "ns")}`
+            : "";
+        levels.hidden = !view.showsEvents || !lanes.some((lane) => lane.isDeep);
+        for (const lane of lanes) lane.repaint();
+    }
+
+    /** A time that is out of view is brought to the middle. @param {number} factor @param {number} around */
+    function zoom(factor, around) {
+        const span = view.to - view.from;
+        const part = around < view.from || around > view.to ? 0.5 : (around - view.from) / span;
+        show(around - part * span * factor, around + (1 - part) * span * factor);
+    }
+
+    /** @param {Stretch} stretch @param {Stretch} [marked] */
+    function goTo(stretch, marked) {
+        view.marked = marked;
+        show(stretch.from, stretch.to);
+    }
+
+    /** @param {string} closed @param {string} open @param {(isOpen: boolean) => void} action */
+    function toggle(closed, open, action) {
+        const made = button(closed, () => {
+            action(made.textContent === closed);
+            made.textContent = made.textContent === closed ? open : closed;
+        });
+        return made;
+    }
+
+    const levels = toggle("Show deeper levels", "Hide deeper levels", (isOpen) => {
+        view.showsAllRows = isOpen;
+        show(view.from, view.to);
     });
-    const ticks = [0, 0.25, 0.5, 0.75, 1].map((at) => element("span", {}, amount(at * data.length, data.unit)));
-    const slices = data.slices[0].length / 2;
-    return card("Timeline", [lanes.length > FIRST_LANES && toggle], ...lanes.slice(0, FIRST_LANES), rest,
-        element("div", { class: "lane" }, element("span"), element("div", { class: "axis" }, ...ticks)),
-        note(`Summed into ${slices} slices of ${amount(data.length / slices, data.unit)}. ` +
-            (tracks[0].unit === "ns" ? "A full bar is busy throughout, and a gap is idle. " : "The tallest bar is the slice that has the most. ") +
-            (tracks[0].of_tracks > tracks.length ? `These are the ${tracks.length} most active of ${quantity(tracks[0].of_tracks)} tracks.` : "")));
+    const rest = element("div", { hidden: "" }, ...lanes.slice(FIRST_LANES).map((lane) => lane.node));
+    const pan = (/** @type {number} */ part) => show(view.from + part * (view.to - view.from), view.to + part * (view.to - view.from));
+    const tools = [
+        levels,
+        lanes.length > FIRST_LANES && toggle(`Show all ${lanes.length} lanes`, "Show fewer lanes", (isOpen) => (rest.hidden = !isOpen)),
+        held < all && button("Single events", () => goTo({ from: data.excerpts[0].from, to: Math.min(data.excerpts[0].to, data.excerpts[0].from + (data.to - data.from) / 5) })),
+        button("\u2190", () => pan(-0.5), { "aria-label": "Earlier" }),
+        button("\u2192", () => pan(0.5), { "aria-label": "Later" }),
+        button("+", () => zoom(0.5, (view.from + view.to) / 2), { "aria-label": "Zoom in" }),
+        button("\u2212", () => zoom(2, (view.from + view.to) / 2), { "aria-label": "Zoom out" }),
+        button("All", () => goTo(data), { "aria-label": "Show the whole timeline" }),
+    ];
+    const moments = data.moments.map((each) => {
+        const length = each.to - each.from;
+        const label = `${amount(length, data.unit)} at ${moment(each.from, length, data.unit)}: ${each.label}`;
+        return element("li", {}, button(label, () => goTo({ from: Math.max(data.from, each.from - length), to: Math.min(data.to, each.to + length) }, each)));
+    });
+    for (const lane of lanes) panAndZoom(lane.canvas, view, show);
+    show(data.from, data.to);
+    return card("Timeline", tools, ...lanes.slice(0, FIRST_LANES).map((lane) => lane.node), rest,
+        element("div", { class: "lane" }, element("span"), element("div", {}, marks, axis)), status,
+        moments.length > 0 && element("h3", {}, "The longest gaps and slow moments"), element("ul", { class: "moments" }, ...moments),
+        note(held < all && `The page holds ${quantity(held)} of these lanes' ${quantity(all)} events singly; the rest are only summed.`),
+        note(abouts[0].of_lanes > lanes.length && `These are the first ${lanes.length} of ${quantity(abouts[0].of_lanes)} lanes.`),
+        element("p", { class: "note" }, "Drag to pan; double-click, or scroll with Ctrl held, to zoom. Times count from the layer's start. ", command));
 }

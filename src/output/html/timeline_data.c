@@ -1,0 +1,87 @@
+#include "output/html/timeline_data.h"
+
+#include "analysis/excerpts.h"
+#include "base/json.h"
+#include "base/number.h"
+
+enum { MOST_EVENTS = 120000, FEWEST_LANES = 8 };
+
+static void add_number(Buffer *out, int64_t number) {
+    json_separate(out);
+    buffer_add_integer(out, number);
+}
+
+static int64_t since_origin(const Timeline *timeline, int64_t time) {
+    return time_between(timeline->origin, larger(time, timeline->origin));
+}
+
+/* A slice is its amount and its name's place. An event is the time since the one before, its length and that place. */
+static void add_lane(Buffer *out, const Timeline *timeline, const Lane *lane, const Excerpts *excerpts,
+                     Interner *used) {
+    json_separate(out);
+    buffer_printf(out, "{\"count\":%u,\"slices\":[", lane->events.count);
+    for (const Slice *slice = lane->slices; slice < lane->slices + TIMELINE_SLICES; slice++) {
+        json_separate(out);
+        buffer_printf(out, "%.4g,%d", slice->amount,
+                      slice->name == NO_INDEX ? -1 : (int)intern(used, KEY(slice->name)));
+    }
+    buffer_add_string(out, "],\"events\":[");
+    int64_t before = 0;
+    for (Index i = 0; i < lane->events.count; i++) {
+        const LaneEvent *event = &lane->events.items[i];
+        if (!is_in_excerpts(excerpts, event))
+            continue;
+        add_number(out, since_origin(timeline, event->start) - before);
+        add_number(out, event->length);
+        add_number(out, intern(used, KEY(event->name)));
+        before = since_origin(timeline, event->start);
+    }
+    buffer_add_string(out, "]}");
+}
+
+static void open_stretch(Buffer *out, const Timeline *timeline, int64_t from, int64_t to) {
+    json_separate(out);
+    buffer_add_byte(out, '{');
+    json_add_member(out, "from", cell_integer(since_origin(timeline, from)));
+    json_add_member(out, "to", cell_integer(since_origin(timeline, to)));
+}
+
+static void add_stretches(PageData *data, const Timeline *timeline, const Excerpts *excerpts) {
+    Buffer *out = &data->json;
+    buffer_add_string(out, ",\"excerpts\":[");
+    for (Index i = 0; i < excerpts->count; i++) {
+        open_stretch(out, timeline, excerpts->items[i].from, excerpts->items[i].to);
+        json_add_member(out, "shortest", cell_integer(excerpts->items[i].shortest));
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_string(out, "],\"moments\":[");
+    for (Index i = 0; i < table_row_count(&timeline->moments); i++) {
+        int64_t start = table_cell(&timeline->moments, i, MOMENT_START).integer;
+        open_stretch(out, timeline, start, start + table_cell(&timeline->moments, i, MOMENT_LENGTH).integer);
+        json_add_key(out, "label");
+        data_add_name(data, table_cell(&timeline->moments, i, MOMENT_LABEL).text);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+}
+
+void data_add_timeline(PageData *data, const Timeline *timeline) {
+    Buffer *out = &data->json;
+    if (!lane_count(timeline))
+        return;
+    Excerpts excerpts = choose_excerpts(timeline, scaled(data, MOST_EVENTS));
+    Interner used = {0};
+    json_add_key(out, "timeline");
+    open_stretch(out, timeline, timeline->start, timeline->end);
+    json_add_member(out, "unit", cell_string(timeline->in_ticks ? "ticks" : "ns"));
+    data_add_rows(data, &timeline->rows, false);
+    add_stretches(data, timeline, &excerpts);
+    buffer_add_string(out, ",\"lanes\":[");
+    for (Index i = 0; i < lane_count(timeline) && i < FEWEST_LANES + scaled(data, TIMELINE_LANES); i++)
+        add_lane(out, timeline, &timeline->lanes[i], &excerpts, &used);
+    buffer_add_byte(out, ']');
+    data_add_used_names(data, &timeline->names, &used);
+    buffer_add_byte(out, '}');
+    interner_free(&used);
+    free(excerpts.items);
+}

@@ -1,0 +1,91 @@
+#include "base/json.h"
+#include "output/html/pages.h"
+#include "output/trend_text.h"
+
+enum { MOST_SHIFTS = 200 };
+
+typedef struct {
+    const Trend *trend;
+    Comparison history;
+    Measurements repeats;
+    Table rows;
+} TrendPage;
+
+/* A run is its mean, least and most; or null. A total that a repeat lacks is 0 there, as comparisons take it. */
+static void add_run(Buffer *out, const Change *change, const double *values, Index count) {
+    double sum = 0, seen = 0, least = NAN, most = NAN;
+    bool has_any = false;
+    for (Index i = 0; i < count; i++) {
+        double value = isnan(values[i]) && !change->is_mean ? 0 : values[i];
+        has_any |= !isnan(values[i]);
+        sum += isnan(value) ? 0 : value;
+        seen += !isnan(value);
+        least = fmin(least, value);
+        most = fmax(most, value);
+    }
+    json_separate(out);
+    if (has_any)
+        buffer_printf(out, "[%.9g,%.9g,%.9g]", sum / seen, least, most);
+    else
+        buffer_add_string(out, "null");
+}
+
+static void add_series(PageData *data, const TrendPage *page, const Change *change) {
+    Buffer *out = &data->json;
+    const double *values = values_of(&page->repeats, TOTAL, change->key);
+    json_separate(out);
+    buffer_add_string(out, "{\"name\":");
+    data_add_name(data, change_name(&page->history, change));
+    json_add_member(out, "unit", cell_text(change_unit(&page->history, change)));
+    buffer_add_string(out, ",\"runs\":[");
+    for (Index run = 0; run < page->trend->runs.count; values += page->trend->runs.items[run++].repeats)
+        add_run(out, change, values, page->trend->runs.items[run].repeats);
+    buffer_add_string(out, "]}");
+}
+
+static void write_trend(PageData *data, const void *subject) {
+    const TrendPage *page = subject;
+    const Trend *trend = page->trend;
+    Buffer *out = &data->json, text = {0};
+    buffer_add_string(out, "{\"trend\":{");
+    add_trend_title(&text, trend);
+    data_move_text(data, "title", &text);
+    add_why_no_shift(&text, trend);
+    data_move_text(data, "calm", &text);
+    data_add_rows(data, &page->rows, false);
+    buffer_add_string(out, ",\"runs\":[");
+    for (Index i = 0; i < trend->runs.count; i++)
+        data_add_name(data, text_of(trend->runs.items[i].name));
+    buffer_add_string(out, "],\"shifts\":[");
+    for (Index i = 0; i < trend->shifts.count; i++) {
+        buffer_printf(out, "%s{\"run\":%u", i ? "," : "", trend->shifts.items[i].run);
+        if (trend->shifts.count - i <= scaled(data, MOST_SHIFTS)) {
+            add_shift_sentence(&text, STYLE_TABLE, trend, i);
+            data_move_text(data, "sentence", &text);
+            data_add_blame(data, &trend->shifts.items[i].comparison);
+        }
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_string(out, "],\"series\":[");
+    Index keys[MOST_SERIES], count = choose_series(&page->history, &page->repeats, keys);
+    for (Index i = 0; i < count && i < scaled(data, MOST_SERIES); i++)
+        add_series(data, page, &page->history.changes.items[keys[i]]);
+    buffer_add_string(out, "]}}");
+    buffer_free(&text);
+}
+
+bool print_trend_page(Sink *sink, Session *session, const Trend *trend, Error *error) {
+    TrendPage page = {.trend = trend};
+    Buffer json = {0};
+    bool ok = measure_repeats(session, trend, &page.history, &page.repeats, error);
+    if (ok) {
+        trend_rows(trend, &page.rows);
+        add_fitted(&json, PAGE_DATA_BYTES, write_trend, &page);
+        print_page(sink, buffer_text(&json));
+    }
+    buffer_free(&json);
+    table_free(&page.rows);
+    measurements_free(&page.repeats);
+    comparison_free(&page.history);
+    return ok;
+}
