@@ -12,8 +12,8 @@ as_root() {
 
 install_tools() {
     local package missing=()
-    for package in make git clang clang-format clang-tidy llvm shellcheck chromium python3 python3-scipy python3-distributed dpkg-dev \
-        zsh fish mandoc linux-perf libdevel-nytprof-perl; do
+    for package in make git clang clang-format clang-tidy llvm shellcheck chromium firefox-esr python3 python3-scipy python3-distributed \
+        dpkg-dev zsh fish mandoc linux-perf libdevel-nytprof-perl; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>/dev/null) = installed ]] || missing+=("$package")
     done
     command -v npm >/dev/null || missing+=(npm)
@@ -26,5 +26,5 @@ install_tools() {
     [[ -d $python_linters ]] || micromamba create -y -q -p "$python_linters" -c conda-forge ruff mypy >/dev/null
     [[ -d $zig ]] || micromamba create -y -q -p "$zig" -c conda-forge zig >/dev/null
     [[ -d $go ]] || micromamba create -y -q -p "$go" -c conda-forge go-nocgo >/dev/null
-    [[ -d tests/browser/node_modules ]] || npm ci --prefix tests/browser --silent
+    npm ls --prefix tests/browser >/dev/null 2>&1 || npm ci --prefix tests/browser --silent
 }

@@ -169,8 +169,8 @@ TEST(stalls_where_there_were_none_fail) {
 }
 
 TEST(the_demo_finds_its_planted_difference) {
-    assert_has(run("\"$SOURCE/sample-traces/demo.sh\" tsdb session.db"),
-               "fused (5 repeats) against by-hand (5 repeats)");
+    assert_has(run("\"$SOURCE/sample-traces/demo.sh\" tsdb session.db | tee shown"), "1. aten::mul (op_cpu)");
+    assert_has(run("test $(wc -l < shown) -le 48 && cat shown"), "1. checksum (function)");
     ck_assert_str_eq(compared("fused by-hand --kind op_cpu", "verdict blame", "aten::mul"), "slower|1");
 }
 

@@ -48,7 +48,7 @@ static void add_call(Grouping *grouping, Index call, CallKey key, Index step) {
     grouping->is_in_step[call] = step != NO_INDEX;
 }
 
-/* Lays each group's lengths side by side, those inside steps first. Frees `lengths`. */
+/* Lays each group's lengths side by side, those inside steps first. Frees `lengths`, which is NULL for self times. */
 static void finish_kind(Grouping *grouping, int64_t *lengths, Index count) {
     Index groups = grouping->layer->call_groups.count - grouping->first_group, used = 0;
     CallGroup *first = groups ? &grouping->layer->call_groups.items[grouping->first_group] : NULL;
@@ -60,7 +60,8 @@ static void finish_kind(Grouping *grouping, int64_t *lengths, Index count) {
     int64_t *laid = allocate(used, sizeof *laid), *own = laid;
     for (Index i = 0; i < count; i++)
         if (grouping->group_of[i] != NO_INDEX)
-            laid[next[grouping->group_of[i] - grouping->first_group][grouping->is_in_step[i]]++] = lengths[i];
+            laid[next[grouping->group_of[i] - grouping->first_group][grouping->is_in_step[i]]++] =
+                lengths ? lengths[i] : grouping->layer->nesting.items[i].self_ns;
     for (Index i = 0; i < groups; own += first[i++].all.calls) {
         sum_up(&first[i].in_steps, own);
         if (first[i].in_steps.calls == first[i].all.calls)
@@ -118,7 +119,6 @@ static bool is_echo(const Layer *layer, const Span *span, bool has_ops) {
 static void group_intervals(Grouping *grouping) {
     Layer *layer = grouping->layer;
     Index count = layer->intervals.count, *copy_of = allocate_indexes(count);
-    int64_t *lengths = allocate(count, sizeof *lengths);
     bool has_ops = has_label(layer, is_op_label);
     for (Index i = 0; i < layer->launches.count; i++)
         if (layer->launches.items[i].call != NO_INDEX &&
@@ -133,12 +133,11 @@ static void group_intervals(Grouping *grouping) {
             key.caller = caller_name(layer, layer->nesting.items[i].parent_op);
         key.direction = copy ? span_name(layer, &copy->span) : 0;
         key.is_echo = is_echo(layer, span, has_ops) || (copy && is_blocking_copy(layer, copy));
-        lengths[i] = layer->nesting.items[i].self_ns;
         if (!layer->tracks.items[span->track].is_idle)
             add_call(grouping, i, key, grouping->steps[i]);
     }
     free(copy_of);
-    finish_kind(grouping, lengths, count);
+    finish_kind(grouping, NULL, count);
 }
 
 /* `names` is by label, and 0 for those that do not count. Frees it and `lengths`. */

@@ -24,7 +24,7 @@ typedef struct {
     Dependencies dependencies;
     Stretches work, annotations, inputs;
     Indexes steps;
-    VECTOR(Finish) finishes;  /* By process and time. */
+    Indexes finishes;         /* Edges of the work, by process and time. */
     Index *loader_of_process; /* By the StringId of a pid: the thread that waits for input. */
     StringId between_ops;
     Interner keys;
@@ -142,10 +142,20 @@ static Index awaited_by(const Walk *walk, Index call) {
     return awaited->start_ns < walk->now_ns && span_end(awaited) > span->start_ns ? launch : NO_INDEX;
 }
 
-static int by_process_and_time(const void *first, const void *second, const void *unused) {
-    (void)unused;
-    const Finish *a = first, *b = second;
-    return a->pid != b->pid ? ORDER(a->pid, b->pid) : ORDER(a->time_ns, b->time_ns);
+static Finish finish_at(const Walk *walk, Index place) {
+    Edge edge = walk->work.edges.items[place];
+    Index track = walk->layer->intervals.items[edge.interval].track;
+    return (Finish){edge_time(walk->layer, edge), walk->layer->tracks.items[track].pid, track};
+}
+
+static int compare_edge_to_finish(const void *edge, const void *finish, const void *walk) {
+    const Finish a = finish_at(walk, *(const Index *)edge), *b = finish;
+    return a.pid != b->pid ? ORDER(a.pid, b->pid) : ORDER(a.time_ns, b->time_ns);
+}
+
+static int by_process_and_time(const void *a, const void *b, const void *walk) {
+    Finish second = finish_at(walk, *(const Index *)b);
+    return compare_edge_to_finish(a, &second, walk);
 }
 
 /* A thread that waits for input goes on waiting, whatever helper threads do meanwhile. */
@@ -161,9 +171,10 @@ static Position leave_gap(Walk *walk, Index track, int64_t own_finish_ns) {
     if (loading.innermost != NO_INDEX)
         return on_thread(loader);
     Finish latest = {own_finish_ns, pid, track};
-    Index count = COUNT_UP_TO(walk->finishes, (&(Finish){walk->now_ns, pid, 0}), by_process_and_time, NULL);
-    if (count && walk->finishes.items[count - 1].pid == pid && walk->finishes.items[count - 1].time_ns > latest.time_ns)
-        latest = walk->finishes.items[count - 1];
+    Index count = COUNT_UP_TO(walk->finishes, (&(Finish){walk->now_ns, pid, 0}), compare_edge_to_finish, walk);
+    Finish other = count ? finish_at(walk, walk->finishes.items[count - 1]) : latest;
+    if (other.pid == pid && other.time_ns > latest.time_ns)
+        latest = other;
     if (loader != NO_INDEX && loading.start_ns > latest.time_ns)
         latest = (Finish){loading.start_ns, pid, loader};
     charge_thread(walk, track, latest.time_ns, 0);
@@ -209,9 +220,9 @@ static void index_threads(Walk *walk) {
         const Span *span = &layer->intervals.items[edge.interval];
         bool ends_op = role_is_op(span_role(layer, span)) || layer->nesting.items[edge.interval].parent_op != NO_INDEX;
         if (edge.innermost == NO_INDEX && ends_op)
-            PUSH(walk->finishes, (Finish){edge_time(layer, edge), layer->tracks.items[span->track].pid, span->track});
+            PUSH(walk->finishes, i);
     }
-    SORT(walk->finishes, by_process_and_time, NULL);
+    SORT(walk->finishes, by_process_and_time, walk);
 }
 
 static Position find_ends(Walk *walk) {

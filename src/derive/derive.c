@@ -57,16 +57,16 @@ void derive_span_summaries(Layer *layer) {
 static void explain_time(Layer *layer) {
     if (!layer->launches.count && !has_label(layer, is_explained))
         return;
+    derive_critical_path(layer);
     derive_code_totals(layer);
     derive_op_variants(layer);
-    derive_gaps(layer);
     derive_waits(layer);
-    derive_critical_path(layer);
 }
 
 void derive_explanations(Layer *layer) {
     derive_call_groups(layer);
     explain_time(layer);
+    derive_gaps(layer);
 }
 
 static void run_part(Task *task) {
@@ -77,10 +77,11 @@ DeriveTask derive_task(void (*derive)(Layer *layer), Layer *layer) {
     return (DeriveTask){{.run = run_part}, derive, layer};
 }
 
-/* Each part fills vectors of its own. The longest comes first. */
+/* Each part fills vectors of its own. The long ones come first, and the gaps, which alone keep much memory, last. */
 void derive_sums(Layer *layer, int threads) {
-    DeriveTask parts[] = {derive_task(derive_call_groups, layer), derive_task(explain_time, layer),
-                          derive_task(derive_span_summaries, layer), derive_task(derive_totals, layer)};
+    DeriveTask parts[] = {derive_task(explain_time, layer), derive_task(derive_call_groups, layer),
+                          derive_task(derive_span_summaries, layer), derive_task(derive_totals, layer),
+                          derive_task(derive_gaps, layer)};
     Index strings = interner_count(&layer->strings);
     Pool *pool = pool_start((int)smaller(threads, COUNT_OF(parts)));
     for (size_t i = 0; i < COUNT_OF(parts); i++)

@@ -67,7 +67,6 @@ static void add_waterfall(PageData *data, const Comparison *comparison) {
             buffer_add_string(out, i ? ",{\"name\":" : "{\"name\":");
             data_add_name(data, change_name(comparison, &changes[waterfall.steps.items[i]]));
             json_add_member(out, "delta", cell_real(change_delta(&changes[waterfall.steps.items[i]])));
-            json_add_member(out, "verdict", cell_string(verdict_name(&changes[waterfall.steps.items[i]])));
             buffer_add_byte(out, '}');
         }
         buffer_add_string(out, "]}");

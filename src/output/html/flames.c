@@ -141,8 +141,7 @@ static void add_nodes(PageData *data, const CallTree *tree) {
 }
 
 void data_add_flames(PageData *data, const Flames *flames) {
-    static const char *const titles[] = {"stacks by ", "GPU time under ops", "CPU time, callees included",
-                                         "time by name"};
+    static const char *const titles[] = {"stacks", "GPU time under ops", "CPU time, callees included", "time by name"};
     Buffer *out = &data->json, title = {0};
     buffer_add_string(out, ",\"flames\":[");
     for (TreeKind kind = 0; kind < TREE_KIND_COUNT; kind++) {
@@ -151,7 +150,8 @@ void data_add_flames(PageData *data, const Flames *flames) {
         json_separate(out);
         buffer_add_byte(out, '{');
         buffer_add_string(&title, titles[kind]);
-        buffer_add(&title, kind == TREE_STACKS ? buffer_text(&flames->metric) : NO_TEXT);
+        if (kind == TREE_STACKS)
+            buffer_printf(&title, " (%.*s)", (int)flames->metric.length, flames->metric.bytes);
         data_move_text(data, "title", &title);
         json_add_member(out, "unit", cell_text(kind == TREE_STACKS ? buffer_text(&flames->unit) : TEXT("ns")));
         add_nodes(data, &flames->trees[kind]);

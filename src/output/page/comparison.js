@@ -17,7 +17,7 @@ import { withTip } from "#tips.js";
 const CHANGES_OF_A_KIND = 8;
 
 /** What a reader wants first stands first. The raw p is in CSV and JSON. */
-const COLUMNS = "name verdict percent base new delta kind blame structure cause replaces ci_low ci_high p_adjusted base_count new_count".split(" ");
+const COLUMNS = "name verdict percent base new delta kind blame structure cause replaces basis ci_low ci_high p_adjusted base_count new_count".split(" ");
 
 /** @param {Blame} data */
 export function blameOf(data) {
@@ -31,7 +31,10 @@ export function blameOf(data) {
 /** @param {Row} row */
 function verdictLabel(row) {
     const mark = { slower: "\u25b2 ", faster: "\u25bc " }[String(row.verdict)] ?? "";
-    const percent = row.percent === null || row.verdict === "removed" ? "" : ` ${signedPercent(row.percent)}`;
+    // A few slow calls can move a total against what the typical call did, and the verdict is then about the latter.
+    const isAgainstTotal = mark && row.delta > 0 !== (row.verdict === "slower") && row.base_typical > 0;
+    const percent = isAgainstTotal ? `, typically ${signedPercent(100 * (row.new_typical / row.base_typical - 1))}`
+        : row.percent === null || row.verdict === "removed" ? "" : ` ${signedPercent(row.percent)}`;
     const word = (row.unit === "bytes" && { slower: "larger", faster: "smaller" }[String(row.verdict)]) || row.verdict;
     return element("span", { class: row.verdict }, `${mark}${word}${percent}${row.fails ? ", fails" : ""}`);
 }
@@ -89,7 +92,7 @@ function changesCard(rows, titles) {
 
 /** Each bar starts where the one above it ended, and the last is their sum. @param {Waterfall} data */
 function waterfallOf(data) {
-    const rest = { name: `the other ${quantity(data.others)}`, delta: data.rest, verdict: "untested" };
+    const rest = { name: `the other ${quantity(data.others)}`, delta: data.rest };
     let level = 0;
     /** @type {Row[]} */
     const steps = [...data.steps, ...(data.others ? [rest] : [])].map((step) => ({ ...step, ends: [level, (level += step.delta)] }));
@@ -99,7 +102,7 @@ function waterfallOf(data) {
     const lines = steps.map((step) => withTip(element("div", { class: `step${step.isSum ? " sum" : ""}`, tabindex: 0 },
         element("span", {}, brief(step.name)),
         element("div", { class: `plot ${step.delta > 0 ? "slower" : "faster"}` }, bar("delta", step.ends.map((/** @type {number} */ end) => (100 * (end - low)) / (high - low)))),
-        element("span", {}, signedAmount(step.delta, data.unit), step.verdict === "unclear" && element("span", { class: "quiet" }, " unclear"))), () => step.name));
+        element("span", {}, signedAmount(step.delta, data.unit))), () => step.name));
     return element("div", { class: "waterfall" }, element("h3", {}, `${data.title}: from ${amount(data.base, data.unit)} to ${amount(data.new, data.unit)}`), ...lines);
 }
 
