@@ -39,7 +39,6 @@ function firstFinding(rows) {
         ["stall_summary", "stall_functions", "leaf_functions", "stage_groups", "spans", "contents"].map(rows);
     if (stalls?.stalls) return `${quantity(stalls.stalls)} stall${stalls.stalls > 1 ? "s" : ""} held the reactor for ${duration(stalls.total_ms * 1e6)}${stalled ? `, most of all in ${stalled.name} (${duration(stalled.stalled_ns)})` : ""}.`;
     if (leaf) return costliestFunction(rows("leaf_functions"));
-${leaf.symbol} costs most by itself: ${amount(leaf.self, leaf.unit)}${leaf.percent === null ? "" : `, ${leaf.percent.toFixed(1)}% of all`}.`;
     if (encoder) return `The costliest encoder is ${encoder.first_kernel}..${encoder.last_kernel}: ${duration(encoder.sum_ms * 1e6)}.`;
     if (span) return `${brief(span.name)} has the most self time: ${duration(span.self_ns)}.`;
     if (has.stalls) return "There is nothing to show, since the log has no stalls.";
