@@ -1,8 +1,17 @@
 #include "import/perf/frames.h"
 
-#include <xxhash.h>
+enum { SLOTS = 1 << 18, MOST_REMEMBERED_LINES = SLOTS / 4 * 3 };
 
-enum { MOST_REMEMBERED_LINES = 200000 };
+/* The slot that names the line's frame, or the free one where it belongs. */
+static Index *find_slot(StackBuilder *builder, XXH128_hash_t line) {
+    if (!builder->known_by_hash)
+        builder->known_by_hash = allocate_indexes(SLOTS);
+    for (size_t at = line.low64;; at++) {
+        Index *slot = &builder->known_by_hash[at % SLOTS];
+        if (*slot >= builder->known.count || !memcmp(&builder->known.items[*slot].line, &line, sizeof line))
+            return slot;
+    }
+}
 
 static const KnownFrame *add_step(StackBuilder *builder, Index known) {
     const KnownFrame *frame = &builder->known.items[known];
@@ -11,8 +20,7 @@ static const KnownFrame *add_step(StackBuilder *builder, Index known) {
 }
 
 const KnownFrame *add_known_frame(StackBuilder *builder, Text line) {
-    XXH128_hash_t hash = XXH3_128bits(line.bytes, line.length);
-    Index known = interner_find(&builder->lines, KEY(hash));
+    Index known = *find_slot(builder, XXH3_128bits(line.bytes, line.length));
     return known < builder->known.count ? add_step(builder, known) : NULL;
 }
 
@@ -30,11 +38,11 @@ const KnownFrame *add_new_frame(StackBuilder *builder, Text line) {
     frame.module = layer_string(builder->layer, parsed.module);
     frame.address = frame.has_address ? parsed.address : 0;
     XXH128_hash_t hash = XXH3_128bits(line.bytes, line.length);
-    Index known = intern(&builder->lines, KEY(hash));
-    if (known == builder->known.count)
-        PUSH(builder->known, (KnownFrame){parsed.address, frame, NO_INDEX, parsed.is_whole, parsed.is_inlined,
-                                          is_map_file(parsed.module) && text_contains(parsed.symbol, "->")});
-    return add_step(builder, known);
+    if (builder->known.count < MOST_REMEMBERED_LINES)
+        *find_slot(builder, hash) = builder->known.count;
+    PUSH(builder->known, (KnownFrame){hash, parsed.address, frame, NO_INDEX, parsed.is_whole, parsed.is_inlined,
+                                      is_map_file(parsed.module) && text_contains(parsed.symbol, "->")});
+    return add_step(builder, builder->known.count - 1);
 }
 
 void add_source(StackBuilder *builder, const SourceLine *source) {
@@ -89,14 +97,15 @@ void resolve_frames(StackBuilder *builder) {
 
 void start_stack(StackBuilder *builder) {
     builder->steps.count = 0;
-    if (builder->known.count > MOST_REMEMBERED_LINES) {
-        interner_free(&builder->lines);
+    if (builder->known.count >= MOST_REMEMBERED_LINES) {
+        free(builder->known_by_hash);
+        builder->known_by_hash = NULL;
         builder->known.count = 0;
     }
 }
 
 void stack_builder_free(StackBuilder *builder) {
-    interner_free(&builder->lines);
+    free(builder->known_by_hash);
     free(builder->known.items);
     free(builder->steps.items);
     free(builder->functions.items);

@@ -2,10 +2,13 @@
 #ifndef TSDB_IMPORT_PERF_FRAMES_H
 #define TSDB_IMPORT_PERF_FRAMES_H
 
+#include <xxhash.h>
+
 #include "import/perf/lines.h"
 #include "layer/stacks.h"
 
 typedef struct {
+    XXH128_hash_t line; /* Stands in for the text, since it fits the processor's cache. */
     uint64_t address;
     Frame frame;
     Index stored; /* The frame's index once it has been stored as it stands; else NO_INDEX. */
@@ -15,9 +18,9 @@ typedef struct {
 /* Zero-initialise all but `layer`. */
 typedef struct {
     Layer *layer;
-    /* Nearly every line has been seen before, and is looked up instead of being parsed. Their 128-bit hashes stand in
-     * for them, since those fit the processor's cache. */
-    Interner lines;
+    /* Nearly every line has been seen before, and is looked up instead of being parsed. An Interner would cost two more
+     * cache misses a line, which is a tenth of the import. */
+    Index *known_by_hash;
     VECTOR(KnownFrame) known;
     VECTOR(struct Step {
         Index known;

@@ -109,7 +109,8 @@ static bool open_sample(Perf *perf, const Opening *opening) {
 
     FrameLine frame;
     perf->has_inline_frame = perf->follows_frame =
-        parse_frame_line(opening->rest, &frame) && frame.is_whole && add_new_frame(&perf->stack, opening->rest);
+        parse_frame_line(opening->rest, &frame) && frame.is_whole &&
+        (add_known_frame(&perf->stack, opening->rest) || add_new_frame(&perf->stack, opening->rest));
     bool lacks_frame = !perf->has_inline_frame && perf->events.items[perf->metric].has_inline_frame;
     return !(lacks_frame && perf->reading->input->line_is_unended) ||
            skip_damaged_sample(perf, "the file is cut off inside a sample");
