@@ -74,6 +74,6 @@ TEST(a_page_stays_small_whatever_the_capture) {
     for (int n = 0; n < 20000; n++)
         buffer_printf(&trace, "{'ph':'X','cat':'cpu_op','name':'%d%s','tid':%d,'ts':%d,'dur':1},", n, tail, n % 30, n);
     import_events(keep(&trace));
-    run("for n in 1 2 3 4 5; do tsdb import --name $n t.json; done");
+    run("for n in 1 2 3 4 5 6 7 8; do tsdb import --name $n t.json; done");
     run("test $(tsdb report --format html | wc -c) -lt 5000000 && test $(tsdb compare 1 2 --format html --top 99999 | wc -c) -lt 5000000");
 }

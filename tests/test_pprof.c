@@ -2,6 +2,7 @@
 #include "support.h"
 
 /* Writes the file t from protobuf text: "2{1=7 2=-1}" is field 2 with two varints, and "6'cpu'" a string. */
+// NOLINTNEXTLINE(misc-no-recursion): messages nest, and these only three deep.
 static const char *encode(Buffer *out, const char *text) {
     for (char *end; *(text += strspn(text, " ")) && *text != '}';) {
         unsigned number = (unsigned)strtol(text, &end, 10);

@@ -111,5 +111,5 @@ TEST(matching_collectives_takes_work_in_step_with_the_ranks) {
     const char *queries[] = {"SELECT * FROM rank_summary", "SELECT * FROM rank_summary WHERE run = 'r' ORDER BY rank",
                              "SELECT * FROM rank_summary WHERE layer = 'rank1'"};
     for (size_t n = 0; n < COUNT_OF(queries); n++)
-        ck_assert_int_lt(work_of("large.db", queries[n]), 5 * work_of("small.db", queries[n]));
+        ck_assert_int_lt(work_of("large.db", queries[n]), 5L * work_of("small.db", queries[n]));
 }

@@ -35,6 +35,8 @@ typedef struct {
     Interner launch_shapes;
 
     bool has_users_collectives; /* --communication made a difference. */
+    bool wants_path_stretches;  /* They are too many to store, so they are found only for a timeline. */
+    bool has_totals;
     Points instants, counters, flows;
     Scopes ops, modules;
     VECTOR(OpKernel) op_kernels;
@@ -43,7 +45,6 @@ typedef struct {
 
     VECTOR(CallGroup) call_groups;
     VECTOR(PathTotal) path;
-    bool wants_path_stretches;          /* They are too many to store, so they are found only for a timeline. */
     VECTOR(PathStretch) path_stretches; /* The latest first. */
     VECTOR(Gap) gaps;
     VECTOR(GapTotal) gap_totals;
@@ -56,7 +57,6 @@ typedef struct {
     VECTOR(KernelTotal) kernel_totals;
     VECTOR(AttributionTotal) attribution_totals;
     VECTOR(Collective) collectives;
-    bool has_totals;
 
     VECTOR(Frame) frames;
     Interner frame_keys;

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/number.h"
 
-enum { MOST_EVENTS = 120000, FEWEST_LANES = 8 };
+enum { MOST_EVENTS = 120000, FEWEST_LANES = 8, MOST_SLICES_JOINED = 40 };
 
 static void add_number(Buffer *out, int64_t number) {
     json_separate(out);
@@ -15,16 +15,31 @@ static int64_t since_origin(const Timeline *timeline, int64_t time) {
     return time_between(timeline->origin, larger(time, timeline->origin));
 }
 
-/* A slice is its amount and its name's place. An event is the time since the one before, its length and that place. */
-static void add_lane(Buffer *out, const Timeline *timeline, const Lane *lane, const Excerpts *excerpts,
+/* Slices are joined only once little else is left to give up. Each is its amount and its name's place. */
+static void add_slices(PageData *data, const Lane *lane, Interner *used) {
+    int joined = (int)fmin(MOST_SLICES_JOINED, ceil(0.01 / data->detail));
+    while (TIMELINE_SLICES % joined)
+        joined++;
+    for (const Slice *first = lane->slices; first < lane->slices + TIMELINE_SLICES; first += joined) {
+        const Slice *largest = first;
+        double amount = 0;
+        for (const Slice *slice = first; slice < first + joined; slice++) {
+            amount += slice->amount;
+            largest = slice->amount > largest->amount ? slice : largest;
+        }
+        json_separate(&data->json);
+        buffer_printf(&data->json, "%.4g,%d", amount,
+                      largest->name == NO_INDEX ? -1 : (int)intern(used, KEY(largest->name)));
+    }
+}
+
+/* An event is the time since the one before, its length and its name's place. */
+static void add_lane(PageData *data, const Timeline *timeline, const Lane *lane, const Excerpts *excerpts,
                      Interner *used) {
+    Buffer *out = &data->json;
     json_separate(out);
     buffer_printf(out, "{\"count\":%u,\"slices\":[", lane->events.count);
-    for (const Slice *slice = lane->slices; slice < lane->slices + TIMELINE_SLICES; slice++) {
-        json_separate(out);
-        buffer_printf(out, "%.4g,%d", slice->amount,
-                      slice->name == NO_INDEX ? -1 : (int)intern(used, KEY(slice->name)));
-    }
+    add_slices(data, lane, used);
     buffer_add_string(out, "],\"events\":[");
     int64_t before = 0;
     for (Index i = 0; i < lane->events.count; i++) {
@@ -78,7 +93,7 @@ void data_add_timeline(PageData *data, const Timeline *timeline) {
     add_stretches(data, timeline, &excerpts);
     buffer_add_string(out, ",\"lanes\":[");
     for (Index i = 0; i < lane_count(timeline) && i < FEWEST_LANES + scaled(data, TIMELINE_LANES); i++)
-        add_lane(out, timeline, &timeline->lanes[i], &excerpts, &used);
+        add_lane(data, timeline, &timeline->lanes[i], &excerpts, &used);
     buffer_add_byte(out, ']');
     data_add_used_names(data, &timeline->names, &used);
     buffer_add_byte(out, '}');
