@@ -78,7 +78,8 @@ test("on a phone a row's name stays beside its figures", () =>
         const scroller = card(page, "Top ops").locator(".scroller");
         const name = scroller.locator("tbody td").first();
         const before = await name.boundingBox();
-        assert.ok(await scroller.evaluate((node) => (node.scrollLeft = 1000) && node.scrollLeft > 50));
+        await scroller.evaluate((node) => node.scrollTo(1000, 0));
+        assert.ok((await scroller.evaluate((node) => node.scrollLeft)) > 50);
         assert.equal(Math.round((await name.boundingBox()).x), Math.round(before.x));
     }, PHONE));
 
