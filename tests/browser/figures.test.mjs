@@ -97,6 +97,19 @@ test("a comparison opens with its outcome, gate, blame and a waterfall that adds
         assert.ok(verdict.x + verdict.width < 1280);
     }));
 
+test("a whisker shows where it is cut, and a verdict against the total says what it rests on", () => {
+    const calls = (length, last) => Array.from({ length: 21 }, (_, i) => span("steady", 1e4 * i, i < 20 ? length : last));
+    for (let repeat = 0; repeat < 5; repeat++) {
+        importEvents(`calm-${repeat}`, [...calls(100 + repeat, repeat ? 100 : 9000), span("wild", 1e6, 1000 + repeat)], "--run", "calm");
+        importEvents(`noisy-${repeat}`, [...calls(153 + repeat, 150), span("wild", 1e6, [10, 4000, 20, 3000, 2000][repeat] * 5)], "--run", "noisy");
+    }
+    return withPage(["compare", "calm", "noisy", "--kind", "op_cpu"], async (page) => {
+        assert.match(await page.locator(".change", { hasText: "steady" }).innerText(), /-\d.*slower, typically \+52\.0%/);
+        assert.equal(await page.locator(".change", { hasText: "wild" }).locator(".cut-high").count(), 1);
+        assert.equal(await page.locator(".cut-high, .cut-low").count(), 1);
+    });
+});
+
 test("a comparison of headlines alone draws them", () =>
     withPage(["compare", "fused", "by-hand", "--kind", "headline"], async (page) =>
         assert.match(await card(page, "Largest changes").innerText(), /step time\s+\+297.1 us/)));
