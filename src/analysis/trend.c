@@ -181,27 +181,28 @@ void trend_free(Trend *trend) {
     measurements_free(&trend->measurements);
 }
 
+typedef struct {
+    Index key;
+    double size;
+} Series;
+
+static int largest_first(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(((const Series *)b)->size, ((const Series *)a)->size);
+}
+
 Index choose_series(const Comparison *history, const Measurements *measurements, Index keys[MOST_SERIES]) {
-    double sizes[MOST_SERIES];
+    VECTOR(Series) all = {0};
+    for (Index key = 0; key < history->changes.count; key++)
+        if (history->changes.items[key].kind == KIND_HEADLINE)
+            PUSH(all, (Series){key, (double)INFINITY});
+        else if (history->options.kind)
+            PUSH(all, (Series){key, fmax(0, values_of(measurements, TOTAL, key)[measurements->repeats - 1])});
+    SORT(all, largest_first, NULL);
     Index count = 0;
-    for (Index key = 0; key < history->changes.count; key++) {
-        bool is_headline = history->changes.items[key].kind == KIND_HEADLINE;
-        if (!is_headline && !history->options.kind)
-            continue;
-        double size =
-            is_headline ? (double)INFINITY : fmax(0, values_of(measurements, TOTAL, key)[measurements->repeats - 1]);
-        Index at = count;
-        count += count < MOST_SERIES;
-        for (; at > 0 && sizes[at - 1] < size; at--)
-            if (at < MOST_SERIES) {
-                sizes[at] = sizes[at - 1];
-                keys[at] = keys[at - 1];
-            }
-        if (at < MOST_SERIES) {
-            sizes[at] = size;
-            keys[at] = key;
-        }
-    }
+    for (; count < all.count && count < MOST_SERIES; count++)
+        keys[count] = all.items[count].key;
+    free(all.items);
     return count;
 }
 
