@@ -24,9 +24,8 @@ Indexes list_steps(const Layer *layer) {
     return steps;
 }
 
-Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t time_ns) {
-    Span moment = {.start_ns = time_ns, .track = track};
-    Index begun = COUNT_UP_TO(*steps, &moment, compare_to_moment, layer);
+/* The last of the first `begun` steps, if it is of the track's process. */
+static Index last_begun(const Layer *layer, const Indexes *steps, Index begun, Index track) {
     if (!begun)
         return NO_INDEX;
     Index step = steps->items[begun - 1];
@@ -34,12 +33,20 @@ Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t
                                                                                                          : NO_INDEX;
 }
 
+static Index unless_over(const Layer *layer, Index step, int64_t time_ns) {
+    return step != NO_INDEX && time_ns <= span_end(&layer->intervals.items[step]) ? step : NO_INDEX;
+}
+
+Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t time_ns) {
+    Span moment = {.start_ns = time_ns, .track = track};
+    return last_begun(layer, steps, COUNT_UP_TO(*steps, &moment, compare_to_moment, layer), track);
+}
+
 Index step_of(const Layer *layer, const Indexes *steps, Index interval) {
     if (interval == NO_INDEX)
         return NO_INDEX;
     const Span *span = &layer->intervals.items[interval];
-    Index step = latest_step(layer, steps, span->track, span->start_ns);
-    return step != NO_INDEX && span->start_ns <= span_end(&layer->intervals.items[step]) ? step : NO_INDEX;
+    return unless_over(layer, latest_step(layer, steps, span->track, span->start_ns), span->start_ns);
 }
 
 Index *find_all_steps(const Layer *layer) {
@@ -50,10 +57,7 @@ Index *find_all_steps(const Layer *layer) {
         if (!i || span[-1].track != span->track || span[-1].start_ns > span->start_ns ||
             (begun < steps.count && compare_to_moment(&steps.items[begun], span, layer) <= 0))
             begun = COUNT_UP_TO(steps, span, compare_to_moment, layer);
-        const Span *step = begun ? &layer->intervals.items[steps.items[begun - 1]] : NULL;
-        if (step && span->start_ns <= span_end(step) &&
-            layer->tracks.items[step->track].pid == layer->tracks.items[span->track].pid)
-            found[i] = steps.items[begun - 1];
+        found[i] = unless_over(layer, last_begun(layer, &steps, begun, span->track), span->start_ns);
     }
     free(steps.items);
     return found;
