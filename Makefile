@@ -1,5 +1,5 @@
 # `make` builds build/tsdb. The README describes the other targets.
-VERSION := 1.1.0
+VERSION := 1.2.0
 BUILD ?= build
 PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g

@@ -6,7 +6,7 @@ SHARED_FILES := $(BUILD)/tsdb.1:man/man1/tsdb.1 \
 	packaging/tsdb.bash:bash-completion/completions/tsdb \
 	packaging/tsdb.zsh:zsh/site-functions/_tsdb \
 	packaging/tsdb.fish:fish/vendor_completions.d/tsdb.fish \
-	$(foreach file,README.md LICENSE $(wildcard docs/*),$(file):doc/tsdb/$(file))
+	$(foreach file,README.md CHANGELOG.md LICENSE $(wildcard docs/*),$(file):doc/tsdb/$(file))
 
 $(BUILD)/tsdb.1: $(BUILD)/tsdb scripts/make-manual.sh
 	scripts/make-manual.sh $(BUILD)/tsdb > $@

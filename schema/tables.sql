@@ -22,8 +22,12 @@ CREATE TABLE layers (
     table_names TEXT, -- xctrace: the exported tables, joined by commas.
     source_path TEXT, -- The source as an absolute path; NULL for standard input, or if it was not recorded.
     traits TEXT NOT NULL DEFAULT '', -- What its reader looked for, and for a summary what it had. Ask the view layer_contents.
-    explanations INTEGER NOT NULL DEFAULT 0, -- The edition of the critical path and its kin that it has; 0 for none.
-    is_summary INTEGER NOT NULL DEFAULT 0 -- 1 if its single events were left out, by --summary.
+    explanations INTEGER NOT NULL DEFAULT 0, -- 1 once it has its derived tables. See derived_version.
+    is_summary INTEGER NOT NULL DEFAULT 0, -- 1 if its single events were left out, by --summary.
+    history_place INTEGER, -- Orders the runs in history. The layers of a run share it; NULL outside a run.
+    reader_version INTEGER NOT NULL DEFAULT 1, -- Version of the readers that took it. The view stale_layers says if that matters.
+    derived_version INTEGER NOT NULL DEFAULT 0, -- Version of the rules that made its derived tables; 0 if it has none yet.
+    reader_rules TEXT -- Which of the readers' changed rules applied to it, separated by spaces; NULL if not recorded.
 );
 CREATE INDEX layers_by_run ON layers (run, repeat);
 CREATE INDEX layers_by_content ON layers (content_hash);

@@ -74,12 +74,15 @@ LOOP_TEST(what_needs_events_says_so_and_where_they_were, COUNT_OF(needing_events
     assert_has(said, format("ource was %s/", getenv("SAMPLES")));
 }
 
-TEST(a_summary_and_a_full_layer_are_different_imports) {
+TEST(a_full_import_fills_a_summary_in_and_only_replace_goes_back) {
     const char *import = "tsdb import %s \"$SAMPLES/simulated-cuda.json.gz\"";
     assert_has(run(format(import, "--summary")), "kept as a summary");
     assert_has(run(format(import, "--summary")), "Already imported");
-    assert_has(run(format(import, "--replace")), "Replaced");
+    assert_has(run(format(import, "")), "Filled in the summary");
+    assert_has(run(format(import, "--summary")), "Already imported");
     assert_rows("SELECT is_summary, (SELECT count(*) > 0 FROM launches) FROM layers", "0|1");
+    assert_has(run(format(import, "--summary --replace")), "Replaced");
+    assert_rows("SELECT is_summary, (SELECT count(*) FROM launches) FROM layers", "1|0");
 }
 
 static void import_job(const char *db, int ranks, int straggler) {

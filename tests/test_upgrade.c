@@ -28,7 +28,7 @@ static void assert_fixture_answers(int version) {
 TEST(a_session_of_format_version_1_opens_whole) {
     unpack_fixture(1);
     assert_fixture_answers(1);
-    assert_has(shell("tsdb upgrade").err, "from format version 1 to 2, which adds");
+    assert_has(shell("tsdb upgrade").err, format("from format version 1 to %d, which adds", schema_version()));
     assert_fixture_answers(1);
     assert_has(run("tsdb check && tsdb report --format html && tsdb upgrade"), "is up to date");
 }

@@ -1,4 +1,4 @@
--- Makes room for the explanations of layer ?1, of edition ?2.
+-- Makes room for the explanations of layer ?1, of version ?2.
 DELETE FROM path_totals WHERE layer_id = ?1;
 DELETE FROM launch_gaps WHERE layer_id = ?1;
 DELETE FROM gap_totals WHERE layer_id = ?1;
@@ -14,4 +14,4 @@ DELETE FROM op_variants WHERE layer_id = ?1;
 DELETE FROM call_groups WHERE layer_id = ?1;
 DELETE FROM texts WHERE layer_id = ?1;
 DELETE FROM code_totals WHERE layer_id = ?1;
-UPDATE layers SET explanations = ?2 WHERE id = ?1;
+UPDATE layers SET explanations = 1, derived_version = ?2 WHERE id = ?1;

@@ -89,6 +89,14 @@ static void remark_on_headlines(Comparison *comparison) {
     buffer_free(&remark);
 }
 
+static void remark_on_versions(Comparison *comparison) {
+    Buffer remark = {0};
+    buffer_printf(&remark, "Warning: %s", buffer_string(&comparison->versions.cause));
+    if (comparison->versions.cause.length)
+        PUSH(comparison->remarks, copy_text(buffer_text(&remark)));
+    buffer_free(&remark);
+}
+
 static void remark_on_copies(Comparison *comparison, const Side *side) {
     Buffer remark = {0};
     buffer_printf(&remark, "Warning: %u of the %u repeats of %s %s of another, and left out.", side->copies,
@@ -119,9 +127,12 @@ bool compare_sides(Session *session, Comparison *comparison, Error *error) {
     const CompareOptions *options = &comparison->options;
     Measurements measurements = {0};
     comparison->tested = comparison->sides[BASE].repeats > 1 && comparison->sides[NEW].repeats > 1;
-    bool ok = find_unlikeness(session, comparison->sides, options->per, options->metric, &comparison->remarks, error) &&
-              measure_sides(session, comparison, &measurements, error);
-    if (ok && options->kind && !comparison->changes.count)
+    bool ok = find_version_gap(session, comparison->sides, SIDE_COUNT, &comparison->versions, error);
+    remark_on_versions(comparison);
+    ok = ok &&
+         find_unlikeness(session, comparison->sides, options->per, options->metric, &comparison->remarks, error) &&
+         measure_sides(session, comparison, &measurements, error);
+    if (ok && options->kind && !comparison->changes.count && !comparison->versions.left_out.count)
         ok = fail(error, "neither side has costs of the kind %s", options->kind);
     if (ok) {
         judge(comparison, &measurements);
@@ -153,4 +164,5 @@ void comparison_free(Comparison *comparison) {
 
     interner_free(&comparison->texts);
     kinds_free(&comparison->kinds);
+    version_gap_free(&comparison->versions);
 }

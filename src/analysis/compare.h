@@ -6,6 +6,7 @@
 
 #include "analysis/kinds.h"
 #include "analysis/sides.h"
+#include "analysis/versions.h"
 #include "base/interner.h"
 
 typedef enum {
@@ -82,6 +83,7 @@ typedef struct {
     Interner keys; /* Of ChangeKey, followed by a name. */
     Interner units, texts;
     Remarks remarks;
+    VersionGap versions;
 } Comparison;
 
 /* Fill in the options, and zero the rest. Free the comparison even when this fails. */

@@ -62,8 +62,9 @@ void decide_gate(Comparison *comparison) {
             least_certain = change;
         }
     }
-    gate->outcome = gate->failures ? GATE_FAILED : least_certain ? GATE_INCONCLUSIVE : GATE_PASSED;
-    if (gate->outcome != GATE_INCONCLUSIVE || !comparison->tested)
+    bool is_partial = comparison->versions.cause.length;
+    gate->outcome = gate->failures ? GATE_FAILED : least_certain || is_partial ? GATE_INCONCLUSIVE : GATE_PASSED;
+    if (gate->outcome != GATE_INCONCLUSIVE || !comparison->tested || is_partial)
         return;
     gate->reason = least_certain;
     estimate_repeats(comparison);

@@ -155,7 +155,10 @@ static bool fail_divisor(const Measuring *measuring, int64_t layer_id, Error *er
 static bool add_rows(Measuring *measuring, const Source *source, const Table *rows, Error *error) {
     const char *kind = measuring->comparison->options.kind;
     for (Index row = 0; row < table_row_count(rows); row++)
-        if ((!kind || text_is(table_cell(rows, row, KIND).text, kind)) && !add_row(measuring, source, rows, row))
+        if ((!kind || text_is(table_cell(rows, row, KIND).text, kind)) &&
+            !is_left_out(&measuring->comparison->versions, table_cell(rows, row, KIND).text,
+                         table_cell(rows, row, NAME).text) &&
+            !add_row(measuring, source, rows, row))
             return fail_divisor(measuring, source->layer->id, error);
     return true;
 }

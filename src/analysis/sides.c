@@ -16,13 +16,13 @@ static const struct {
 
 enum { UNIT_SECOND = 1, UNIT_COUNT = COUNT_OF(units) };
 
-/* As a JSON array, for SQL's json_each. */
-static void add_layer_ids(Buffer *out, const Side *side) {
+void add_layer_ids(Buffer *out, const Side *sides, Index count) {
     buffer_add_byte(out, '[');
-    for (Index i = 0; i < side->layers.count; i++) {
-        json_separate(out);
-        buffer_add_integer(out, side->layers.items[i].id);
-    }
+    for (const Side *side = sides; side < sides + count; side++)
+        for (Index i = 0; i < side->layers.count; i++) {
+            json_separate(out);
+            buffer_add_integer(out, side->layers.items[i].id);
+        }
     buffer_add_byte(out, ']');
 }
 
@@ -83,7 +83,7 @@ bool side_load(Session *session, const char *name, const char *per, Side *side, 
     bool ok = catalog_find_layers(session, name, &found, error);
     for (Index i = 0; i < found.count; i++)
         PUSH(side->layers, (SideLayer){.id = found.items[i]});
-    add_layer_ids(&ids, side);
+    add_layer_ids(&ids, side, 1);
     ok = ok && check_parts(session, side, buffer_text(&ids), error) &&
          find_repeats(session, side, buffer_text(&ids), error) && (!per || read_divisors(session, per, side, error));
     free(found.items);
@@ -166,8 +166,8 @@ static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const 
 bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, const char *metric,
                      Remarks *remarks, Error *error) {
     Buffer ids[SIDE_COUNT] = {{0}};
-    add_layer_ids(&ids[BASE], &sides[BASE]);
-    add_layer_ids(&ids[NEW], &sides[NEW]);
+    add_layer_ids(&ids[BASE], &sides[BASE], 1);
+    add_layer_ids(&ids[NEW], &sides[NEW], 1);
     bool ok = per || compare_lengths(session, sides, remarks, error);
     Statements traits = {0};
     load_statements("schema/comparing/warnings.sql", &traits);

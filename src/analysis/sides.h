@@ -31,6 +31,9 @@ bool side_load(Session *session, const char *name, const char *per, Side *side, 
 /* Adds the repeats of `other` to the side, or with `as_one` their mean as a single repeat. */
 void side_add(Side *side, const Side *other, bool as_one);
 
+/* Adds the ids of these sides' layers as a JSON array, for SQL's json_each. */
+void add_layer_ids(Buffer *out, const Side *sides, Index count);
+
 /* Adds SQL for the user to run, which compares the first layer of each side. */
 bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COUNT], Error *error);
 

@@ -14,7 +14,9 @@ enum { ENOUGH_RUNS = 3 };
 typedef struct {
     Trend *trend;
     Steps steps;
-    bool *is_noisy; /* By run. */
+    bool *is_noisy;      /* By run. */
+    bool *starts_era;    /* By run: another version of tsdb read the one before. */
+    bool *is_within_era; /* By run: a cost that cannot be compared across eras has a step here. */
 } Search;
 
 static double largest_value(const Trend *trend, Index key) {
@@ -49,7 +51,18 @@ static void search_series(Search *search, const Change *change, double alpha) {
     bool *is_outlier = allocate(count, sizeof *is_outlier);
     for (Index run = 0; run < count; run++)
         repeated_runs += trend->runs.items[run].repeats > 1;
-    find_steps(values, count, alpha, repeated_runs, is_outlier, &search->steps);
+    bool is_confined = is_left_out(&trend->versions, text_of(trend->all.kinds.items[change->kind].name),
+                                   change_name(&trend->all, change));
+    for (Index from = 0, to = 1; from < count; from = to++) {
+        while (to < count && !(is_confined && search->starts_era[to]))
+            to++;
+        Index first = search->steps.count;
+        find_steps(values + from, to - from, alpha, repeated_runs, is_outlier + from, &search->steps);
+        for (Index i = first; i < search->steps.count; i++) {
+            search->steps.items[i].position += from;
+            search->is_within_era[search->steps.items[i].position] |= is_confined;
+        }
+    }
     for (Index run = 0; run < count && (change->kind == KIND_HEADLINE || search->steps.count > before); run++)
         search->is_noisy[run] |= is_outlier[run];
     free(is_outlier);
@@ -111,9 +124,16 @@ static bool explain_shifts(Session *session, const Search *search, Error *error)
     Trend *trend = search->trend;
     for (Index i = 0; i < trend->shifts.count; i++) {
         Shift *shift = &trend->shifts.items[i];
-        gather_side(search, i ? shift[-1].run : 0, shift->run, &shift->comparison.sides[BASE]);
-        gather_side(search, shift->run, i + 1 < trend->shifts.count ? shift[1].run : trend->runs.count,
-                    &shift->comparison.sides[NEW]);
+        Index earliest = i ? shift[-1].run : 0, latest = i + 1 < trend->shifts.count ? shift[1].run : trend->runs.count;
+        const bool *near = &search->is_within_era[shift->run];
+        bool is_confined = (near[-1] || near[0] || near[1]) && !search->starts_era[shift->run];
+        Index from = shift->run - 1, to = shift->run + 1;
+        while (from > earliest && !(is_confined && search->starts_era[from]))
+            from--;
+        while (to < latest && !(is_confined && search->starts_era[to]))
+            to++;
+        gather_side(search, from, shift->run, &shift->comparison.sides[BASE]);
+        gather_side(search, shift->run, to, &shift->comparison.sides[NEW]);
         if (!compare_sides(session, &shift->comparison, error))
             return false;
     }
@@ -125,6 +145,18 @@ static bool explain_shifts(Session *session, const Search *search, Error *error)
             comparison_free(&trend->shifts.items[i].comparison);
     trend->shifts.count = kept;
     return true;
+}
+
+static bool find_eras(Session *session, Search *search, Error *error) {
+    Trend *trend = search->trend;
+    bool ok = find_version_gap(session, trend->runs.items, trend->runs.count, &trend->versions, error);
+    for (Index run = 1; ok && trend->versions.left_out.count && run < trend->runs.count; run++) {
+        VersionGap gap = {0};
+        ok = find_version_gap(session, &trend->runs.items[run - 1], 2, &gap, error);
+        search->starts_era[run] = gap.cause.length;
+        version_gap_free(&gap);
+    }
+    return ok;
 }
 
 bool find_trend(Session *session, const char *const *runs, Index count, const CompareOptions *options, Trend *trend,
@@ -141,10 +173,16 @@ bool find_trend(Session *session, const char *const *runs, Index count, const Co
         return false;
     if (options->kind && !trend->all.changes.count)
         return fail(error, "no run has costs of the kind %s", options->kind);
-    Search search = {.trend = trend, .is_noisy = allocate(count, sizeof(bool))};
+    Search search = {.trend = trend,
+                     .is_noisy = allocate(count, sizeof(bool)),
+                     .starts_era = allocate(count, sizeof(bool)),
+                     .is_within_era = allocate(count + 1, sizeof(bool))};
+    bool ok = find_eras(session, &search, error);
     search_all(&search);
     place_shifts(&search);
-    bool ok = explain_shifts(session, &search, error);
+    ok = ok && explain_shifts(session, &search, error);
+    free(search.starts_era);
+    free(search.is_within_era);
     free(search.steps.items);
     free(search.is_noisy);
     return ok;
@@ -178,6 +216,7 @@ void trend_free(Trend *trend) {
     free(trend->runs.items);
     free(trend->shifts.items);
     comparison_free(&trend->all);
+    version_gap_free(&trend->versions);
     measurements_free(&trend->measurements);
 }
 

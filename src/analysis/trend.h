@@ -15,6 +15,7 @@ typedef struct {
     Comparison all;            /* Its base has each run as one repeat. It is only measured, not judged. */
     Measurements measurements; /* Of that. */
     VECTOR(Shift) shifts;
+    VersionGap versions; /* What it leaves out is followed only among runs that one version read. */
 } Trend;
 
 /* The runs' names must outlive the trend. Free it even when this fails. */

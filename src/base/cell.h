@@ -41,6 +41,16 @@ static inline double cell_number(Cell cell) {
     return cell.type == CELL_INTEGER ? (double)cell.integer : cell.type == CELL_REAL ? cell.real : (double)NAN;
 }
 
+/* NO_NUMBER unless the cell is an integer. */
+static inline int64_t cell_whole(Cell cell) {
+    return cell.type == CELL_INTEGER ? cell.integer : NO_NUMBER;
+}
+
+/* NO_TEXT unless the cell is text. */
+static inline Text cell_words(Cell cell) {
+    return cell.type == CELL_TEXT ? cell.text : NO_TEXT;
+}
+
 typedef struct {
     const Cell *items;
     size_t count;

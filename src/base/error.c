@@ -54,3 +54,9 @@ void say_more(const char *format, ...) {
     print_line("      ", format, arguments);
     va_end(arguments);
 }
+
+void say_error(const Error *error) {
+    say("%s", error->message);
+    if (error->kind == ERROR_DAMAGED)
+        say_more("Nothing was imported from it. --salvage takes the records that are sound.");
+}

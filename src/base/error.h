@@ -35,6 +35,9 @@ void error_name_file(Error *error, const char *path);
 /* Prints "tsdb: " and a message on standard error, free of control codes. */
 PRINTF_LIKE(1) void say(const char *format, ...);
 
+/* Says what went wrong, and for damage that --salvage exists. */
+void say_error(const Error *error);
+
 /* Says each line of the text. */
 void say_lines(Text lines);
 

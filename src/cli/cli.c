@@ -33,12 +33,6 @@ const Command *command_named(const char *name) {
     return *command;
 }
 
-void say_error(const Error *error) {
-    say("%s", error->message);
-    if (error->kind == ERROR_DAMAGED)
-        say_more("Nothing was imported from it. --salvage takes the records that are sound.");
-}
-
 static bool describe_self(const Command *command, const Call *call, Error *error) {
     Sink sink = sink_for_standard_output();
     if (call->version)

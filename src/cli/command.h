@@ -6,8 +6,7 @@
 
 #include "base/error.h"
 #include "base/memory.h"
-
-typedef VECTOR(const char *) Words;
+#include "ingest/request.h"
 
 /* Every option of every command. One that was not given is NULL, false, NO_NUMBER or NAN. */
 typedef struct {
@@ -77,8 +76,5 @@ extern const Command *const commands[];
 extern const Option global_options[];
 
 const Command *command_named(const char *name);
-
-/* Prints an error the way every command does. */
-void say_error(const Error *error);
 
 #endif

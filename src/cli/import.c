@@ -1,35 +1,9 @@
-/* tsdb import: reads several captures at a time, and stores them in the order given. */
-#include <stdlib.h>
-#include <sys/stat.h>
-
-#include "base/pool.h"
-#include "base/process.h"
-#include "cli/captures.h"
-#include "cli/progress.h"
-#include "cli/storing.h"
-#include "import/capture.h"
+/* tsdb import */
+#include "cli/cli.h"
+#include "cli/command.h"
 #include "import/naming.h"
-#include "import/remains.h"
+#include "ingest/ingest.h"
 #include "session/catalog.h"
-#include "session/file.h"
-
-enum { MOST_USEFUL_JOBS = 8, MAX_JOBS = 64 };
-
-typedef struct {
-    Task task;
-    Capture *capture;
-    Layer *layer;
-    Error error;
-    bool is_bystander; /* A file in a folder that is plainly something else. */
-} Job;
-
-typedef struct {
-    Call *call;
-    Captures captures;
-    Progress progress;
-    Storing storing;
-    bool folder_has_capture;
-} Import;
 
 static bool check_usage(const Call *call, Error *error) {
     Index pipes = call->toc && strcmp(call->toc, "-") == 0;
@@ -47,90 +21,28 @@ static bool check_usage(const Call *call, Error *error) {
            (!call->run || catalog_check_name(call->run, error));
 }
 
-/* So that a wrong --db is refused before a long read, not after it. */
-static bool check_session(Import *import, Error *error) {
-    struct stat status;
-    return stat(import->call->db, &status) != 0
-               ? check_writable(import->call->db, error)
-               : session_open(&import->storing.session, import->call->db, SESSION_CREATE, error);
-}
-
-static int64_t total_size(const Captures *captures) {
-    int64_t total = 0;
-    for (Index i = 0; i < captures->list.count; i++) {
-        struct stat status;
-        if (stat(captures->list.items[i].file.path, &status) != 0 || !S_ISREG(status.st_mode))
-            return 0;
-        total += status.st_size;
-    }
-    return total;
-}
-
-static void read_task(Task *task) {
-    Job *job = (Job *)task;
-    const char *path = job->capture->file.path;
-    job->layer = read_capture(path, &job->capture->options, &job->error);
-    job->is_bystander = !job->layer && job->capture->folder && job->error.kind == ERROR_NOT_CAPTURE &&
-                        !is_remains_of_capture(path, &job->error);
-}
-
-static void finish_job(Import *import, Job *job) {
-    const Capture *capture = job->capture;
-    if (job->is_bystander)
-        say("skipped %s: %s", capture->file.path, job->error.message);
-    else if (!job->layer || !store_capture(&import->storing, capture, job->layer, &job->error))
-        report_failure(import->call, capture->file.path, &job->error);
-    layer_free(job->layer);
-    job->layer = NULL;
-
-    import->folder_has_capture |= !job->is_bystander;
-    if (capture != &LAST(import->captures.list) && capture->folder && capture[1].folder == capture->folder)
-        return;
-    if (!import->folder_has_capture) {
-        error_set(&job->error, ERROR_FAILED, 0, "the folder holds no capture");
-        report_failure(import->call, capture->folder, &job->error);
-    }
-    import->folder_has_capture = false;
-}
-
-static void import_captures(Import *import) {
-    int64_t threads = import->call->jobs == NO_NUMBER ? smaller(processor_count(), MOST_USEFUL_JOBS)
-                                                      : smaller(import->call->jobs, MAX_JOBS);
-    Index count = import->captures.list.count, at_once = (Index)larger(1, smaller(threads, count));
-    Job *jobs = allocate(at_once, sizeof *jobs);
-    progress_start(&import->progress, total_size(&import->captures));
-    Pool *pool = pool_start((int)at_once);
-    for (Index submitted = 0, done = 0; done < count; done++) {
-        for (; submitted < count && submitted < done + at_once; submitted++) {
-            Capture *capture = &import->captures.list.items[submitted];
-            capture->options.threads = (int)(threads / at_once);
-            capture->options.leaves_deriving = capture->options.threads > 1 && !import->call->summary;
-            capture->options.observer = progress_observer(&import->progress);
-            jobs[submitted % at_once] = (Job){.task.run = read_task, .capture = capture};
-            pool_submit(pool, &jobs[submitted % at_once].task);
-        }
-        Job *job = &jobs[done % at_once];
-        pool_wait(pool, &job->task);
-        progress_pause(&import->progress, true);
-        finish_job(import, job);
-        progress_pause(&import->progress, false);
-        if (job->error.kind == ERROR_INTERRUPTED)
-            break;
-    }
-    pool_stop(pool);
-    progress_finish(&import->progress);
-    for (Index i = 0; i < at_once; i++)
-        layer_free(jobs[i].layer);
-    free(jobs);
-}
-
 static bool run_import(Call *call, Error *error) {
-    Import import = {.call = call, .storing = {.call = call}};
-    bool ok = check_usage(call, error) && find_captures(call, &import.captures, error) && check_session(&import, error);
-    if (ok)
-        import_captures(&import);
-    storing_finish(&import.storing);
-    captures_free(&import.captures);
+    ImportRequest request = {.db = call->db,
+                             .paths = call->operands,
+                             .tags = call->tags,
+                             .name = call->name,
+                             .run = call->run,
+                             .toc = call->toc,
+                             .repeat = call->repeat,
+                             .rank = call->rank,
+                             .jobs = call->jobs,
+                             .replace = call->replace,
+                             .summary = call->summary,
+                             .recursive = call->recursive,
+                             .run_by_folder = call->run_by_folder,
+                             .reading = DEFAULT_READ_OPTIONS};
+    request.reading.format = call->format;
+    request.reading.salvage = call->salvage;
+    request.reading.pid = call->pid;
+    request.reading.executable = call->executable;
+    request.reading.communication = call->communication;
+    bool ok = check_usage(call, error) && ingest(&request, error);
+    call->status = request.has_failures ? STATUS_FAILED : STATUS_DONE;
     return ok;
 }
 

@@ -12,7 +12,7 @@ static bool merge_sessions(const Call *call, Session *session, Buffer *outcome, 
             say("skipped %s, which is the session being merged into", path);
         else
             ok = session_open(&source, path, SESSION_READ, error) &&
-                 session_merge(session, &source, call->summary, outcome, error);
+                 session_merge(session, &source, (MergeOptions){call->summary, call->replace}, outcome, error);
         session_close(&source);
     }
     return ok;
@@ -32,10 +32,12 @@ const Command merge_command = {
     .operands = "SESSION...",
     .summary = "copy in the layers of other sessions",
     .description = "Copies every layer of the other sessions in, whole or not at all. Layers that are here already\n"
-                   "are passed over, and a name that is taken gets -2, -3 and so on.",
+                   "only get their tags, and a name that is taken gets -2, -3 and so on.",
     .examples = "tsdb merge --db all.db node0.db node1.db\ntsdb merge --summary --db job.db ranks/*.db",
     .min_operands = 1,
     .max_operands = NO_INDEX,
     .run = run_merge,
-    .options = {{"summary", 0, VALUE_NONE, NULL, FIELD(summary), "copy only totals, and no single events"}},
+    .options = {{"summary", 0, VALUE_NONE, NULL, FIELD(summary), "copy only totals, and no single events"},
+                {"replace", 0, VALUE_NONE, NULL, FIELD(replace),
+                 "replace the run's layer from the same source, or else of the same name"}},
 };

@@ -3,9 +3,10 @@
 
 #include "analysis/contents.h"
 #include "analysis/stall_facts.h"
-#include "cli/storing.h"
+#include "cli/command.h"
 #include "import/capture.h"
 #include "import/stalls/symbols.h"
+#include "ingest/storing.h"
 #include "output/stall_text.h"
 #include "session/catalog.h"
 #include "session/stall_loader.h"

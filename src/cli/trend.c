@@ -4,9 +4,13 @@
 #include "cli/printing.h"
 #include "output/html/pages.h"
 #include "output/trend_text.h"
-#include "session/catalog.h"
+#include "session/history.h"
 
-static void say_results(Call *call, const Trend *trend) {
+static void say_results(Call *call, Style style, const Trend *trend) {
+    Text gap = buffer_text(&trend->versions.cause);
+    if (gap.length && (call->output || !style_is_for_people(style)))
+        say("Inconclusive where the versions meet: %.*s", (int)gap.length, gap.bytes);
+    call->status = gap.length && call->fail_inconclusive ? STATUS_INCONCLUSIVE : STATUS_DONE;
     for (Index shift = 0; shift < trend->shifts.count; shift++) {
         const Comparison *comparison = &trend->shifts.items[shift].comparison;
         const char *run = trend->runs.items[trend->shifts.items[shift].run].name;
@@ -26,7 +30,7 @@ static bool print_history(Printing *printing, Error *error) {
     Call *call = printing->call;
     Table all = {0};
     VECTOR(char *) names = {0};
-    bool ok = call->operands.count || catalog_runs(&printing->session, &all, error);
+    bool ok = call->operands.count || history_runs(&printing->session, &all, error);
     for (Index i = 0; i < call->operands.count + table_row_count(&all); i++)
         PUSH(names, copy_text(call->operands.count ? text_of(call->operands.items[i]) : table_cell(&all, i, 0).text));
     ok = ok &&
@@ -41,7 +45,7 @@ static bool print_history(Printing *printing, Error *error) {
         print_trend(&printing->sink, printing->style, &trend);
     if (ok) {
         sink_write_out(&printing->sink);
-        say_results(call, &trend);
+        say_results(call, printing->style, &trend);
     }
     trend_free(&trend);
     for (Index i = 0; i < names.count; i++)
@@ -59,7 +63,7 @@ const Command trend_command = {
     .name = "trend",
     .operands = "[RUN...]",
     .summary = "find where in a history of runs the costs changed, and why",
-    .description = "Takes the runs in the order given, or else of import. Draws each headline, finds where a level\n"
+    .description = "Takes the runs in the order given, or else of history. Draws each headline, finds where a level\n"
                    "changed for good, and blames each change as compare does. One repeat a run is enough.\n"
                    "--fail-above passes over a change that a later one took back.",
     .examples = "tsdb trend --per step --fail-above 5\n"
@@ -67,5 +71,9 @@ const Command trend_command = {
     .max_operands = NO_INDEX,
     .operand_kind = OPERANDS_LAYERS_OR_RUNS,
     .run = run_trend,
-    .options = {COMPARING_OPTIONS, FORMAT_OPTION(TEXT_FORMATS "|html"), OUTPUT_OPTION},
+    .options = {COMPARING_OPTIONS,
+                {"fail-inconclusive", 0, VALUE_NONE, NULL, FIELD(fail_inconclusive),
+                 "exit with 4 if different versions of tsdb read the runs"},
+                FORMAT_OPTION(TEXT_FORMATS "|html"),
+                OUTPUT_OPTION},
 };

@@ -1,5 +1,6 @@
 /* tsdb upgrade */
 #include "cli/changing.h"
+#include "ingest/refresh.h"
 #include "session/model.h"
 
 /* Every change starts by upgrading, so this one has nothing to add. */
@@ -11,7 +12,7 @@ static bool tell_version(const Call *call, Session *session, Buffer *outcome, Er
 }
 
 static bool run_upgrade(Call *call, Error *error) {
-    return change_session(call, SESSION_WRITE, tell_version, error);
+    return change_session(call, SESSION_WRITE, tell_version, error) && refresh_stale_layers(call->db, error);
 }
 
 const Command upgrade_command = {
@@ -19,7 +20,9 @@ const Command upgrade_command = {
     .operands = "",
     .summary = "bring a session from an earlier tsdb up to date",
     .description = "Migrates the session, gives it today's views, and fills in newer analyses for its layers. Every\n"
-                   "command that changes a session does this first. Earlier releases cannot open it afterwards.",
+                   "command that changes a session does that first. Earlier releases cannot open it afterwards.\n"
+                   "This one also reads again each layer whose reader has changed, if its source is still there with\n"
+                   "the same content, and lists the rest.",
     .examples = "tsdb upgrade --db nightly.db",
     .operand_kind = OPERANDS_OTHER,
     .run = run_upgrade,

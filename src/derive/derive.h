@@ -33,8 +33,9 @@ DeriveTask derive_task(void (*derive)(Layer *layer), Layer *layer);
 void derive_span_summaries(Layer *layer);
 void derive_explanations(Layer *layer);
 
-/* Raise it when what those two give changes, so that upgrades fill in older layers. */
-enum { EXPLANATIONS_EDITION = 1 };
+/* The format version in which the rules last changed. Upgrades derive older layers again, and the view _revisions
+ * says what that means for summaries, which cannot be. */
+enum { RULES_VERSION = 2 };
 
 /* The critical path's name for time in no op. */
 #define BETWEEN_OPS "(between ops)"

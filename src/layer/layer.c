@@ -25,6 +25,7 @@ void layer_free(Layer *layer) {
     for (size_t i = 0; i < COUNT_OF(interners); i++)
         interner_free(interners[i]);
     void *blocks[] = {layer->metadata.bytes,
+                      layer->rules.bytes,
                       layer->tracks.items,
                       layer->labels.items,
                       layer->argument_sets.items,
@@ -84,6 +85,14 @@ bool layer_is_empty(const Layer *layer) {
 
 void layer_note(Layer *layer, NoteKind kind, Text detail) {
     notes_add(&layer->notes, kind, 1, layer->place, detail);
+}
+
+void layer_used_rule(Layer *layer, const char *rule) {
+    for (Text rest = buffer_text(&layer->rules); rest.length;)
+        if (text_is(text_take_word(&rest), rule))
+            return;
+    buffer_separate(&layer->rules, " ");
+    buffer_add_string(&layer->rules, rule);
 }
 
 void layer_cover(Layer *layer, int64_t start_ns, int64_t end_ns) {

@@ -15,6 +15,7 @@ typedef struct {
     int64_t rank, target_pid, start_ns, end_ns;
     Buffer metadata; /* The members of a JSON object, without its braces. */
     Notes notes;
+    Buffer rules;       /* See layer_used_rule. */
     const char *remark; /* Something the user should hear about this import that is no loss or repair. */
     Place place;        /* Where the reader is, for notes. */
 
@@ -91,6 +92,9 @@ bool layer_is_empty(const Layer *layer);
 
 /* Counts one oddity at layer->place. */
 void layer_note(Layer *layer, NoteKind kind, Text detail);
+
+/* Records that this capture needed a rule which earlier readers lacked. The view _revisions lists the rules. */
+void layer_used_rule(Layer *layer, const char *rule);
 
 /* Widens the layer's time range to hold this span. */
 void layer_cover(Layer *layer, int64_t start_ns, int64_t end_ns);

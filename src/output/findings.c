@@ -74,6 +74,8 @@ static const Change *leading_headline(const Comparison *comparison) {
 
 void add_outcome(Buffer *out, Style style, const Comparison *comparison) {
     const Change *lead = leading_headline(comparison);
+    if (!lead && comparison->versions.left_out.count)
+        buffer_add_string(out, "The sides have no headline figure that their versions of tsdb read alike.");
     if (!lead)
         return;
     const Test *test = &lead->tests[lead->basis];
@@ -136,6 +138,10 @@ void print_blame(Sink *sink, Style style, const Comparison *comparison) {
 static void add_doubt(Buffer *out, Style style, const Comparison *comparison) {
     const Gate *gate = &comparison->gate;
     double limit = comparison->options.fail_above;
+    if (comparison->versions.cause.length) {
+        buffer_add(out, buffer_text(&comparison->versions.cause));
+        return;
+    }
     if (!gate->reason) {
         buffer_printf(
             out, "no difference is above %g%%, but one capture cannot show the noise. Five repeats a side is good.",

@@ -96,7 +96,12 @@ void add_shift_sentence(Buffer *out, Style style, const Trend *trend, Index shif
     buffer_add_string(out, fails ? ". That FAILS." : ".");
 }
 
-void add_why_no_shift(Buffer *out, const Trend *trend) {
+void add_trend_doubts(Buffer *out, const Trend *trend) {
+    if (trend->versions.cause.length) {
+        buffer_add_string(out, "Inconclusive where the versions meet: ");
+        buffer_add(out, buffer_text(&trend->versions.cause));
+        buffer_add_string(out, trend->shifts.count ? "" : " ");
+    }
     if (!trend->shifts.count)
         buffer_add_string(out, trend->runs.count < 4
                                    ? "Too few runs to tell a change from noise: that takes two before it and two after."
@@ -124,8 +129,8 @@ void print_trend(Sink *sink, Style style, const Trend *trend) {
         style == STYLE_MARKDOWN ? (Index)larger(0, (int64_t)trend->shifts.count - MOST_SHIFTS_IN_MARKDOWN) : 0;
     line.length = 0;
     if (first)
-        buffer_printf(&line, "%u earlier changes are left out.", first);
-    add_why_no_shift(&line, trend);
+        buffer_printf(&line, "%u earlier changes are left out. ", first);
+    add_trend_doubts(&line, trend);
     print_finding(sink, style, &line);
     for (Index i = first; i < trend->shifts.count; i++) {
         add_shift_sentence(&line, style, trend, i);

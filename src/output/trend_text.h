@@ -13,8 +13,8 @@ void trend_rows(const Trend *trend, Table *rows);
 /* Such as "At v7, step time went from ...". */
 void add_shift_sentence(Buffer *out, Style style, const Trend *trend, Index shift);
 
-/* Adds nothing if there are shifts. */
-void add_why_no_shift(Buffer *out, const Trend *trend);
+/* What could not be seen, and why there are no shifts, if there are none. */
+void add_trend_doubts(Buffer *out, const Trend *trend);
 void add_trend_title(Buffer *out, const Trend *trend);
 
 #endif

@@ -88,17 +88,14 @@ bool catalog_find_all(Session *session, LayerIds *ids, Error *error) {
     return query_finish(&all, error);
 }
 
-bool catalog_runs(Session *session, Table *runs, Error *error) {
-    return session_table(session, "SELECT run FROM layers WHERE run IS NOT NULL GROUP BY run ORDER BY min(id)",
-                         NO_CELLS, runs, error);
-}
-
 bool catalog_tag(Session *session, int64_t id, Text pair, Error *error) {
     Cell key = cell_text(text_take_until(&pair, '='));
-    return session_execute(session, "DELETE FROM tags WHERE layer_id = ?1 AND key = ?2", CELLS(cell_integer(id), key),
+    Cells tag = CELLS(cell_integer(id), key, cell_text(pair));
+    return session_execute(session, "UPDATE tags SET value = coalesce(?3, '') WHERE layer_id = ?1 AND key = ?2", tag,
                            error) &&
-           session_execute(session, "INSERT INTO tags (layer_id, key, value) VALUES (?1, ?2, coalesce(?3, ''))",
-                           CELLS(cell_integer(id), key, cell_text(pair)), error);
+           (sqlite3_changes(session->db) ||
+            session_execute(session, "INSERT INTO tags (layer_id, key, value) VALUES (?1, ?2, coalesce(?3, ''))", tag,
+                            error));
 }
 
 #define TAGS "(SELECT group_concat(t.key || '=' || t.value, ' ') FROM tags t WHERE t.layer_id = layers.id) AS tags"

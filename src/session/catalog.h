@@ -28,9 +28,6 @@ bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Erro
 /* Adds every layer, in the order of import. */
 bool catalog_find_all(Session *session, LayerIds *ids, Error *error);
 
-/* Fills the empty table with the name of each run, in the order of import. */
-bool catalog_runs(Session *session, Table *runs, Error *error);
-
 /* Inside a transaction: gives a layer the tag KEY=VALUE, in place of any with that key. */
 bool catalog_tag(Session *session, int64_t id, Text pair, Error *error);
 

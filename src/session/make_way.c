@@ -1,6 +1,7 @@
 #include "session/make_way.h"
 
 #include "session/query.h"
+#include "session/triggers.h"
 
 /* SQLite renames nothing while any view is broken, so those are set aside meanwhile. `column` may be NULL. */
 static bool rename_in_schema(Session *session, const char *table, const char *column, const char *new_name,
@@ -60,15 +61,19 @@ static void add_renamed(Buffer *out, Text definition, const char *name, const ch
 }
 
 /* SQLite cannot rename a view, but makes other views follow a table that stands in for it. */
-static bool drop_view_and_redirect(Session *session, const char *name, const char *new_name, Error *error) {
+static bool drop_view_and_redirect(Session *session, const char *name, const char *new_name, Table *triggers,
+                                   Error *error) {
     Buffer columns = {0};
     Error broken;
     if (!session_text(session, "SELECT group_concat(printf('\"%w\"', name)) FROM pragma_table_info(?1)",
                       CELLS(cell_string(name)), &columns, &broken))
         buffer_add_string(&columns, "unknown");
-    bool ok = session_runf(session, error, "DROP VIEW \"%w\"; CREATE TABLE \"%w\" (%s)", name, name,
+    bool ok = triggers_save(session, name, triggers, error) &&
+              session_runf(session, error, "DROP VIEW \"%w\"; CREATE TABLE \"%w\" (%s)", name, name,
                            buffer_string(&columns)) &&
+              triggers_put_on_tables(session, triggers, error) &&
               rename_in_schema(session, name, NULL, new_name, error) &&
+              triggers_take_from_table(session, new_name, triggers, error) &&
               session_runf(session, error, "DROP TABLE \"%w\"", new_name);
     buffer_free(&columns);
     return ok;
@@ -79,10 +84,12 @@ static bool rename_object(Session *session, Text type, Text definition, const ch
     if (text_is(type, "table"))
         return rename_in_schema(session, name, NULL, new_name, error);
     Buffer renamed = {0};
+    Table triggers = {0};
     add_renamed(&renamed, definition, name, new_name);
     bool ok = (text_is(type, "index") ? session_runf(session, error, "DROP INDEX \"%w\"", name)
-                                      : drop_view_and_redirect(session, name, new_name, error)) &&
-              session_run(session, buffer_string(&renamed), error);
+                                      : drop_view_and_redirect(session, name, new_name, &triggers, error)) &&
+              session_run(session, buffer_string(&renamed), error) && triggers_restore(session, &triggers, error);
+    table_free(&triggers);
     buffer_free(&renamed);
     return ok;
 }

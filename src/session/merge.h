@@ -4,8 +4,12 @@
 
 #include "session/session.h"
 
+typedef struct {
+    bool as_summaries, replace;
+} MergeOptions;
+
 /* Inside a transaction on `into`: copies every layer of `from` that it lacks, and adds a line about each to `outcome`.
- * Layers are named and numbered as an import would. */
-bool session_merge(Session *into, Session *from, bool as_summaries, Buffer *outcome, Error *error);
+ * Layers are named, numbered and replaced as an import would, and runs keep their order. */
+bool session_merge(Session *into, Session *from, MergeOptions options, Buffer *outcome, Error *error);
 
 #endif

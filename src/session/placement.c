@@ -1,8 +1,11 @@
 #include "session/placement.h"
 
 #include "base/files.h"
+#include "session/history.h"
 #include "session/query.h"
 #include "session/removal.h"
+#include "session/repeats.h"
+#include "session/sql_source.h"
 
 /* The layer that --replace means. */
 typedef struct {
@@ -72,30 +75,26 @@ static bool find_replaced_by_source(Session *session, const Placement *placement
     return query_finish(&layer, error);
 }
 
-/* Options count by what they did, not by whether they were typed, and --salvage either did nothing or was needed.
- * Empty captures are all alike, so for them the option "instance" tells one file from another. */
 static bool find_same_import(Session *session, const Placement *placement, int64_t preferred_id, Placed *placed,
                              Error *error) {
-    Query same = query_start(
-        session,
-        "SELECT id, repeat, name FROM layers"
-        " WHERE content_hash = ?1 AND format = ?2 AND run IS ?3 AND rank IS ?4 AND target_pid IS ?5 AND recording IS ?6"
-        " AND repeat IS coalesce(?7, repeat) AND is_summary = ?13"
-        " AND json_extract(import_options, '$.executable') IS json_extract(?8, '$.executable')"
-        " AND json_extract(import_options, '$.communication') IS json_extract(?8, '$.communication')"
-        " AND (name = ?9 OR (NOT ?10 AND json_extract(import_options, '$.name') IS json_extract(?8, '$.name')))"
-        " AND (?10 OR ?7 IS NOT NULL OR json_extract(?8, '$.instance') IS NULL"
-        "   OR coalesce(json_extract(import_options, '$.instance') = json_extract(?8, '$.instance'), source = ?11))"
-        " ORDER BY id IS ?12 DESC, id",
+    Query same = query_file(
+        session, "schema/placing/same_import.sql",
         CELLS(cell_text(placement->content_hash), cell_text(placement->format), cell_text(placement->run),
               cell_integer(placement->rank), cell_integer(placement->target_pid), cell_text(placement->recording),
               cell_integer(placement->repeat), cell_text(placement->options), cell_text(placement->name),
               cell_integer(placement->name_is_fixed), cell_text(placement->source), cell_integer(preferred_id),
-              cell_integer(placement->is_summary)));
-    placed->already_there = query_next(&same);
+              cell_integer(placement->reader_version), cell_integer(placement->derived_version)));
+    query_next(&same);
     placed->id = query_integer(&same, 0);
     placed->repeat = query_integer(&same, 1);
     buffer_add(&placed->name, query_text(&same, 2));
+    bool is_summary = query_integer(&same, 3) == 1, is_stale = query_integer(&same, 4) == 1;
+    placed->as = placed->id == NO_NUMBER                                                ? PLACED_NEW
+                 : is_summary && !placement->wants_summary                              ? PLACED_FILLED_IN
+                 : placed->id == preferred_id && is_summary != placement->wants_summary ? PLACED_REPLACED
+                 : is_stale && (is_summary || placement->has_events)                    ? PLACED_REFRESHED
+                                                                                        : PLACED_ALREADY_THERE;
+    placed->is_summary = placement->wants_summary && (is_summary || placed->as != PLACED_REFRESHED);
     return query_finish(&same, error);
 }
 
@@ -116,22 +115,27 @@ static bool choose_name(Session *session, const Placement *placement, Placed *pl
     }
 }
 
-static bool choose_repeat(Session *session, const Placement *placement, Placed *placed, Error *error) {
-    placed->repeat = placement->repeat;
-    if (placed->repeat != NO_NUMBER || !placement->run.bytes)
-        return true;
-    /* A repeat of the same recording that lacks this export, or its former one, or the first with no such layer yet. */
-    return session_integer(
-        session,
-        "WITH peers AS (SELECT repeat, recording, table_names FROM layers WHERE run = ?1 AND format = ?2 AND rank IS ?3) "
-        "SELECT coalesce("
-        "  (SELECT min(repeat) FROM peers WHERE recording = ?4 AND repeat NOT IN (SELECT repeat FROM peers WHERE table_names IS ?5)),"
-        "  (SELECT ?6 WHERE ?6 > 0 AND ?6 NOT IN (SELECT repeat FROM peers)),"
-        "  (SELECT min(next) FROM (SELECT 1 AS next UNION SELECT repeat + 1 FROM peers) WHERE next NOT IN (SELECT repeat FROM peers)))",
-        CELLS(cell_text(placement->run), cell_text(placement->format), cell_integer(placement->rank),
-              cell_text(placement->recording), cell_text(placement->table_names),
-              cell_integer(placement->former_repeat)),
-        &placed->repeat, error);
+static bool take_over(Session *session, const Placement *placement, const Replaced *replaced, Placed *placed,
+                      Error *error) {
+    placed->as = PLACED_REPLACED;
+    placed->id = replaced->id;
+    placed->is_summary = placement->wants_summary;
+    placed->name.length = 0;
+    buffer_add(&placed->name, buffer_text(&replaced->name));
+    Placement own = *placement;
+    own.former_repeat = replaced->repeat;
+    own.has_companions = true;
+    return session_execute(session, "UPDATE layers SET run = NULL WHERE id = ?1", CELLS(cell_integer(placed->id)),
+                           error) &&
+           choose_repeat(session, &own, &placed->repeat, error);
+}
+
+static bool spare_edits(Session *session, const Placement *placement, Placed *placed, Error *error) {
+    bool is_edited = false;
+    bool ok =
+        placed->as != PLACED_REFRESHED || placement->replace || layer_is_edited(session, placed->id, &is_edited, error);
+    placed->as = is_edited ? PLACED_STALE_BUT_EDITED : placed->as;
+    return ok;
 }
 
 bool place_layer(Session *session, Placement placement, Placed *placed, Error *error) {
@@ -141,19 +145,17 @@ bool place_layer(Session *session, Placement placement, Placed *placed, Error *e
               (placement.name_is_fixed ? find_replaced_by_name(session, &placement, &replaced, placed, error)
                                        : find_replaced_by_source(session, &placement, &replaced, error));
     placement.run = placed_run(placed);
-    ok = ok && find_same_import(session, &placement, replaced.id, placed, error);
+    ok = ok && find_same_import(session, &placement, replaced.id, placed, error) &&
+         history_place(session, placement.run, placement.successor, &placed->history_place, error);
     /* That another layer has the new content is no reason to keep this source's old one. */
-    placed->already_there &= !replaced.by_source || placed->id == replaced.id;
-    placed->replaced = !placed->already_there && replaced.id != NO_NUMBER;
-    if (ok && placed->replaced) {
-        placement.name = buffer_text(&replaced.name);
-        placement.former_repeat = replaced.repeat;
-        ok = remove_layers(session, &(LayerIds){&replaced.id, 1, 1}, error);
-    }
-    ok = ok && (placed->already_there ||
-                (choose_name(session, &placement, placed, error) && choose_repeat(session, &placement, placed, error)));
+    if (replaced.id != NO_NUMBER && (placed->as == PLACED_NEW || (replaced.by_source && placed->id != replaced.id)))
+        ok = ok && take_over(session, &placement, &replaced, placed, error);
+    else if (placed->as == PLACED_NEW)
+        ok = ok && choose_name(session, &placement, placed, error) &&
+             choose_repeat(session, &placement, &placed->repeat, error);
     buffer_free(&replaced.name);
-    return ok;
+    return ok && spare_edits(session, &placement, placed, error) &&
+           (placed->as == PLACED_NEW || is_already_there(placed) || empty_layer(session, placed->id, error));
 }
 
 void placed_free(Placed *placed) {

@@ -20,7 +20,7 @@ static bool rederive(Session *session, int64_t layer_id, bool with_totals, Error
     Layer *layer = layer_new();
     StoredIds stored = {0};
     Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id, .stored = &stored};
-    Cells parameters = CELLS(cell_integer(layer_id), cell_integer(EXPLANATIONS_EDITION));
+    Cells parameters = CELLS(cell_integer(layer_id), cell_integer(RULES_VERSION));
     bool ok = (!with_totals || run_statements(session, "schema/repair/recount.sql", parameters, error)) &&
               load_spans(session, layer_id, layer, &stored, error);
     if (ok) {
@@ -43,8 +43,8 @@ static bool rederive(Session *session, int64_t layer_id, bool with_totals, Error
 
 bool explain_older_layers(Session *session, Error *error) {
     Table older = {0};
-    bool ok = session_table(session, "SELECT id FROM layers WHERE explanations < ?1 AND NOT is_summary",
-                            CELLS(cell_integer(EXPLANATIONS_EDITION)), &older, error);
+    bool ok = session_table(session, "SELECT id FROM layers WHERE derived_version < ?1 AND NOT is_summary",
+                            CELLS(cell_integer(RULES_VERSION)), &older, error);
     for (Index row = 0; ok && row < table_row_count(&older); row++)
         ok = rederive(session, table_cell(&older, row, 0).integer, false, error);
     table_free(&older);

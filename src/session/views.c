@@ -4,6 +4,7 @@
 
 #include "session/make_way.h"
 #include "session/query.h"
+#include "session/triggers.h"
 #include "session/view_source.h"
 
 static int64_t hash_of_definition(Text sql) {
@@ -43,12 +44,13 @@ static bool find_own_views(Session *session, Interner *own, Error *error) {
 }
 
 /* Ours go last: a user's view follows a renaming only while all that it selects from is there. */
-static bool clear_names(Session *session, const ViewDefinitions *views, Error *error) {
+static bool clear_names(Session *session, const ViewDefinitions *views, Table *triggers, Error *error) {
     Interner own = {0};
     bool ok = find_own_views(session, &own, error);
     for (Index i = 0; ok && i < views->count; i++)
         ok = interner_find(&own, text_of(views->items[i].name)) != NO_INDEX ||
              make_way_for_object(session, views->items[i].name, error);
+    ok = ok && triggers_save(session, NULL, triggers, error);
     for (Index i = 0; ok && i < interner_count(&own); i++)
         ok = session_runf(session, error, "DROP VIEW \"%.*w\"", QUOTED(interner_key(&own, i)));
     interner_free(&own);
@@ -57,13 +59,17 @@ static bool clear_names(Session *session, const ViewDefinitions *views, Error *e
 
 bool views_create(Session *session, Error *error) {
     const ViewDefinitions *views = view_definitions();
-    bool ok = clear_names(session, views, error);
+    Table triggers = {0};
+    bool ok = clear_names(session, views, &triggers, error);
     for (Index i = 0; ok && i < views->count; i++)
         ok = session_runf(session, error, "CREATE %s; INSERT INTO _views (name, definition_hash) VALUES (%Q, %lld)",
                           views->items[i].sql, views->items[i].name,
                           (long long)hash_of_definition(text_of(views->items[i].sql)));
-    ok = ok && session_execute(session, "UPDATE _session SET views_hash = ?1, views_release = '" TSDB_VERSION "'",
-                               CELLS(cell_integer(fingerprint(views))), error);
+    ok = ok &&
+         session_execute(session, "UPDATE _session SET views_hash = ?1, views_release = '" TSDB_VERSION "'",
+                         CELLS(cell_integer(fingerprint(views))), error) &&
+         triggers_restore(session, &triggers, error);
+    table_free(&triggers);
     return ok;
 }
 

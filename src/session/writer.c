@@ -5,7 +5,9 @@
 #include "base/process.h"
 #include "derive/derive.h"
 #include "session/query.h"
+#include "session/removal.h"
 #include "session/rows.h"
+#include "session/sql_source.h"
 #include "session/summary.h"
 
 static bool insert_layer(Session *session, const Layer *layer, const Placement *placement, Placed *placed,
@@ -14,19 +16,19 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     buffer_add_byte(&metadata, '{');
     buffer_add(&metadata, buffer_text(&layer->metadata));
     buffer_add_byte(&metadata, '}');
-    bool ok = session_execute(
-        session,
-        "INSERT INTO layers (name, run, repeat, rank, format, source, target_pid, start_ns, end_ns, metadata,"
-        " content_hash, import_options, recording, table_names, source_path, traits, explanations, imported_at)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, strftime('%Y-%m-%dT%H:%M:%SZ', 'now'))",
-        CELLS(cell_text(buffer_text(&placed->name)), cell_text(placed_run(placed)), cell_integer(placed->repeat),
-              cell_integer(placement->rank), cell_text(placement->format), cell_text(placement->source),
+    Query row = query_file(
+        session, "schema/placing/layer.sql",
+        CELLS(cell_integer(placed->id), cell_text(buffer_text(&placed->name)), cell_text(placed_run(placed)),
+              cell_integer(placed->repeat), cell_integer(placed->history_place), cell_integer(placement->rank),
+              cell_text(placement->format), cell_text(placement->source), cell_text(placement->source_path),
+              cell_text(placement->content_hash), cell_text(placement->options), cell_text(placement->recording),
+              cell_text(placement->table_names), cell_integer(READER_VERSION), cell_integer(RULES_VERSION),
               cell_integer(layer->target_pid), cell_integer(layer->start_ns), cell_integer(layer->end_ns),
-              cell_text(buffer_text(&metadata)), cell_text(placement->content_hash), cell_text(placement->options),
-              cell_text(placement->recording), cell_text(placement->table_names), cell_text(placement->source_path),
-              cell_string(layer->traits ? layer->traits : ""), cell_integer(EXPLANATIONS_EDITION)),
-        error);
-    placed->id = sqlite3_last_insert_rowid(session->db);
+              cell_text(buffer_text(&metadata)), cell_string(layer->traits ? layer->traits : ""),
+              cell_text(buffer_text(&layer->rules))));
+    while (query_next(&row))
+        placed->id = query_integer(&row, 0);
+    bool ok = query_finish(&row, error);
     buffer_free(&metadata);
     return ok;
 }
@@ -67,8 +69,24 @@ static bool insert_rows(Session *session, Layer *layer, int64_t layer_id, bool i
 
 bool session_store_layer(Session *session, Layer *layer, const Placement *placement, Placed *placed, Error *error) {
     return place_layer(session, *placement, placed, error) &&
-           (placed->already_there || (insert_layer(session, layer, placement, placed, error) &&
-                                      insert_rows(session, layer, placed->id, placement->is_summary, error)));
+           (is_already_there(placed) || (insert_layer(session, layer, placement, placed, error) &&
+                                         insert_rows(session, layer, placed->id, placed->is_summary, error)));
+}
+
+bool session_store_over(Session *session, int64_t id, Layer *layer, const Placement *placement, Error *error) {
+    Query old =
+        query_start(session, "SELECT name, run, repeat, history_place FROM layers WHERE id = ?1 AND content_hash = ?2",
+                    CELLS(cell_integer(id), cell_text(placement->content_hash)));
+    bool is_there = query_next(&old);
+    Placed placed = {.id = id, .repeat = query_integer(&old, 2), .history_place = query_integer(&old, 3)};
+    buffer_add(&placed.name, query_text(&old, 0));
+    buffer_add(&placed.run, query_text(&old, 1));
+    bool ok = query_finish(&old, error) &&
+              (is_there || fail(error, "another program changed %s meanwhile; try again", session->path)) &&
+              empty_layer(session, id, error) && insert_layer(session, layer, placement, &placed, error) &&
+              insert_rows(session, layer, id, placement->wants_summary, error);
+    placed_free(&placed);
+    return ok;
 }
 
 bool session_of_layer(Session *session, Layer *layer, int64_t *layer_id, Error *error) {

@@ -8,6 +8,9 @@
 /* Inside a transaction: stores a derived layer, unless the session already has it. Fills in `placed` on success. */
 bool session_store_layer(Session *session, Layer *layer, const Placement *placement, Placed *placed, Error *error);
 
+/* Inside a transaction: stores it in place of the layer `id`, whose name, run, repeat and tags stay. */
+bool session_store_over(Session *session, int64_t id, Layer *layer, const Placement *placement, Error *error);
+
 /* Opens a session in memory that holds only this layer. Close the session even when this fails. */
 bool session_of_layer(Session *session, Layer *layer, int64_t *layer_id, Error *error);
 

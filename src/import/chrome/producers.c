@@ -194,7 +194,9 @@ void apply_producers(Layer *layer) {
     }
     if (with_exact_times) /* Only now, since the flows go by the rounded ones. */
         use_exact_times(layer, with_exact_times);
-    if (found_any)
+    if (found_any) {
         mark_calls(layer);
+        layer_used_rule(layer, "producer");
+    }
     note_unread_devices(layer);
 }

@@ -336,6 +336,16 @@ static void add_pair(void *context, const Mark *begin, const Mark *end) {
                  begin->details == NO_INDEX ? (Details){0} : trace->mark_details.items[begin->details]);
 }
 
+static void record_rules(Layer *layer) {
+    static const NoteKind mended[] = {NOTE_UNCLOSED_SPAN,    NOTE_NEGATIVE_LENGTH, NOTE_LOST_TIME, NOTE_FALSE_END,
+                                      NOTE_LOST_LAUNCH_TIME, NOTE_UNMATCHED_END,   NOTE_NO_TIME};
+    for (size_t i = 0; i < COUNT_OF(mended); i++)
+        if (layer->notes.kinds[mended[i]].count)
+            layer_used_rule(layer, "mended_times");
+    if (layer->samples.count)
+        layer_used_rule(layer, "profiles");
+}
+
 bool trace_finish(Trace *trace, Reading *reading) {
     Layer *layer = trace->layer;
     for (Index i = 0; i < trace->endless.count; i++)
@@ -354,6 +364,7 @@ bool trace_finish(Trace *trace, Reading *reading) {
     apply_producers(layer);
     mend_times(layer);
     mark_idle_tracks(layer);
+    record_rules(layer);
     layer->metadata.length -= layer->metadata.length > 0; /* The last comma. */
     return true;
 }

@@ -50,7 +50,7 @@ static void write_trend(PageData *data, const void *subject) {
     buffer_add_string(out, "{\"trend\":{");
     add_trend_title(&text, trend);
     data_move_text(data, "title", &text);
-    add_why_no_shift(&text, trend);
+    add_trend_doubts(&text, trend);
     data_move_text(data, "calm", &text);
     data_add_rows(data, &page->rows, false);
     buffer_add_string(out, ",\"runs\":[");

@@ -1,6 +1,6 @@
 /* A progress bar on standard error, shown only on a terminal. Any thread may advance it. */
-#ifndef TSDB_CLI_PROGRESS_H
-#define TSDB_CLI_PROGRESS_H
+#ifndef TSDB_INGEST_PROGRESS_H
+#define TSDB_INGEST_PROGRESS_H
 
 #include <pthread.h>
 

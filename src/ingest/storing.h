@@ -1,18 +1,28 @@
 /* Puts a capture that was read into the session, under the names that the command line gives, and tells the user. */
-#ifndef TSDB_CLI_STORING_H
-#define TSDB_CLI_STORING_H
+#ifndef TSDB_INGEST_STORING_H
+#define TSDB_INGEST_STORING_H
 
-#include "cli/captures.h"
+#include "ingest/captures.h"
 #include "session/session.h"
 
 typedef struct {
-    const Call *call;
+    const ImportRequest *request;
     Session session;     /* Opened for the first layer, so that a failed first import makes no file. */
     Interner stored_ids; /* Of the layers stored so far, which --replace must spare. */
+    Interner stored_runs;
+    Buffer recent_folder;    /* That of the last capture. */
+    Interner recent_repeats; /* Those that its captures got. */
 } Storing;
 
 bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error);
 void storing_finish(Storing *storing);
+
+typedef struct {
+    char digits[17];
+} Hash;
+
+/* As a session stores it. */
+Hash hash_as_text(uint64_t value);
 
 /* Adds a line for each of a layer's import notes, for say_lines to print on standard error. */
 void add_notes(Buffer *lines, Text subject, const Layer *layer);
