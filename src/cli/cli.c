@@ -5,6 +5,7 @@
 
 #include "base/process.h"
 #include "cli/complete.h"
+#include "cli/hash.h"
 #include "cli/help.h"
 #include "cli/options.h"
 #include "cli/output_path.h"
@@ -63,6 +64,12 @@ static int run_words(int argc, char **argv) {
         Sink sink = sink_for_standard_output();
         add_completions(&sink.text, argc - 2, argv + 2);
         return sink_close(&sink, true, &error) ? STATUS_DONE : STATUS_FAILED;
+    }
+    if (argc == 3 && strcmp(argv[1], "__hash") == 0) {
+        if (print_content_hash(argv[2], &error))
+            return STATUS_DONE;
+        say("%s: %s", argv[2], error.message);
+        return STATUS_FAILED;
     }
     const Command *command = NULL;
     Call call = empty_call();
