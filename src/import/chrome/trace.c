@@ -56,6 +56,8 @@ static Index find_label(Trace *trace, Text category, Text name) {
     Index label = layer_label(layer, category_id, layer_string(layer, name.bytes ? name : TEXT("")));
     if (label == trace->label_track_kinds.count) {
         layer->labels.items[label].role = role_of(category, name);
+        if (text_is(category, "gpu_op"))
+            layer_used_rule(layer, "producer");
         PUSH(trace->label_track_kinds, track_kind_of(category, layer->labels.items[label].role));
     }
     return label;
@@ -222,7 +224,10 @@ static void add_timed_event(Trace *trace, char phase) {
     Layer *layer = trace->layer;
     if (text_is(field(trace, TEXT_CATEGORY), NAMED_OP_CATEGORY))
         return;
-    Index label = find_label(trace, field(trace, TEXT_CATEGORY), without_length(field(trace, TEXT_NAME)));
+    Text name = without_length(field(trace, TEXT_NAME));
+    if (name.length != field(trace, TEXT_NAME).length)
+        layer_used_rule(layer, "producer");
+    Index label = find_label(trace, field(trace, TEXT_CATEGORY), name);
     if (phase == 'X')
         add_complete_event(trace, label);
     else if (phase == 'B' || phase == 'E')
