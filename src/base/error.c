@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "base/url.h"
 #include "base/utf8.h"
 
 void error_set(Error *error, ErrorKind kind, int64_t line, const char *format, ...) {
@@ -11,6 +12,7 @@ void error_set(Error *error, ErrorKind kind, int64_t line, const char *format, .
     va_start(arguments, format);
     vsnprintf(made.message, sizeof made.message, format, arguments);
     va_end(arguments);
+    made.message[remove_url_credentials(made.message, strlen(made.message))] = '\0';
     *error = made;
 }
 

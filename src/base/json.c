@@ -107,6 +107,41 @@ Text json_take_value(Text *rest) {
     return value;
 }
 
+Text json_take_string(Text *rest) {
+    size_t end = 1;
+    while (end < rest->length && rest->bytes[end] != '"')
+        end += rest->bytes[end] == '\\' ? 2 : 1;
+    Text string = text_before(*rest, end + 1);
+    *rest = text_from(*rest, end + 1);
+    return string;
+}
+
+/* Surrogates never come here: tsdb and SQLite escape only control codes. */
+static void add_code(Buffer *out, uint64_t code) {
+    if (code >= 0x800)
+        buffer_add_byte(out, (char)(0xe0 | code >> 12));
+    if (code >= 0x80)
+        buffer_add_byte(out, (char)(code >= 0x800 ? 0x80 | (code >> 6 & 0x3f) : 0xc0 | code >> 6));
+    buffer_add_byte(out, (char)(code >= 0x80 ? 0x80 | (code & 0x3f) : code));
+}
+
+void json_add_unquoted(Buffer *out, Text value) {
+    static const char letters[] = "bfnrt", codes[] = "\b\f\n\r\t";
+    for (Text rest = text_inside(value, "\"", "\""); rest.length;) {
+        buffer_add(out, text_take_until(&rest, '\\'));
+        if (!rest.length)
+            break;
+        const char *letter = memchr(letters, rest.bytes[0], sizeof letters - 1);
+        uint64_t code;
+        bool is_code = rest.bytes[0] == 'u' && parse_hexadecimal(text_before(text_from(rest, 1), 4), &code);
+        if (is_code)
+            add_code(out, code);
+        else
+            buffer_add_byte(out, *(letter ? codes + (letter - letters) : rest.bytes));
+        rest = text_from(rest, is_code ? 5 : 1);
+    }
+}
+
 yajl_handle json_parser(const yajl_callbacks *callbacks, void *context) {
     yajl_alloc_funcs memory = {parser_allocate, parser_reallocate, parser_free, NULL};
     yajl_handle parser = yajl_alloc(callbacks, &memory, context);

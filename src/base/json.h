@@ -29,6 +29,12 @@ void buffer_add_real(Buffer *out, double real);
 /* Removes the first value, and the comma after it, from the inside of a compact JSON array or object. */
 Text json_take_value(Text *rest);
 
+/* Removes the string that *rest starts with, and returns it with its quotes. */
+Text json_take_string(Text *rest);
+
+/* Adds the text that such a string stands for, which is never longer. Any other value is added as it is. */
+void json_add_unquoted(Buffer *out, Text value);
+
 /* A parser that lets invalid UTF-8 through, for the layer to repair. Release it with yajl_free. */
 yajl_handle json_parser(const yajl_callbacks *callbacks, void *context);
 

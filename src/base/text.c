@@ -97,6 +97,15 @@ Text text_base_name(Text path) {
     return slash == NOT_FOUND ? path : text_from(path, slash + 1);
 }
 
+int text_quoted_length(Text text) {
+    enum { LONGEST_QUOTE = 80 };
+    Text head = text_before(text, LONGEST_QUOTE), tail = text_from(text, LONGEST_QUOTE), before = head;
+    Text word = text_take_last_word(&before);
+    size_t scheme_end = text_find(word, "://");
+    bool cuts_user = scheme_end != NOT_FOUND && text_contains(text_take_until(&tail, ' '), "@");
+    return (int)(cuts_user ? (size_t)(word.bytes - head.bytes) + scheme_end + strlen("://") : head.length);
+}
+
 Text text_take_word(Text *text) {
     Text rest = text_trim_start(*text);
     size_t end = 0;

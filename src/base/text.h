@@ -135,7 +135,10 @@ Text text_take_last_word(Text *text);
 Text text_take_digits(Text *text);
 Text text_take_until(Text *text, char separator); /* Removes the separator too. */
 
-/* For "%.*s": a value from a capture, cut to a length that suits a message. */
-#define QUOTED(text) (int)text_before(text, 80).length, (text).bytes ? (text).bytes : ""
+/* How much of the text suits a message. It never ends inside a URL's credentials, which could then not be found. */
+int text_quoted_length(Text text);
+
+/* For "%.*s": a value from a capture, cut to that length. */
+#define QUOTED(text) text_quoted_length(text), (text).bytes ? (text).bytes : ""
 
 #endif

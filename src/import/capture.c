@@ -7,6 +7,7 @@
 #include "import/naming.h"
 #include "import/near_miss.h"
 #include "import/recognize.h"
+#include "layer/secrets.h"
 
 /* How far a log's first telling line is looked for, when another format may fit. */
 enum { NEAR_THE_START_BYTES = 1 << 20 };
@@ -105,6 +106,29 @@ static bool account_for_input(Reading *reading, bool read_ok) {
     return read_ok;
 }
 
+static void clean_title(Layer *layer, StringId *name, Buffer *scratch) {
+    Text title = layer_text(layer, *name), cleaned = *name ? title_without_secrets(title, scratch) : title;
+    if (was_cleaned(title, cleaned))
+        *name = layer_string(layer, cleaned);
+}
+
+/* Other text lost its secrets as it entered the layer. These are whole, and known for what they are, only now. */
+static void clean_titles_and_metadata(Layer *layer) {
+    Buffer scratch = {0};
+    for (Index i = 0; i < layer->tracks.count; i++) {
+        Track *track = &layer->tracks.items[i];
+        clean_title(layer, &track->process_name, &scratch);
+        if (track->kind != TRACK_ASYNC) /* That one has the name of a span. */
+            clean_title(layer, &track->name, &scratch);
+    }
+    Text metadata = buffer_text(&layer->metadata), cleaned = metadata_without_secrets(metadata, &scratch);
+    if (was_cleaned(metadata, cleaned)) {
+        layer->metadata.length = 0;
+        buffer_add(&layer->metadata, cleaned);
+    }
+    buffer_free(&scratch);
+}
+
 Layer *read_capture_as(const Format *const *candidates, const char *path, const ReadOptions *options, Error *error) {
     Input input;
     Attempt attempt = {path, candidates, NULL, {.input = &input, .options = options, .error = error}};
@@ -115,8 +139,10 @@ Layer *read_capture_as(const Format *const *candidates, const char *path, const 
     bool ok = input_open_bytes(&input, path, options->observer, error);
     ok = ok && account_for_input(&attempt.reading, read_content(&attempt));
     Layer *layer = attempt.reading.layer;
-    if (ok && layer)
+    if (ok && layer) {
         layer->content_hash = source_hash(input.source);
+        clean_titles_and_metadata(layer);
+    }
     input_close(&input);
     if (!ok) {
         layer_free(layer);

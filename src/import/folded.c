@@ -1,6 +1,7 @@
 #include "import/folded.h"
 
 #include "import/format.h"
+#include "layer/command_line.h"
 #include "layer/stacks.h"
 
 enum { LINES_TO_JUDGE_BY = 20 };
@@ -11,7 +12,9 @@ typedef struct {
     Interner spellings;
     FrameList spelled; /* The frame of each of those. */
     FrameList frames;
+    Words pieces;
     Buffer name;
+    Buffer unclosed; /* Lines that end inside the command of a process. */
 } Folded;
 
 static bool is_skipped(Text line) {
@@ -116,14 +119,29 @@ static Index find_frame(Folded *folded, Text spelling) {
     return LAST(folded->spelled);
 }
 
+/* Into frames, from the root. */
+static void split_stack(Words *pieces, Text stack) {
+    pieces->count = 0;
+    for (size_t semicolon = stack.length ? 0 : NOT_FOUND; semicolon != NOT_FOUND;
+         stack = text_from(stack, semicolon + 1)) {
+        semicolon = text_find_byte(stack, ';');
+        PUSH(*pieces, text_before(stack, semicolon));
+    }
+    Index frames = 0;
+    for (Index i = 0, count; i < pieces->count; i += count) {
+        count = count_frame_pieces(pieces->items + i, pieces->count - i);
+        Text first = pieces->items[i], last = pieces->items[i + count - 1];
+        pieces->items[frames++] = (Text){first.bytes, (size_t)(last.bytes - first.bytes) + last.length};
+    }
+    pieces->count = frames;
+}
+
 static bool add_stack(Folded *folded, Text stack, int64_t count) {
     Layer *layer = folded->reading->layer;
+    split_stack(&folded->pieces, stack);
     folded->frames.count = 0;
-    for (size_t semicolon = stack.length ? 0 : NOT_FOUND; semicolon != NOT_FOUND;) {
-        semicolon = text_find_last_byte(stack, ';');
-        PUSH(folded->frames, find_frame(folded, semicolon == NOT_FOUND ? stack : text_from(stack, semicolon + 1)));
-        stack = text_before(stack, semicolon);
-    }
+    for (Index i = folded->pieces.count; i-- > 0;)
+        PUSH(folded->frames, find_frame(folded, folded->pieces.items[i]));
     if (!check_stack_limits(folded->reading, folded->frames.count))
         return false;
     layer_weigh(layer, folded->metric, folded->track, layer_stack(layer, folded->frames.items, folded->frames.count),
@@ -146,6 +164,34 @@ static bool read_line(Folded *folded, Text line) {
     return add_stack(folded, text_trim(line), count);
 }
 
+static bool ends_inside_command(Text line) {
+    size_t start = find_process_command(line);
+    while (start != NOT_FOUND) {
+        line = text_from(line, start);
+        start = find_process_command(line);
+    }
+    Text stack = line;
+    return !text_contains(line, "\";") && !(take_count(&stack).bytes && text_ends(text_trim_end(stack), "\""));
+}
+
+static bool read_unclosed(Folded *folded) {
+    bool ok = !folded->unclosed.length || read_line(folded, buffer_text(&folded->unclosed));
+    folded->unclosed.length = 0;
+    return ok;
+}
+
+/* py-spy writes the line breaks of `python -c` as they are, so one of its stacks can take several lines. */
+static bool take_line(Folded *folded, Text line) {
+    bool is_process = is_process_frame(line);
+    if (is_process && !read_unclosed(folded))
+        return false;
+    if (!folded->unclosed.length && !(is_process && ends_inside_command(line)))
+        return is_skipped(line) || read_line(folded, line);
+    buffer_separate(&folded->unclosed, " ");
+    buffer_add(&folded->unclosed, line);
+    return ends_inside_command(line) || read_unclosed(folded);
+}
+
 static bool read_folded(Reading *reading) {
     Layer *layer = reading->layer;
     if (is_differential(reading->input))
@@ -155,14 +201,17 @@ static bool read_folded(Reading *reading) {
     bool ok = true;
     for (Text line; ok && input_line(reading->input, &line);) {
         layer->place = AT_LINE(reading->input->line);
-        ok = is_skipped(line) || read_line(&folded, line);
+        ok = take_line(&folded, line);
     }
+    ok = ok && read_unclosed(&folded);
     for (Index i = 0; i < layer->weights.count; i++)
         add_untimed_samples(layer, &layer->weights.items[i], layer->weights.items[i].amount);
     interner_free(&folded.spellings);
     free(folded.spelled.items);
     free(folded.frames.items);
+    free(folded.pieces.items);
     buffer_free(&folded.name);
+    buffer_free(&folded.unclosed);
     return ok && (layer->weights.count || fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
                                                   "these are not folded stacks: no line reads `root;leaf COUNT`"));
 }

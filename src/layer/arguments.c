@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/utf8.h"
+#include "layer/secrets.h"
 
 enum { LONGEST_HOLE = 18, SHORTEST_LIKELY_ID = 6 };
 
@@ -16,20 +17,26 @@ bool likely_varies(Text number) {
     return number.length >= SHORTEST_LIKELY_ID;
 }
 
+static Index add_template(Layer *layer, Text template) {
+    Index set = intern(&layer->argument_templates, template);
+    if (set == layer->argument_sets.count)
+        PUSH(layer->argument_sets, (ArgumentSet){0});
+    return set;
+}
+
 static Index intern_template(Layer *layer, Text template) {
     Index set = interner_find(&layer->argument_templates, template);
     if (set != NO_INDEX)
         return set;
-    Buffer valid = {0};
+    Buffer valid = {0}, cleaned = {0};
     if (!utf8_is_valid(template)) {
         utf8_add_valid(&valid, template);
         template = buffer_text(&valid);
         layer_note(layer, NOTE_INVALID_TEXT, NO_TEXT);
     }
-    set = intern(&layer->argument_templates, template);
-    if (set == layer->argument_sets.count)
-        PUSH(layer->argument_sets, (ArgumentSet){0});
+    set = add_template(layer, json_without_secrets(template, &cleaned));
     buffer_free(&valid);
+    buffer_free(&cleaned);
     return set;
 }
 
@@ -119,8 +126,7 @@ int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const ch
     return value;
 }
 
-void layer_argument_format(const Layer *layer, Index set, Buffer *out) {
-    Text template = interner_key(&layer->argument_templates, set);
+void add_format_of_template(Buffer *out, Text template) {
     for (size_t i = 0; i < template.length; i++) {
         char c = template.bytes[i];
         if (c == '%' || c == ARGUMENT_HOLE)
@@ -128,6 +134,10 @@ void layer_argument_format(const Layer *layer, Index set, Buffer *out) {
         else
             buffer_add_byte(out, c);
     }
+}
+
+void layer_argument_format(const Layer *layer, Index set, Buffer *out) {
+    add_format_of_template(out, interner_key(&layer->argument_templates, set));
 }
 
 void add_filled_format(Buffer *out, Text format, Text values) {
@@ -143,15 +153,22 @@ void add_filled_format(Buffer *out, Text format, Text values) {
     }
 }
 
-Index layer_argument_set_from_format(Layer *layer, Text format) {
-    Buffer template = {0};
+void add_template_of_format(Buffer *out, Text format) {
     while (format.length) {
-        buffer_add(&template, text_take_until(&format, '%'));
+        buffer_add(out, text_take_until(&format, '%'));
         if (format.length)
-            buffer_add_byte(&template, format.bytes[0] == '%' ? '%' : ARGUMENT_HOLE);
+            buffer_add_byte(out, format.bytes[0] == '%' ? '%' : ARGUMENT_HOLE);
         format = text_from(format, 1);
     }
-    Index set = intern_template(layer, buffer_text(&template));
+}
+
+/* It is not cleaned, since stored sets must stay distinct. */
+Index layer_argument_set_from_format(Layer *layer, Text format) {
+    Buffer template = {0}, valid = {0};
+    add_template_of_format(&template, format);
+    utf8_add_valid(&valid, buffer_text(&template));
+    Index set = add_template(layer, buffer_text(&valid));
+    buffer_free(&valid);
     buffer_free(&template);
     return set;
 }

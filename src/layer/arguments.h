@@ -37,10 +37,14 @@ int64_t layer_integer_argument(const Layer *layer, Arguments arguments, const ch
 /* Adds a set's template to `out` as a format for SQL's printf. */
 void layer_argument_format(const Layer *layer, Index set, Buffer *out);
 
+/* The same for a bare template, and back. */
+void add_format_of_template(Buffer *out, Text template);
+void add_template_of_format(Buffer *out, Text format);
+
 /* Adds the arguments that such a format and its values stand for, as schema/fragments/arguments.sql does. */
 void add_filled_format(Buffer *out, Text format, Text values);
 
-/* The reverse of those two, for loading a stored layer. */
+/* The reverse of layer_argument_format and layer_argument_values, for loading a stored layer. */
 Index layer_argument_set_from_format(Layer *layer, Text format);
 uint32_t layer_keep_argument_values(Layer *layer, Text json);
 

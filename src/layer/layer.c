@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "layer/secrets.h"
 
 const char *const track_kind_names[TRACK_KIND_COUNT] = {"thread", "gpu", "async", "other"};
 const char *const path_category_names[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
@@ -108,13 +109,15 @@ StringId layer_string(Layer *layer, Text text) {
     Index known = interner_find(&layer->strings, text);
     if (known != NO_INDEX)
         return known + 1;
-    if (utf8_is_valid(text))
-        return intern(&layer->strings, text) + 1;
-    Buffer valid = {0};
-    utf8_add_valid(&valid, text);
-    layer_note(layer, NOTE_INVALID_TEXT, NO_TEXT);
-    StringId id = intern(&layer->strings, buffer_text(&valid)) + 1;
+    Buffer valid = {0}, cleaned = {0};
+    if (!utf8_is_valid(text)) {
+        utf8_add_valid(&valid, text);
+        text = buffer_text(&valid);
+        layer_note(layer, NOTE_INVALID_TEXT, NO_TEXT);
+    }
+    StringId id = intern(&layer->strings, without_secrets(text, &cleaned)) + 1;
     buffer_free(&valid);
+    buffer_free(&cleaned);
     return id;
 }
 

@@ -4,7 +4,9 @@
 #include <stdio.h>
 
 #include "base/number.h"
+#include "base/url.h"
 #include "base/utf8.h"
+#include "layer/secrets.h"
 
 static const struct {
     const char *code, *description;
@@ -16,8 +18,10 @@ void notes_add(Notes *notes, NoteKind kind, int64_t count, Place place, Text det
     Note *note = &notes->kinds[kind];
     if (count && !note->count) {
         note->first = place;
-        detail = utf8_cut(detail, sizeof note->detail - 1);
+        Buffer scratch = {0};
+        detail = utf8_cut(without_secrets(detail, &scratch), sizeof note->detail - 1);
         snprintf(note->detail, sizeof note->detail, "%.*s", (int)detail.length, detail.length ? detail.bytes : "");
+        buffer_free(&scratch);
     }
     add_to(&note->count, count);
 }
@@ -37,5 +41,6 @@ void note_message(const Notes *notes, NoteKind kind, Buffer *message) {
         buffer_printf(message, "first at %s %" PRId64 "%s", note->first.unit, note->first.number,
                       note->detail[0] ? ": " : "");
     utf8_add_valid(message, text_of(note->detail));
+    message->length = remove_url_credentials(message->bytes, message->length); /* A reader may add to a detail. */
     buffer_add_byte(message, ')');
 }

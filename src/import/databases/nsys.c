@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "derive/selection.h"
+#include "layer/secrets.h"
 
 enum { NEWEST_SCHEMA = 3, DRIVER_CALL = 1, BACKTRACE_CARRIER = 67 };
 enum {
@@ -116,7 +117,9 @@ static void read_process_name(void *context, DatabaseRow *row) {
     StringId pid = layer_number(layer, nsys_owner(sqlite3_column_int64(row->statement, 1)).pid);
     while (names->count <= pid)
         PUSH(*names, 0);
-    names->items[pid] = layer_string(layer, text_base_name(row_text(row, 2)));
+    Buffer scratch = {0}; /* Arguments go first, or the last one with a slash would pass for the program. */
+    names->items[pid] = layer_string(layer, text_base_name(title_without_secrets(row_text(row, 2), &scratch)));
+    buffer_free(&scratch);
 }
 
 static bool read_names(Nsys *nsys) {

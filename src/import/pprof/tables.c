@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "layer/secrets.h"
+
 enum { LARGEST_TABLES = 1 << 30 };
 
 Text entry_bytes(const Tables *tables, const Entry *entry) {
@@ -145,9 +147,12 @@ static void make_frames(Tables *tables, Entry *location) {
     Varints own = varints_of(tables, location), line;
     Frame bare = {.address = own.of[LOCATION_ADDRESS], .has_address = own.of[LOCATION_ADDRESS] != 0};
     const Entry *mapping = find_entry(&tables->mappings, own.of[LOCATION_MAPPING]);
-    if (mapping)
-        bare.module =
-            unless_empty(layer, text_base_name(table_string(tables, varints_of(tables, mapping).of[MAPPING_PATH])));
+    if (mapping) {
+        Buffer scratch = {0}; /* The end of a URL could no longer be told for one. */
+        Text path = without_secrets(table_string(tables, varints_of(tables, mapping).of[MAPPING_PATH]), &scratch);
+        bare.module = unless_empty(layer, text_base_name(path));
+        buffer_free(&scratch);
+    }
     VECTOR(Frame) functions = {0};
     for (Text rest = entry_bytes(tables, location); take_line(&rest, &line);)
         PUSH(functions, with_line(tables, bare, &line));

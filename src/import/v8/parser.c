@@ -1,5 +1,6 @@
 /* The JSON of a V8 profile. */
 #include "base/json.h"
+#include "base/url.h"
 #include "import/v8/profile.h"
 
 typedef enum {
@@ -78,6 +79,14 @@ static void replace(Buffer *buffer, Text text) {
     buffer_add(buffer, text);
 }
 
+/* Credentials go first, since a password may hold ? or #, and the end of the URL names anonymous functions. */
+static void replace_url(Buffer *url, Text text) {
+    replace(url, text);
+    url->length = remove_url_credentials(url->bytes, url->length);
+    url->length = text_before(buffer_text(url), text_find_byte(buffer_text(url), '?')).length;
+    url->length = text_before(buffer_text(url), text_find_byte(buffer_text(url), '#')).length;
+}
+
 static void take_member(V8Parser *parser, Text value) {
     switch (parser->member) {
     case AT_START_TIME:
@@ -97,8 +106,7 @@ static void take_member(V8Parser *parser, Text value) {
         replace(&parser->function, value);
         break;
     case AT_URL:
-        value = text_before(value, text_find_byte(value, '?'));
-        replace(&parser->url, text_before(value, text_find_byte(value, '#')));
+        replace_url(&parser->url, value);
         break;
     default:
         break;
