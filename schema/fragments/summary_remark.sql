@@ -1,6 +1,7 @@
 -- {summary_remark(what)}: a report's sentence on what it cannot show of a summary.
-SELECT coalesce(source_path, source) AS source, 'layers' AS evidence,
+SELECT source, 'layers' AS evidence,
     printf('This layer is a summary, and %s need single events. Its source was %s.', {what},
-        iif(source = '-', 'standard input', coalesce(source_path, source))) AS message
-FROM layers
-WHERE name = :layer
+        iif(source = '-', 'standard input', source)) AS message
+FROM (
+    SELECT {shown_path(path)} AS source
+    FROM (SELECT coalesce(source_path, source) AS path FROM layers WHERE name = :layer))

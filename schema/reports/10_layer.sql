@@ -2,7 +2,8 @@
 -- title: Capture
 -- scope: layer step
 SELECT l.format, l.run, l.repeat, l.rank, length.seconds * 1e9 AS length_ns,
-    iif(has.trace, NULL, json_extract(l.metadata, '$.target_name')) AS target, l.target_pid, l.source
+    iif(has.trace, NULL, json_extract(l.metadata, '$.target_name')) AS target, l.target_pid,
+    {shown_path(l.source)} AS source
 FROM layers l JOIN layer_lengths length ON length.layer_id = l.id JOIN layer_contents has ON has.layer_id = l.id
 WHERE l.name = :layer;
 

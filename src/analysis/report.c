@@ -34,6 +34,7 @@ static bool add_line(Buffer *sql, Text line, const Builder *builder, int64_t top
     } numbers[] = {{":pid", options->pid},
                    {":step", options->step},
                    {":top", top},
+                   {":is_shared", options->for_page || options->for_markdown},
                    {":brief", options->is_brief ? 1 : NO_NUMBER},
                    {":worth", options->is_brief ? worth_ns : NO_NUMBER}};
     while (line.length) {

@@ -8,7 +8,8 @@
  *   -- shown: page      only in HTML;  sentences: its message and evidence columns
  *   -- shown: together  once, at the end, for the :layers that have what it needs; its first column is the layer
  * :layer, :run and :metric (or NULL) are names. A line that mentions :pid or :step is left out unless that was given,
- * and one that mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form. */
+ * and one that mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form.
+ * :is_shared is true in pages and Markdown, which are made to be posted. */
 #ifndef TSDB_ANALYSIS_REPORT_H
 #define TSDB_ANALYSIS_REPORT_H
 
@@ -41,7 +42,7 @@ typedef struct {
     int64_t top, pid, step;
     const char *section; /* The key of the only one to run, or NULL. */
     const char *metric;  /* What stacks are weighed in, or NULL for the default. */
-    bool for_page, is_brief;
+    bool for_page, for_markdown, is_brief;
     const LayerIds *summed; /* The first layers of runs that are to be summed up in place of their layers; or NULL. */
 } ReportOptions;
 

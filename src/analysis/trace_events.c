@@ -3,11 +3,11 @@
 #include "session/sql_source.h"
 
 bool add_trace_keys(Buffer *out, Session *session, int64_t layer_id, Error *error) {
-    return session_text(session,
-                        "SELECT substr(l.metadata, 2, length(l.metadata) - 2) || ','"
-                        " FROM layers l JOIN layer_contents has ON has.layer_id = l.id"
-                        " WHERE l.id = ?1 AND has.trace AND l.metadata <> '{}'",
-                        CELLS(cell_integer(layer_id)), out, error);
+    Statements select = {0};
+    load_statements("schema/exports/trace_keys.sql", &select);
+    bool ok = session_text(session, select.list.items[0].sql.bytes, CELLS(cell_integer(layer_id)), out, error);
+    statements_free(&select);
+    return ok;
 }
 
 bool each_trace_event(Session *session, int64_t layer_id, Window window, EventHandler handle, void *context,

@@ -34,6 +34,7 @@ static bool print_layers(Printing *printing, Error *error) {
                              .step = call->step,
                              .section = call->section,
                              .metric = call->metric,
+                             .for_markdown = printing->style == STYLE_MARKDOWN,
                              .is_brief = style_is_for_people(printing->style) && !call->all && !call->section &&
                                          call->top == NO_NUMBER,
                              .summed = &summed};
