@@ -144,3 +144,11 @@ TEST(a_view_that_a_user_rewrote_is_kept_when_ours_are_made_again) {
     assert_has(shell("tsdb upgrade").err, "your view op_shapes is now called op_shapes_user");
     assert_rows("SELECT * FROM op_shapes_user; SELECT op_name FROM op_summary", "mine\na");
 }
+
+LOOP_TEST(an_older_sessions_secrets_are_gone_after_an_upgrade_or_a_merge, 2) {
+    unpack_fixture(2);
+    rows("UPDATE frames SET file = 'https://me:hunter2@host/a.js'");
+    run(i ? "mv session.db old.db && tsdb merge old.db" : "tsdb upgrade");
+    assert_rows("SELECT DISTINCT file FROM frames", "https://host/a.js");
+    run("! grep -q hunter2 session.db && tsdb check");
+}

@@ -11,6 +11,7 @@
 #include "session/placement.h"
 #include "session/query.h"
 #include "session/rederive.h"
+#include "session/scrub.h"
 #include "session/sql_source.h"
 #include "session/summary.h"
 
@@ -206,10 +207,10 @@ static bool copy_rows(Merge *merge, const ModelTable *layers, Query *row, const 
         bool is_left_out = strcmp(table->name, "tags") == 0 || (summarizes && !is_older && is_event_table(table->name));
         ok = !table->filter || is_left_out || copy_table(merge, table, error);
     }
-    if (!ok || !summarizes)
-        return ok;
-    return is_older ? explain_older_layers(merge->into, error) && summarize_layer(merge->into, placed->id, error)
-                    : keep_summary(merge->into, placed->id, merge->from, merge->source_id.integer, error);
+    ok = ok && (!summarizes ||
+                (is_older ? explain_older_layers(merge->into, error) && summarize_layer(merge->into, placed->id, error)
+                          : keep_summary(merge->into, placed->id, merge->from, merge->source_id.integer, error)));
+    return ok && (merge->from->version >= FIRST_VERSION_WITHOUT_SECRETS || scrub_layer(merge->into, placed->id, error));
 }
 
 static Placement describe_layer(const Merge *merge, const ModelTable *layers, Query *row) {

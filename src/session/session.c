@@ -243,6 +243,11 @@ bool session_finish(Session *session, bool ok, Error *error) {
     if (!ok && session->db)
         roll_back(session);
     fatal_release();
+    Error failure;
+    if (ok && session->held_secrets && !session_run(session, "VACUUM", &failure))
+        buffer_printf(&session->news, "traces of them may remain until you run VACUUM, which failed: %s\n",
+                      failure.message);
+    session->held_secrets = false;
     if (ok)
         say_lines(buffer_text(&session->news));
     session->news.length = 0;

@@ -22,6 +22,7 @@ typedef struct {
     bool created;     /* The file was not there. */
     bool is_unmarked; /* Restored from a dump, which leaves out the header's fields. */
     bool ran_out_of_room;
+    bool held_secrets;     /* Copies of them may lie in the unused parts of pages, so the commit rebuilds the file. */
     bool is_for_summaries; /* If it is new, it gets small pages, since most of its tables will be empty or nearly. */
     Waiting waiting;
     Buffer news; /* Lines for the user about the file itself. A commit says them; a reader may. */

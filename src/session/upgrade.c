@@ -1,11 +1,15 @@
 #include "session/upgrade.h"
 
+#include <stdlib.h>
+
 #include "base/embedded.h"
+#include "session/catalog.h"
 #include "session/file.h"
 #include "session/ids.h"
 #include "session/make_way.h"
 #include "session/query.h"
 #include "session/rederive.h"
+#include "session/scrub.h"
 #include "session/views.h"
 
 #define GAINS_MARK "-- Adds: "
@@ -63,10 +67,26 @@ static bool migrate(Session *session, int version, Error *error) {
     return ok;
 }
 
+static bool scrub_layers(Session *session, Error *error) {
+    LayerIds layers = {0};
+    int64_t changes = sqlite3_total_changes64(session->db);
+    bool ok = catalog_find_all(session, &layers, error);
+    for (Index i = 0; ok && i < layers.count; i++)
+        ok = scrub_layer(session, layers.items[i], error);
+    session->held_secrets = sqlite3_total_changes64(session->db) > changes;
+    if (session->held_secrets)
+        buffer_printf(&session->news, "removed credentials or command arguments from the layers of %s\n",
+                      session->path);
+    free(layers.items);
+    return ok;
+}
+
 bool upgrade_session(Session *session, int version, Error *error) {
     if (version == schema_version())
         return views_refresh(session, error) && explain_older_layers(session, error);
     bool ok =
         version ? migrate(session, version, error) : session_run(session, embedded_text("schema/tables.sql"), error);
-    return ok && mark_version(session, error) && views_create(session, error) && explain_older_layers(session, error);
+    return ok && mark_version(session, error) && views_create(session, error) &&
+           (!version || version >= FIRST_VERSION_WITHOUT_SECRETS || scrub_layers(session, error)) &&
+           explain_older_layers(session, error);
 }
