@@ -7,7 +7,7 @@ static const char *const other_interpreters[] = {
     "bash", "zsh",    "dash", "java", "torchrun", "deepspeed", "uv",   "mpirun", "srun", "mpiexec", NULL};
 static const char *const script_endings[] = {".py", ".pyz", ".js",  ".mjs", ".cjs", ".ts", ".rb",
                                              ".pl", ".php", ".lua", ".jl",  ".R",   ".sh", ".jar"};
-static const char *const code_options[] = {"-c", "-e", "-p", "--eval", "--print", NULL};
+static const char *const code_options[] = {"-e", "-p", "--eval", "--print", NULL};
 static const char *const options_with_files[] = {"-r", "--require", "--import", "--loader", "-cp", "-classpath", NULL};
 
 static bool is_among(Text word, const char *const *list) {
@@ -70,6 +70,13 @@ static bool is_script(Text word) {
     return false;
 }
 
+/* Standard input, an option whose code follows, or -mmodule. */
+static bool stands_for_script(Text word, bool is_python) {
+    if (text_is(word, "-") || text_is(word, "-c"))
+        return true;
+    return is_python ? text_starts(word, "-m") && word.length > 2 : is_among(word, code_options);
+}
+
 /* Which of the words after a program say what it runs. */
 typedef struct {
     Index first, count;
@@ -83,15 +90,12 @@ static Script find_script(const Words *words, Index program) {
         return (Script){program + 1, program + 1 < words->count && is_script(words->items[program + 1])};
     for (Index at = program + 1; at < words->count; at++) {
         Text word = words->items[at];
-        if (text_is(word, "-") ||
-            (is_among(word, code_options) && (is_python ? text_is(word, "-c") : word.bytes[1] > 'Z')))
+        if (stands_for_script(word, is_python))
             return (Script){at, 1};
         if (text_is(word, "-jar") || (text_is(word, "-m") && (is_python || text_is(name, "torchrun"))))
             return (Script){at, at + 1 < words->count ? 2 : 1};
         if (is_python ? text_is(word, "-W") || text_is(word, "-X") : is_among(word, options_with_files)) {
             at++;
-        } else if (is_python && text_starts(word, "-m")) {
-            return (Script){at, 1};
         } else if (is_python && is_option(word) && word.bytes[1] != '-' && word.bytes[1] != 'W' &&
                    word.bytes[1] != 'X' && text_contains(word, "c")) {
             break; /* As in -uc, code follows. */

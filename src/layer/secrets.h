@@ -1,5 +1,5 @@
 /* What a capture's text loses on its way into a session: the credentials of URLs, the arguments of commands, and
- * environments. docs/sharing.md has the rules. Cleaning what is clean changes nothing.
+ * environments. docs/sharing.md has the rules.
  *
  * Each function returns its input if that is clean, and otherwise a text that lies in `scratch`. */
 #ifndef TSDB_LAYER_SECRETS_H
