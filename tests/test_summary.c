@@ -71,7 +71,8 @@ LOOP_TEST(what_needs_events_says_so_and_where_they_were, COUNT_OF(needing_events
     import_all("--summary");
     const char *said = shell(format("tsdb %s 2>&1 | tr '\\n' ' '", needing_events[i])).out;
     assert_has(said, "is a summary");
-    assert_has(said, format("ource was %s/", getenv("SAMPLES")));
+    bool is_page = strstr(needing_events[i], "html");
+    assert_has(said, is_page ? "ource was simulated-cuda.json.gz" : format("ource was %s/", getenv("SAMPLES")));
 }
 
 TEST(a_full_import_fills_a_summary_in_and_only_replace_goes_back) {
