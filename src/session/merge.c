@@ -310,7 +310,7 @@ bool session_merge(Session *into, Session *from, MergeOptions options, Buffer *o
     merge.parts = allocate(merge.model.count, sizeof *merge.parts);
     for (Index i = 0; ok && i < merge.model.count; i++)
         ok = list_columns(&merge, &merge.model.items[i], &merge.parts[i].columns, error);
-    ok = ok && merge_layers(&merge, outcome, error);
+    ok = ok && session_run(into, "PRAGMA secure_delete = ON", error) && merge_layers(&merge, outcome, error);
     for (Index i = 0; i < merge.model.count; i++)
         buffer_free(&merge.parts[i].columns);
     free(merge.parts);
