@@ -13,4 +13,16 @@ VALUES
     (2, 'chrome', 'profiles', '["symbol:*", "function:*", "headline:*"]', 'JavaScript profiles'),
     (2, 'xctrace', NULL, '["*"]', 'the names of intervals and frames, and blocked samples'),
     (2, 'etw', NULL, '["symbol:*", "function:*"]', 'stacks that come in parts'),
-    (2, 'stalls', NULL, '["*"]', 'which reports make up a stall, and the names of its frames');
+    (2, 'stalls', NULL, '["*"]', 'which reports make up a stall, and the names of its frames'),
+    (3, 'chrome', 'profile_samples', '["symbol:*", "function:*", "headline:*"]', 'the samples and clocks of JavaScript profiles'),
+    (3, 'chrome', 'end_before_begin', '["*"]', 'spans whose end is written before their begin'),
+    (3, 'chrome', 'devices', '["headline:GPU *", "path:*"]', 'which devices and streams are one'),
+    (3, 'v8', 'profile_samples', '["*"]', 'the samples of JavaScript profiles'),
+    (3, 'perf', 'header', '["*"]', 'the fields of a sample'),
+    (3, 'perf', 'events', '["*"]', 'which events are one metric'),
+    (3, 'pprof', 'units', '["*"]', 'the units of metrics'),
+    (3, 'pprof', 'offsets', '["symbol:*", "function:*"]', 'the names of unresolved addresses'),
+    (3, 'folded', 'fractions', '["*"]', 'weights that are fractions'),
+    (3, 'nsys', 'markers', '["symbol:*", "function:*"]', 'the marks of stacks that were cut'),
+    (3, 'stalls', 'new_year', '["*"]', 'stalls across New Year'),
+    (3, 'xctrace', 'demangled', '["symbol:*", "function:*"]', 'the names of Rust functions');
