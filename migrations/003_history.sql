@@ -8,6 +8,8 @@ ALTER TABLE layers ADD COLUMN derived_version INTEGER NOT NULL DEFAULT 0
     /* Version of the rules that made its derived tables; 0 if it has none yet. */;
 ALTER TABLE layers ADD COLUMN reader_rules TEXT
     /* Which of the readers' changed rules applied to it, separated by spaces; NULL if not recorded. */;
+ALTER TABLE sample_metrics ADD COLUMN base_total INTEGER
+    /* In a profile of differences that marks its base, that base's total. */;
 
 -- Old layers.
 UPDATE layers SET history_place = (SELECT min(peer.id) FROM layers peer WHERE peer.run = layers.run);

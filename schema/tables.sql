@@ -534,7 +534,8 @@ CREATE TABLE sample_metrics (
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     name TEXT NOT NULL, -- The metric.
     unit TEXT NOT NULL, -- Its unit.
-    is_default INTEGER NOT NULL -- 1 for exactly one of a layer's.
+    is_default INTEGER NOT NULL, -- 1 for exactly one of a layer's.
+    base_total INTEGER -- In a profile of differences that marks its base, that base's total.
 );
 CREATE INDEX sample_metrics_by_layer ON sample_metrics (layer_id);
 

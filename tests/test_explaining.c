@@ -156,3 +156,25 @@ TEST(time_rolls_up_to_module_classes_and_the_users_own_frames) {
                      "nn.Module: Linear_0;aten::mm;k 5000\nnn.Module: Linear_1;aten::mm;k 8000\n");
     assert_has(run("tsdb export t --format folded --frames"), "net.py: forward;aten::mm;k 8000\n");
 }
+
+TEST(a_kernels_class_goes_by_its_work_and_not_its_library) {
+    import_events(KERNEL("fbgemm_gpu::permute<int>(int)", 0, 1, 1) KERNEL("bmm_Bfloat16_t128x16", 2, 1, 2) KERNEL(
+        "moe::finalize<cutlass::bfloat16_t>()", 4, 1, 3) KERNEL("fbgemm_gpu::fast_gemv(int)", 6, 1, 4));
+    assert_rows("SELECT group_concat(class) FROM kernel_classes", "other,matrix product,other,matrix product");
+}
+
+#define ATTENTION(ts, offsets)                                                                                         \
+    SPAN("cpu_op", "aten::_efficient_attention_forward", 1, ts, 1,                                                     \
+         "'Input Dims':[[1,8,2,4],[1,8,2,4],[1,8,2,4],[]," offsets "," offsets "]")
+
+TEST(the_operations_of_packed_sequences_are_unknown) {
+    import_events(ATTENTION(0, "[]") ATTENTION(2, "[2]") ATTENTION(4, "[5]"));
+    assert_rows("SELECT coalesce(flops, '?') FROM op_rates ORDER BY 1", "2048\n2048\n?");
+}
+
+TEST(a_gather_loads_each_link_with_the_other_ranks_parts) {
+    import_events(
+        SPAN("kernel", "ncclDevKernel_SendRecv", 7, 0, 1,
+             "'Collective name':'gather','Group size':4,'dtype':'Byte','In msg nelems':1000,'Out msg nelems':4000"));
+    assert_rows("SELECT gb_per_s, bus_gb_per_s FROM collective_summary", "4.0|3.0");
+}

@@ -54,3 +54,23 @@ TEST(a_history_of_folded_stacks_has_its_change_found) {
     assert_has(trend, "At r5");
     assert_has(trend, "1. draw");
 }
+
+TEST(fractions_keep_their_shares) {
+    write_file("a", "m;many 0.4\nm;many 0.4\nm;many 4e-1\nm;one 0.6\n");
+    assert_has(run("tsdb import a 2>&1"), "scaled_weights (4)");
+    assert_rows("SELECT stack, weight FROM folded_stacks", "m;many|1200000\nm;one|600000");
+    write_file("b", "m;many 0.0000000012\nm;one 6e-10\n");
+    write_file("c", "m;many 1.0\nm;one 1\n");
+    run("tsdb import b c");
+    assert_rows("SELECT weight FROM folded_stacks WHERE layer <> 'a'", "1200\n600\n1\n1");
+    assert_has(run("tsdb compare c a --format csv"), "symbol,many,samples,1,1.2,");
+}
+
+static const char *const strays[] = {"WARNING: some stacks were lost.", "12:00:01 samples lost: 5",
+                                     "Attaching 1 probe..."};
+
+LOOP_TEST(a_stray_line_is_counted_wherever_it_stands, COUNT_OF(strays) * 2) {
+    write_file("t", format(i % 2 ? "%s\na;b 3\na;c 4\n" : "a;b 3\n%s\na;c 4\n", strays[i / 2]));
+    run("tsdb import t");
+    assert_rows("SELECT sum(weight) FROM folded_stacks; SELECT code, count FROM import_notes", "7\nunread_lines|1");
+}

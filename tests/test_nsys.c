@@ -84,3 +84,25 @@ TEST(a_layer_exports_and_compares_like_a_pytorch_one) {
     run("tsdb export nsight --format chrome | tsdb import --name again -");
     assert_rows("SELECT count(*) FROM layer_diff WHERE base_layer = 'nsight' AND new_layer = 'again' AND delta", "0");
 }
+
+TEST(the_marks_of_a_cut_stack_are_no_functions) {
+    unpack_database(
+        SAMPLE,
+        "INSERT INTO StringIds VALUES (9001, 'work'), (9002, '[Max depth]'), (9003, '[Broken backtraces]');"
+        "DROP TABLE IF EXISTS COMPOSITE_EVENTS; DROP TABLE IF EXISTS SAMPLING_CALLCHAINS;"
+        "CREATE TABLE COMPOSITE_EVENTS (id, start, globalTid, cpu); INSERT INTO COMPOSITE_EVENTS VALUES (1, 10, 1, 0), (2, 20, 1, 0);"
+        "CREATE TABLE SAMPLING_CALLCHAINS (id, symbol, module, unresolved, stackDepth);"
+        "INSERT INTO SAMPLING_CALLCHAINS VALUES (1, 9001, NULL, 0, 0), (1, 9002, 9002, 0, 1), (2, 9001, NULL, 0, 0), (2, 9003, 9003, 0, 1)");
+    run("tsdb import capture.db");
+    assert_rows("SELECT stack, weight FROM folded_stacks; SELECT count FROM import_notes WHERE code = 'cut_stacks'",
+                "work|2\n2");
+}
+
+LOOP_TEST(a_table_of_events_that_is_not_read_is_counted, 2) {
+    unpack_database(i ? "simulated-rocpd.db.gz" : SAMPLE,
+                    "CREATE TABLE CUPTI_ACTIVITY_KIND_KERNEL_V2 (start, \"end\"); CREATE TABLE unused (start);"
+                    "INSERT INTO CUPTI_ACTIVITY_KIND_KERNEL_V2 VALUES (1, 2), (3, 4)");
+    assert_has(
+        run("tsdb import capture.db 2>&1"),
+        "unread_tables (2): rows of tables that tsdb does not read were skipped (2 of CUPTI_ACTIVITY_KIND_KERNEL_V2)");
+}

@@ -147,3 +147,33 @@ TEST(an_export_can_be_narrowed) {
                 "late|e|7\none|e|5\none|other|9");
     assert_fails("tsdb export t --format pprof --tid 3 -o none", 1, "nothing in t");
 }
+
+static const struct {
+    const char *spelling, *metric;
+} units[] = {{"ms", "ns|3000000"},     {"nanosecond", "ns|3"},      {"Seconds", "ns|3000000000"},
+             {"\xce\xbcs", "ns|3000"}, {"kilobytes", "bytes|3072"}, {"MB", "bytes|3145728"},
+             {"objects", "count|3"}};
+
+LOOP_TEST(units_are_spelt_as_pprof_allows, COUNT_OF(units)) {
+    write_profile("p", format("1{1=1 2=2} 2{2=3} 6'' 6'cost' 6'%s'", units[i].spelling));
+    run("tsdb import --format pprof p");
+    assert_rows("SELECT unit, total FROM metrics", units[i].metric);
+}
+
+TEST(an_unresolved_name_does_not_depend_on_where_its_binary_was_loaded) {
+    write_profile("a", SPACE " 2{1=1 2=5} 3{1=1 2=0x5000 3=0x9000 4=0x1000 5=7} 4{1=1 2=1 3=0x519c}" STRINGS);
+    write_profile("b", SPACE " 2{1=1 2=5} 3{1=1 2=0x7000 3=0xb000 4=0x1000 5=7} 4{1=1 2=1 3=0x719c}" STRINGS);
+    run("tsdb import a b");
+    assert_rows("SELECT symbol FROM symbol_summary; SELECT DISTINCT reader_rules FROM layers",
+                "c.so+0x119c\nc.so+0x119c\noffsets");
+}
+
+LOOP_TEST(the_shares_of_a_difference_are_those_of_pprof, 2) {
+    write_profile("p",
+                  format(SPACE " 2{1=10 2=1000} 2{1=8 2=0xfffffffffffffc22 %s}" CODE STRINGS " 6'pprof::base' 6'true'",
+                         i ? "3{1=10 2=11}" : ""));
+    const char *report = run(
+        "tsdb import p && tsdb report --section leaf_functions --format csv && tsdb query --format csv 'SELECT percent FROM hot_path'");
+    assert_has(report, i ? "f,bytes,1000,1000,101.01" : "f,bytes,1000,1000,50.25");
+    assert_has(report, i ? "percent\n101.01" : "percent\n50.25");
+}

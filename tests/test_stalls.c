@@ -228,3 +228,15 @@ TEST(a_missing_dying_or_silent_symbolizer_is_an_error) {
 }
 
 #endif
+
+static const char *const midnights[][2] = {{"Dec 31", "Jan  1"}, {"Feb 29", "Mar  1"}, {"Feb 28", "Mar  1"}};
+
+LOOP_TEST(a_stall_across_midnight_is_one_in_a_log_with_no_year, COUNT_OF(midnights) * 2) {
+    const char *line = "%s db1 scylla[9]: Reactor stalled for %d ms on shard 1. Backtrace: 0x10 0x20\n";
+    const char *first = format(line, format("%s 23:59:59", midnights[i / 2][0]), 500),
+               *second = format(line, format("%s 00:00:00", midnights[i / 2][1]), 1000);
+    write_file("t", format("%s%s", i % 2 ? second : first, i % 2 ? first : second));
+    run("tsdb import t");
+    assert_rows("SELECT stalls, reports, total_ms FROM stall_summary; SELECT seconds FROM layer_lengths",
+                "1|2|1000\n1.5");
+}

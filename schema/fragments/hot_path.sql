@@ -26,7 +26,7 @@ totals AS (
     WHERE sign <> 0
     GROUP BY candidate, depth HAVING 10 * total(sign * running) >= max(whole))
 SELECT depth, symbol, (SELECT m.unit FROM sample_metrics m WHERE m.id = ranked.part) AS unit, CAST(total AS INTEGER) AS total,
-    100 * total / whole AS percent
+    100 * total / {whole_weight({weights})} AS percent
 FROM (
     SELECT *, dense_rank() OVER (ORDER BY totals_from_root DESC, candidate) AS place
     FROM (

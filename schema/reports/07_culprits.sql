@@ -45,20 +45,20 @@ ORDER BY duration_ns DESC, start_ns;
 -- top: 10
 SELECT name AS symbol, unit, total, self, percent
 FROM (
-    SELECT f.*, m.unit, 100.0 * f.total / total(f.self) OVER () AS percent, max(f.total > f.self) OVER () AS has_callers
+    SELECT f.*, m.unit, 100.0 * f.total / {whole_weight({shown_weights})} AS percent, max(f.total > f.self) OVER () AS has_callers
     FROM ({function_totals({shown_weights}; function)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
 WHERE total <> 0
     AND has_callers AND :brief
-ORDER BY total DESC, depth DESC, name;
+ORDER BY abs(total) DESC, depth DESC, name;
 
 -- section: leaf_functions
 -- title: Functions by self
 -- needs: samples
 -- top: 10
-SELECT f.name AS symbol, m.unit, f.self, f.total, 100.0 * f.self / total(f.self) OVER () AS percent
+SELECT f.name AS symbol, m.unit, f.self, f.total, 100.0 * f.self / {whole_weight({shown_weights})} AS percent
 FROM ({function_totals({shown_weights}; function)}) f CROSS JOIN sample_metrics m ON m.id = f.part
 WHERE f.self <> 0
-ORDER BY f.self DESC, f.name;
+ORDER BY abs(f.self) DESC, f.name;
 
 -- section: binaries
 -- title: Binaries
@@ -67,7 +67,7 @@ ORDER BY f.self DESC, f.name;
 -- brief: 4
 SELECT module, unit, self, total, percent
 FROM (
-    SELECT f.name AS module, m.unit, f.self, f.total, 100.0 * f.self / total(f.self) OVER () AS percent
+    SELECT f.name AS module, m.unit, f.self, f.total, 100.0 * f.self / {whole_weight({shown_weights})} AS percent
     FROM ({function_totals({shown_weights}; module)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
 WHERE module IS NOT NULL AND total <> 0
-ORDER BY self DESC, total DESC, module;
+ORDER BY abs(self) DESC, abs(total) DESC, module;

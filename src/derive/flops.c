@@ -62,6 +62,7 @@ typedef struct {
     int first; /* The first tensor that matters; the others follow it. */
     int stride, padding, dilation, transposed;
     int sequence_axis; /* Of attention's tensors, from the end. */
+    int packing;       /* The offsets of sequences that are packed into one row, or NONE. */
 } Layout;
 
 static double matrix_product(Inputs inputs, Layout at) {
@@ -112,6 +113,10 @@ static double attend(Inputs inputs, Layout at, int products_with_keys, int produ
             value = shape_at(inputs, at.first + 2);
     if (query.count <= at.sequence_axis || key.count != query.count || value.count != query.count)
         return NAN;
+    /* The sequences' lengths decide the count, and a trace has only how many there are. */
+    Numbers offsets = at.packing == NONE ? (Numbers){0} : shape_at(inputs, at.packing);
+    if (offsets.count == 1 && offsets.items[0] > 2)
+        return NAN;
     double pairs = product(&query, 0, query.count - 1) * key.items[key.count - at.sequence_axis];
     return 2 * pairs * (products_with_keys * last(&query) + products_with_values * last(&value));
 }
@@ -145,16 +150,24 @@ static const struct {
      {.stride = 4, .padding = 5, .dilation = 6, .transposed = NONE}},
     {"convolution_backward", convolution_backward, {.transposed = 7}},
     {"scaled_dot_product_attention _scaled_dot_product_flash_attention _scaled_dot_product_efficient_attention"
-     " _scaled_dot_product_cudnn_attention _scaled_dot_product_flash_attention_for_cpu _cudnn_attention_forward",
+     " _scaled_dot_product_cudnn_attention _scaled_dot_product_flash_attention_for_cpu",
      attention,
-     {.sequence_axis = 2}},
-    {"_flash_attention_forward _efficient_attention_forward", attention, {.sequence_axis = 3}},
-    {"_scaled_dot_product_flash_attention_backward _scaled_dot_product_efficient_attention_backward"
-     " _scaled_dot_product_cudnn_attention_backward _scaled_dot_product_flash_attention_for_cpu_backward"
-     " _cudnn_attention_backward",
+     {.sequence_axis = 2, .packing = NONE}},
+    {"_cudnn_attention_forward", attention, {.sequence_axis = 2, .packing = 4}},
+    {"_flash_attention_forward", attention, {.sequence_axis = 3, .packing = 3}},
+    {"_efficient_attention_forward", attention, {.sequence_axis = 3, .packing = 4}},
+    {"_scaled_dot_product_efficient_attention_backward _scaled_dot_product_flash_attention_for_cpu_backward",
      attention_backward,
-     {.first = 1, .sequence_axis = 2}},
-    {"_flash_attention_backward _efficient_attention_backward", attention_backward, {.first = 1, .sequence_axis = 3}},
+     {.first = 1, .sequence_axis = 2, .packing = NONE}},
+    {"_scaled_dot_product_flash_attention_backward",
+     attention_backward,
+     {.first = 1, .sequence_axis = 2, .packing = 6}},
+    {"_scaled_dot_product_cudnn_attention_backward _cudnn_attention_backward",
+     attention_backward,
+     {.first = 1, .sequence_axis = 2, .packing = 9}},
+    {"_flash_attention_backward _efficient_attention_backward",
+     attention_backward,
+     {.first = 1, .sequence_axis = 3, .packing = 6}},
 };
 
 static bool lists(const char *names, Text name) {

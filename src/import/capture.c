@@ -75,7 +75,7 @@ static bool read_text(Attempt *attempt) {
     bool ok = read_as(format, reading);
     /* Any text is a log with nothing in it, but binary data must not pass for a fixed build. */
     bool found_nothing = ok ? (miss.is_binary || !attempt->forced) && layer_is_empty(reading->layer)
-                            : reading->error->kind == ERROR_NOT_CAPTURE;
+                            : miss.is_certain || reading->error->kind == ERROR_NOT_CAPTURE;
     if (miss.advice && (found_nothing || (!ok && miss.is_binary && reading->error->kind == ERROR_DAMAGED)))
         return fail_with_advice(miss.advice, reading->error);
     return ok;

@@ -1,10 +1,15 @@
 #include "import/folded.h"
 
+#include "base/json.h"
 #include "import/format.h"
 #include "layer/command_line.h"
 #include "layer/stacks.h"
 
 enum { LINES_TO_JUDGE_BY = 20 };
+
+/* Fractions are summed to twelve digits. Most files are then scaled alike, so that they compare in SQL too. */
+enum { FINEST_DIGITS = 12, USUAL_DIGITS = 6 };
+#define FINEST_SCALE 1000000000000
 
 typedef struct {
     Reading *reading;
@@ -12,6 +17,8 @@ typedef struct {
     Interner spellings;
     FrameList spelled; /* The frame of each of those. */
     FrameList frames;
+    VECTOR(int64_t) fractions; /* By weight: what it has beyond its whole amount. */
+    int64_t fractional_lines;
     Words pieces;
     Buffer name;
     Buffer unclosed; /* Lines that end inside the command of a process. */
@@ -34,6 +41,9 @@ static Text take_count(Text *line) {
     size_t digits = text_take_digits(&rest).length;
     if (text_take(&rest, "."))
         digits += text_take_digits(&rest).length;
+    if (digits &&
+        (text_take(&rest, "e-") || text_take(&rest, "e+") || text_take(&rest, "E-") || text_take(&rest, "E+")))
+        digits = text_take_digits(&rest).length;
     return line->length && digits && !rest.length ? count : NO_TEXT;
 }
 
@@ -54,26 +64,28 @@ static bool joins_frames(Text line) {
     return false;
 }
 
-/* How many counts each of the first lines has: 0 if they are no folded stacks. */
+/* A tool's own message, on the same stream. */
+static bool is_chatter(Text line) {
+    return holds_time_of_day(line) && !joins_frames(line);
+}
+
+/* How many counts the first lines have: 0 if they are no folded stacks. Stacks must be no fewer than stray lines. */
 static int counts_in_a_line(Input *input) {
-    int counts = 2;
-    bool has_stack = false;
+    int counts = 2, stacks = 0, strays = 0;
     size_t offset = 0;
     Text line;
-    for (int seen = 0; seen < LINES_TO_JUDGE_BY && input_peek_line(input, &offset, &line);) {
+    for (int seen = 0; seen < LINES_TO_JUDGE_BY && input_peek_line(input, &offset, &line); seen += !is_skipped(line)) {
+        Text stack = line;
         if (is_skipped(line))
             continue;
-        Text whole = line;
-        if (holds_time_of_day(line))
-            return 0;
-        if (!take_count(&line).bytes) /* A last line that is cut off is for the reader to explain. */
-            return has_stack && seen > 1 && joins_frames(whole) && input_peek(input, offset).length < offset ? counts
-                                                                                                             : 0;
-        has_stack |= joins_frames(line);
-        counts = take_count(&line).bytes ? counts : 1;
-        seen++;
+        if (holds_time_of_day(line) || !take_count(&stack).bytes) {
+            strays++;
+            continue;
+        }
+        stacks += joins_frames(stack);
+        counts = take_count(&stack).bytes ? counts : 1;
     }
-    return has_stack ? counts : 0;
+    return stacks && stacks >= strays ? counts : 0;
 }
 
 bool is_differential(Input *input) {
@@ -136,7 +148,7 @@ static void split_stack(Words *pieces, Text stack) {
     pieces->count = frames;
 }
 
-static bool add_stack(Folded *folded, Text stack, int64_t count) {
+static bool add_stack(Folded *folded, Text stack, int64_t count, int64_t fraction) {
     Layer *layer = folded->reading->layer;
     split_stack(&folded->pieces, stack);
     folded->frames.count = 0;
@@ -144,24 +156,74 @@ static bool add_stack(Folded *folded, Text stack, int64_t count) {
         PUSH(folded->frames, find_frame(folded, folded->pieces.items[i]));
     if (!check_stack_limits(folded->reading, folded->frames.count))
         return false;
-    layer_weigh(layer, folded->metric, folded->track, layer_stack(layer, folded->frames.items, folded->frames.count),
-                count);
+    Index weight = layer_weigh(layer, folded->metric, folded->track,
+                               layer_stack(layer, folded->frames.items, folded->frames.count), count);
+    if (weight == folded->fractions.count)
+        PUSH(folded->fractions, 0);
+    fraction += folded->fractions.items[weight];
+    folded->fractions.items[weight] = fraction % FINEST_SCALE;
+    add_to(&layer->weights.items[weight].amount, fraction / FINEST_SCALE);
+    add_to(&layer->metrics.items[folded->metric].magnitude, fraction / FINEST_SCALE);
     return true;
+}
+
+static int64_t power_of_ten(int digits) {
+    int64_t power = 1;
+    while (digits-- > 0)
+        power *= 10;
+    return power;
+}
+
+static bool parse_count(Text written, int64_t *whole, int64_t *fraction) {
+    *fraction = 0;
+    if (parse_integer(written, whole))
+        return true;
+    for (int digits = FINEST_DIGITS; digits >= 0; digits -= 3)
+        if (parse_scaled(written, digits, whole) == NUMBER_OK) {
+            *fraction = *whole % power_of_ten(digits) * power_of_ten(FINEST_DIGITS - digits);
+            *whole /= power_of_ten(digits);
+            return true;
+        }
+    return false;
+}
+
+/* Comparisons divide by the scale again. */
+static void scale_weights(const Folded *folded) {
+    Layer *layer = folded->reading->layer;
+    int64_t *total = &layer->metrics.items[folded->metric].magnitude;
+    int digits = *total ? USUAL_DIGITS : FINEST_DIGITS;
+    while (digits && *total >= INT64_MAX / power_of_ten(digits) - layer->weights.count)
+        digits -= 3;
+    int64_t scale = power_of_ten(digits), dropped = FINEST_SCALE / scale;
+    *total = 0;
+    for (Index i = 0; i < folded->fractions.count; i++) {
+        int64_t *amount = &layer->weights.items[i].amount;
+        *amount *= scale;
+        add_to(amount, (folded->fractions.items[i] + dropped / 2) / dropped);
+        add_to(total, *amount);
+    }
+    Buffer detail = {0};
+    buffer_printf(&detail, "by 10^%d", digits);
+    notes_add(&layer->notes, NOTE_SCALED_WEIGHTS, folded->fractional_lines, (Place){0}, buffer_text(&detail));
+    json_add_member(&layer->metadata, "weight_scale", cell_integer(scale));
+    layer_used_rule(layer, "fractions");
+    buffer_free(&detail);
 }
 
 static bool read_line(Folded *folded, Text line) {
     Reading *reading = folded->reading;
     Text written = take_count(&line);
-    int64_t count;
+    int64_t count, fraction;
     if (!written.bytes && reading->input->line_is_unended)
         return damaged_here(reading, "the file is cut off: its last line has no count");
-    if (!written.bytes) {
+    if (!written.bytes || is_chatter(line)) {
         layer_note(reading->layer, NOTE_UNREAD_LINES, NO_TEXT);
         return true;
     }
-    if (parse_scaled(written, 0, &count) != NUMBER_OK || !metric_has_room(reading->layer, folded->metric, count))
+    if (!parse_count(written, &count, &fraction) || !metric_has_room(reading->layer, folded->metric, count))
         return damaged_here(reading, "the count %.*s is too large to be summed in 64 bits", QUOTED(written));
-    return add_stack(folded, text_trim(line), count);
+    folded->fractional_lines += fraction != 0;
+    return add_stack(folded, text_trim(line), count, fraction);
 }
 
 static bool ends_inside_command(Text line) {
@@ -204,11 +266,14 @@ static bool read_folded(Reading *reading) {
         ok = take_line(&folded, line);
     }
     ok = ok && read_unclosed(&folded);
+    if (ok && folded.fractional_lines)
+        scale_weights(&folded);
     for (Index i = 0; i < layer->weights.count; i++)
         add_untimed_samples(layer, &layer->weights.items[i], layer->weights.items[i].amount);
     interner_free(&folded.spellings);
     free(folded.spelled.items);
     free(folded.frames.items);
+    free(folded.fractions.items);
     free(folded.pieces.items);
     buffer_free(&folded.name);
     buffer_free(&folded.unclosed);

@@ -42,7 +42,9 @@
     X(UNREAD_LINES, "unread_lines", "lines that fit no rule of the format were skipped") \
     X(UNREAD_FIELDS, "unread_fields", "samples have fields that tsdb does not store") \
     X(SECOND_PROFILER, "second_profiler", "samples of a second profiler on the same thread were left out, so that no time counts twice") \
-    X(ROUNDED_WEIGHTS, "rounded_weights", "weights have more digits than fit, and were rounded") \
+    X(SCALED_WEIGHTS, "scaled_weights", "weights are fractions, so all were multiplied to keep their shares") \
+    X(CUT_STACKS, "cut_stacks", "stacks were cut short by the profiler, and lack their outer callers") \
+    X(UNREAD_TABLES, "unread_tables", "rows of tables that tsdb does not read were skipped") \
     X(SIDE_RECORDS, "side_records", "PERF_RECORD_ lines are no samples, and were skipped") \
     X(LABELS_IGNORED, "labels_ignored", "records have labels, which were not stored") \
     X(FRAMES_KEPT, "drop_frames_ignored", "the profile asks for some frames to be dropped, but all were kept") \

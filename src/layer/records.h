@@ -164,7 +164,8 @@ typedef struct {
 
 typedef struct {
     StringId name, unit;
-    int64_t magnitude; /* Its weights summed without their signs. */
+    int64_t magnitude;  /* Its weights summed without their signs. */
+    int64_t base_total; /* In a profile of differences that says so, the total before; else 0. */
 } Metric;
 
 typedef struct {

@@ -84,6 +84,11 @@ Index copy_stack(StackCopier *copier, Index stack) {
     while (copier->copies.count <= stack)
         PUSH(copier->copies, NO_INDEX);
     if (copier->copies.items[stack] == NO_INDEX) {
+        for (Text rules = buffer_text(&copier->from->rules); rules.length;) {
+            char *rule = copy_text(text_take_word(&rules));
+            layer_used_rule(copier->to, rule);
+            free(rule);
+        }
         FrameList frames = {0};
         for (Index i = 0; i < stack_depth(copier->from, stack); i++)
             PUSH(frames, copy_frame(copier, copier->from->frames.items[stack_frame(copier->from, stack, i)]));

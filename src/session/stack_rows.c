@@ -77,6 +77,7 @@ static void metric_row(Writer *w, Index i, Row *row) {
     put(row, "name", string_cell(w, w->layer->metrics.items[i].name));
     put(row, "unit", string_cell(w, w->layer->metrics.items[i].unit));
     put(row, "is_default", cell_integer(i == w->layer->default_metric));
+    put(row, "base_total", if_positive(w->layer->metrics.items[i].base_total));
 }
 
 static void weight_row(Writer *w, Index i, Row *row) {

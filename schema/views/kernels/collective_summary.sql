@@ -12,7 +12,7 @@ CREATE VIEW collective_summary (
 SELECT collective, group_size, launches, bytes, gpu_ns, gb_per_s,
     gb_per_s * CASE
         WHEN collective LIKE '%all%reduce%' THEN 2.0 * (group_size - 1) / group_size
-        WHEN collective LIKE '%all%' OR collective LIKE '%scatter%' THEN 1.0 * (group_size - 1) / group_size
+        WHEN collective LIKE '%all%' OR collective LIKE '%scatter%' OR collective LIKE '%gather%' THEN 1.0 * (group_size - 1) / group_size
         ELSE 1
     END
 FROM (

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "derive/selection.h"
+#include "import/databases/unread_tables.h"
 #include "layer/secrets.h"
 
 enum { NEWEST_SCHEMA = 3, DRIVER_CALL = 1, BACKTRACE_CARRIER = 67 };
@@ -187,7 +188,7 @@ static bool describe_export(Reader *reader) {
                        NEWEST_SCHEMA));
 }
 
-static bool read_nsys(Reading *reading) {
+static bool read_export(Reading *reading) {
     Layer *layer = reading->layer;
     if (!has_table(reading->database, "StringIds"))
         return fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
@@ -214,6 +215,14 @@ static bool read_nsys(Reading *reading) {
     free(reader.unclosed.items);
     free(reader.plain_names.items);
     return ok;
+}
+
+/* Besides the profiler's own records, these tell again of calls that are read. */
+static bool read_nsys(Reading *reading) {
+    return read_and_note_unread_tables(
+        reading, read_export,
+        "ANALYSIS_DETAILS DIAGNOSTIC_EVENT PROFILER_OVERHEAD CUPTI_ACTIVITY_KIND_OVERHEAD CUDA_GRAPH_EVENTS"
+        " CUDA_GRAPH_NODE_EVENTS CUPTI_ACTIVITY_KIND_CUDA_EVENT CUPTI_ACTIVITY_KIND_SYNCHRONIZATION");
 }
 
 static Certainty recognizes(sqlite3 *database) {

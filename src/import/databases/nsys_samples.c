@@ -31,6 +31,12 @@ static void read_frame(void *context, DatabaseRow *row) {
     if (id != samples->id)
         finish_stack(samples);
     samples->id = id;
+    Text name = layer_text(layer, frame.symbol);
+    if (text_is(name, "[Max depth]") || text_is(name, "[Broken backtraces]")) {
+        layer_note(layer, NOTE_CUT_STACKS, name);
+        layer_used_rule(layer, "markers");
+        return;
+    }
     PUSH(samples->frames, layer_frame(layer, frame));
 }
 

@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "import/databases/unread_tables.h"
+
 #define DISPATCHES "rocpd_kernel_dispatch"
 #define FIND_DISPATCHES                                                                                                \
     "SELECT name FROM sqlite_master WHERE type = 'table' AND name GLOB '" DISPATCHES "*' ORDER BY name"
@@ -50,7 +52,7 @@ static Certainty recognizes(sqlite3 *database) {
     return is_known ? SURELY : SURELY_NOT;
 }
 
-static bool read_rocpd(Reading *reading) {
+static bool read_either_kind(Reading *reading) {
     Layer *layer = reading->layer;
     if (!recognizes(reading->database))
         return fail_as(reading->error, ERROR_NOT_CAPTURE, 0,
@@ -70,6 +72,10 @@ static bool read_rocpd(Reading *reading) {
     activity_finish(&activity);
     interner_free(&suffixes);
     return ok;
+}
+
+static bool read_rocpd(Reading *reading) {
+    return read_and_note_unread_tables(reading, read_either_kind, "rocpd_info_*");
 }
 
 const Format rocpd_format = {.name = "rocpd",

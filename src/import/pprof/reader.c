@@ -13,36 +13,62 @@ typedef struct {
     Reading *reading;
     Tables tables;
     Index track;
-    VECTOR(int64_t) scales;  /* By metric: what turns a value into its unit. */
-    VECTOR(int64_t) records; /* By weight: how many make it up. */
+    VECTOR(int64_t) scales;      /* By metric: what turns a value into its unit. */
+    VECTOR(int64_t) records;     /* By weight: how many make it up. */
+    VECTOR(int64_t) base_totals; /* By metric: of the records that `pprof -diff_base` marked as the base. */
+    bool is_of_base;
     Integers locations, values;
     FrameList frames;
 } Pprof;
 
-static int64_t nanoseconds_in(Text unit) {
-    static const char *const units[] = {"nanoseconds", "microseconds", "milliseconds", "seconds"};
-    int64_t scale = 1;
-    for (size_t i = 0; i < COUNT_OF(units); i++, scale *= 1000)
-        if (text_is(unit, units[i]))
-            return scale;
-    return 0;
+/* The spellings that pprof knows, in any letter case and also in the plural. */
+static const struct {
+    const char *spellings, *unit;
+    int64_t scale;
+} units[] = {{"ns nanosecond", "ns", 1},
+             {"us \xce\xbcs \xc2\xb5s microsecond", "ns", 1000},
+             {"ms millisecond", "ns", 1000000},
+             {"s sec second", "ns", 1000000000},
+             {"min minute", "ns", 60000000000},
+             {"hr hour", "ns", 3600000000000},
+             {"b byte", "bytes", 1},
+             {"kb kbyte kilobyte", "bytes", 1LL << 10},
+             {"mb mbyte megabyte", "bytes", 1LL << 20},
+             {"gb gbyte gigabyte", "bytes", 1LL << 30},
+             {"tb tbyte terabyte", "bytes", 1LL << 40},
+             {"pb pbyte petabyte", "bytes", 1LL << 50}};
+
+static size_t find_unit(Text written) {
+    if (written.length > 2 && text_is_ignoring_case(text_from(written, written.length - 1), "s") &&
+        is_letter(written.bytes[written.length - 2]))
+        written.length--;
+    char *wanted = copy_text(written);
+    size_t found = NOT_FOUND;
+    for (size_t i = 0; i < COUNT_OF(units); i++)
+        for (Text rest = text_of(units[i].spellings); rest.length;)
+            found = text_is_ignoring_case(text_take_word(&rest), wanted) ? i : found;
+    free(wanted);
+    return found;
 }
 
 static void add_metric(Pprof *pprof, Text name, Text written_unit) {
     Layer *layer = pprof->reading->layer;
     name = name.length ? name : TEXT("samples");
-    int64_t scale = nanoseconds_in(written_unit);
-    Text unit = scale                                                 ? TEXT("ns")
-                : text_is(written_unit, "bytes")                      ? TEXT("bytes")
+    size_t known = find_unit(written_unit);
+    int64_t scale = known == NOT_FOUND ? 1 : units[known].scale;
+    Text unit = known != NOT_FOUND                                    ? text_of(units[known].unit)
                 : text_is(name, "samples") || text_is(name, "sample") ? TEXT("samples")
                                                                       : TEXT("count");
+    if (known != NOT_FOUND && !text_is(written_unit, "bytes") && !text_ends(written_unit, "seconds"))
+        layer_used_rule(layer, "units");
     Buffer unique = {0};
     buffer_add(&unique, name);
     for (int copy = 2; layer_metric(layer, buffer_text(&unique), unit) < pprof->scales.count; copy++) {
         unique.length = name.length;
         buffer_printf(&unique, "-%d", copy);
     }
-    PUSH(pprof->scales, larger(scale, 1));
+    PUSH(pprof->scales, scale);
+    PUSH(pprof->base_totals, 0);
     buffer_free(&unique);
 }
 
@@ -77,15 +103,24 @@ static bool add_integers(const ProtoField *field, Integers *integers) {
     return true;
 }
 
+static bool is_base_label(const Pprof *pprof, Text label) {
+    Varints strings;
+    return read_varints(label, &strings) &&
+           text_is(table_string(&pprof->tables, strings.of[LABEL_KEY]), "pprof::base") &&
+           text_is(table_string(&pprof->tables, strings.of[LABEL_TEXT]), "true");
+}
+
 static bool parse_record(Pprof *pprof, Text record) {
-    bool has_label = false;
+    bool has_label = pprof->is_of_base = false;
     pprof->locations.count = pprof->values.count = 0;
     for (ProtoField field; record.length;) {
         if (proto_take_field(&record, &field) != PROTO_OK ||
             (field.number == RECORD_LOCATIONS && !add_integers(&field, &pprof->locations)) ||
             (field.number == RECORD_VALUES && !add_integers(&field, &pprof->values)))
             return false;
-        has_label |= field.number == RECORD_LABEL;
+        bool marks_base = field.number == RECORD_LABEL && is_base_label(pprof, field.bytes);
+        pprof->is_of_base |= marks_base;
+        has_label |= field.number == RECORD_LABEL && !marks_base;
     }
     if (has_label)
         layer_note(pprof->reading->layer, NOTE_LABELS_IGNORED, NO_TEXT);
@@ -113,6 +148,7 @@ static void weigh_record(Pprof *pprof) {
         if (weight == pprof->records.count)
             PUSH(pprof->records, 0);
         pprof->records.items[weight]++;
+        add_to(&pprof->base_totals.items[metric], pprof->is_of_base ? llabs((int64_t)pprof->values.items[metric]) : 0);
     }
 }
 
@@ -182,6 +218,12 @@ static void add_samples(const Pprof *pprof) {
         json_add_member(&layer->metadata, "duration_seconds", cell_real((double)pprof->tables.duration_ns / 1e9));
 }
 
+static void keep_base_totals(const Pprof *pprof) {
+    Layer *layer = pprof->reading->layer;
+    for (Index i = 0; i < layer->metrics.count; i++)
+        layer->metrics.items[i].base_total = pprof->base_totals.items[i];
+}
+
 static bool check_default(Pprof *pprof) {
     return table_string(&pprof->tables, pprof->tables.default_type).bytes ||
            damaged_here(pprof->reading, "the default sample type is string %" PRIu64 ", which is not defined",
@@ -196,10 +238,13 @@ static bool read_pprof(Reading *reading) {
     bool ok = read_tables(&pprof.tables) && add_metrics(&pprof) && check_default(&pprof);
     input_replay(reading->input);
     ok = ok && each_field(reading, true, read_record, &pprof);
-    if (ok)
+    if (ok) {
         add_samples(&pprof);
+        keep_base_totals(&pprof);
+    }
     tables_free(&pprof.tables);
     free(pprof.scales.items);
+    free(pprof.base_totals.items);
     free(pprof.records.items);
     free(pprof.locations.items);
     free(pprof.values.items);

@@ -148,16 +148,23 @@ static void make_frames(Tables *tables, Entry *location) {
     Frame bare = {.address = own.of[LOCATION_ADDRESS], .has_address = own.of[LOCATION_ADDRESS] != 0};
     const Entry *mapping = find_entry(&tables->mappings, own.of[LOCATION_MAPPING]);
     if (mapping) {
+        Varints mapped = varints_of(tables, mapping);
         Buffer scratch = {0}; /* The end of a URL could no longer be told for one. */
-        Text path = without_secrets(table_string(tables, varints_of(tables, mapping).of[MAPPING_PATH]), &scratch);
+        Text path = without_secrets(table_string(tables, mapped.of[MAPPING_PATH]), &scratch);
         bare.module = unless_empty(layer, text_base_name(path));
         buffer_free(&scratch);
+        /* Where a binary is loaded changes from run to run, but an offset in its file does not. */
+        if (bare.module && bare.address >= mapped.of[MAPPING_START] && bare.address < mapped.of[MAPPING_LIMIT])
+            bare.address += mapped.of[MAPPING_OFFSET] - mapped.of[MAPPING_START];
     }
     VECTOR(Frame) functions = {0};
     for (Text rest = entry_bytes(tables, location); take_line(&rest, &line);)
         PUSH(functions, with_line(tables, bare, &line));
     if (!functions.count)
         PUSH(functions, bare);
+    for (Index i = 0; i < functions.count; i++)
+        if (!functions.items[i].symbol && bare.address != own.of[LOCATION_ADDRESS])
+            layer_used_rule(layer, "offsets");
     location->first_frame = tables->frames.count;
     add_inlined_functions(layer, functions.items, functions.count, &tables->frames);
     location->frame_count = tables->frames.count - location->first_frame;

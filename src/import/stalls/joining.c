@@ -26,7 +26,7 @@ static int64_t misfit(const Joiner *joiner, Index stall, Index report) {
     const Moment *then = &joiner->origins[before].at, *now = &joiner->origins[report].at;
     int64_t p = last->duration_ms, n = next->duration_ms;
     bool timed = then->is_known && now->is_known, grew_enough = 4 * n >= 5 * p;
-    int64_t off_ms = timed ? llabs(ms_between(then, now) - (n - p)) : 0;
+    int64_t off_ms = timed ? llabs(now->ms - then->ms - (n - p)) : 0;
     bool fits = timed && then->has_fraction && now->has_fraction
                     ? off_ms <= (grew_enough || n - p > PRECISE_SLACK_MS ? PRECISE_SLACK_MS : TIGHT_SLACK_MS)
                     : grew_enough && n <= 3 * p + 3 && off_ms <= WHOLE_SECOND_SLACK_MS &&

@@ -129,11 +129,26 @@ void format_stamp(const Stamp *stamp, Buffer *out) {
     }
 }
 
-int64_t ms_between(const Moment *earlier, const Moment *later) {
-    int64_t ms = later->ms - earlier->ms;
-    bool may_wrap = (earlier->month == 12 && earlier->day == 31 && later->month == 1) ||
-                    (earlier->month == 2 && earlier->day == 29 && later->month == 3);
-    return !later->has_year && may_wrap && later->day == 1 ? (ms % DAY_MS + DAY_MS) % DAY_MS : ms;
+static bool is_leap_day(const Moment *at) {
+    return at->month == 2 && at->day == 29;
+}
+
+/* February 29 is March 1 in 1970, so what follows it moves on by a day. */
+void place_in_year(Calendar *calendar, Moment *at) {
+    if (!at->is_known || at->has_year)
+        return;
+    const Moment *last = &calendar->last;
+    int days = 0;
+    if (last->month >= 11 && at->month <= 2)
+        days = 365;
+    else if (last->is_known && last->month <= 2 && at->month >= 11)
+        days = calendar->days >= 365 || (last->month == 1 && at->month == 12) ? -365 : 0;
+    else if (last->is_known)
+        days = (is_leap_day(last) && at->month > 2) - (is_leap_day(at) && last->month > 2);
+    calendar->days += days;
+    calendar->has_moved |= days != 0;
+    calendar->last = *at;
+    at->ms += calendar->days * DAY_MS;
 }
 
 static bool is_host(Text word) {

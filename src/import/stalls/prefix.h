@@ -8,7 +8,7 @@ typedef struct {
     bool is_known, has_year, has_fraction;
     uint8_t month, day;
     int16_t year;
-    int64_t ms; /* Since 1970, in UTC if there is a zone. With no year, within 1970. */
+    int64_t ms; /* Since 1970, in UTC if there is a zone. With no year, from 1970. */
 } Moment;
 
 typedef struct {
@@ -28,8 +28,15 @@ Stamp find_stamp(Text text, Text *after);
 /* Adds the stamp in ISO 8601. */
 void format_stamp(const Stamp *stamp, Buffer *out);
 
-/* The time from one stamp to another, allowing for a year that neither gives. */
-int64_t ms_between(const Moment *earlier, const Moment *later);
+/* Follows a log whose stamps have no year across New Year and leap days, in either direction. Zero-initialise it. */
+typedef struct {
+    Moment last;
+    int64_t days;
+    bool has_moved;
+} Calendar;
+
+/* Give it each stamp in the order of the log's lines. */
+void place_in_year(Calendar *calendar, Moment *at);
 
 Prefix parse_prefix(Text text);
 

@@ -58,6 +58,7 @@ typedef struct {
     int64_t last_line_ms, order; /* The order rises with each step forward in time, and falls with each step back. */
     Buffer lone_stamp;           /* The last line, if it was nothing but a time. */
     Buffer last_prefix_text, last_stamped_text;
+    Calendar calendar;
     Prefix last_prefix;
     char record_time[ISO_TIME_SIZE];
 } Reader;
@@ -176,6 +177,7 @@ static void note_time(Reader *reader, Text line) {
         return;
     Stamp stamp = find_stamp(line, &after);
     Moment at = stamp.at;
+    place_in_year(&reader->calendar, &at);
     if (!at.is_known)
         return;
     if (seen.length)
@@ -224,6 +226,7 @@ static void start_report(Reader *reader, Text prefix_text, ReportHeader *header,
 
     Text unused;
     Stamp stamp = prefix.stamp.at.is_known ? prefix.stamp : find_stamp(buffer_text(&reader->lone_stamp), &unused);
+    place_in_year(&reader->calendar, &stamp.at);
     StallReport report = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX};
     Origin origin = {.at = stamp.at, .track = shard_track(reader, &prefix, header->shard)};
     origin.file = layer_string(layer, prefix.file);
@@ -306,8 +309,9 @@ static void read_other_message(Reader *reader, Text message) {
     if (!speaker)
         return;
     const Moment *reported = &reader->origins.items[speaker->report].at;
-    bool is_late = reported->is_known && prefix.stamp.at.is_known &&
-                   llabs(ms_between(reported, &prefix.stamp.at)) > LATEST_FRAME_MS;
+    place_in_year(&reader->calendar, &prefix.stamp.at);
+    bool is_late =
+        reported->is_known && prefix.stamp.at.is_known && llabs(prefix.stamp.at.ms - reported->ms) > LATEST_FRAME_MS;
     bool belongs = !is_late && has_tag(reader, speaker, prefix_text);
     if (belongs && mark != NOT_FOUND && speaker->phase == AWAITING_BACKTRACE) {
         Text frames = text_from(message, mark + strlen(BACKTRACE_MARK));
@@ -460,6 +464,8 @@ static bool read_stalls(Reading *reading) {
     if (ok) {
         join_reports(reader.layer, reader.origins.items, reader.order < 0);
         describe_log(&reader);
+        if (reader.calendar.has_moved)
+            layer_used_rule(reader.layer, "new_year");
     }
     ok = ok && resolve_stalls(reader.layer, reading->options, &reader.build_ids, reading->error);
     free(reader.speakers.items);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "import/rust_names.h"
 #include "import/xctrace/xml.h"
 
 enum { DEEPEST_STACK = 1 << 16 };
@@ -104,10 +105,21 @@ static Value look_up(const Values *values, Text id) {
     return index == NO_INDEX ? (Value){0} : values->by_odd_id.items[index];
 }
 
+/* Instruments knows only the mangling of C++ and Swift. */
+static StringId symbol_named(Values *values, Text name) {
+    Buffer rust = {0};
+    bool is_rust = add_rust_name(&rust, name);
+    if (is_rust)
+        layer_used_rule(values->scratch, "demangled");
+    StringId symbol = layer_string(values->scratch, is_rust ? buffer_text(&rust) : name);
+    buffer_free(&rust);
+    return symbol;
+}
+
 static void read_frame_attributes(Values *values, Element *element, const char **attributes) {
     uint64_t line;
     Text name = xml_attribute(attributes, "name");
-    element->frame.symbol = name.length ? layer_string(values->scratch, name) : 0;
+    element->frame.symbol = name.length ? symbol_named(values, name) : 0;
     element->frame.has_address = parse_unsigned(xml_attribute(attributes, "addr"), &element->frame.address);
     parse_unsigned(xml_attribute(attributes, "load-addr"), &element->load_address);
 
@@ -223,7 +235,7 @@ static void tidy_addresses(Values *values, const Element *element, Text shown) {
     if (element->kind == TAG_KPERF || frames->count == element->first_frame || !name.length || text_starts(name, "0x"))
         return;
     Frame leaf = values->scratch->frames.items[frames->items[element->first_frame]];
-    leaf.symbol = layer_string(values->scratch, name);
+    leaf.symbol = symbol_named(values, name);
     frames->items[element->first_frame] = layer_frame(values->scratch, leaf);
 }
 
