@@ -1,5 +1,6 @@
 #include "import/near_miss.h"
 
+#include "base/json.h"
 #include "import/folded.h"
 #include "import/perf/lines.h"
 
@@ -31,6 +32,8 @@ static const struct {
     {0, BYTES("--- contention"), "this is a contention profile in pprof's older text" USE_PPROF},
     {0, BYTES("--- mutex:"), "this is a contention profile in pprof's older text" USE_PPROF},
     {0, BYTES("goroutine profile: total"), "this is a goroutine profile in pprof's older text" USE_PPROF},
+    {0, BYTES("FLR\0"),
+     "this is a Java Flight Recorder (JFR) file; fold it with async-profiler's `jfrconv --cpu -o collapsed FILE out.collapsed`, and import that"},
     {0, BYTES("\177ELF"),
      "this is a program; to resolve a stall log's addresses with it, use `tsdb import LOG --executable FILE`"},
 };
@@ -125,18 +128,95 @@ static const char *guess_text(Text head, Text start) {
         return text_contains(head, "\"selfSize\"")
                    ? "this is a .heapprofile of V8, which tsdb does not read; `node --cpu-prof` records a .cpuprofile"
                    : "this is a .cpuprofile in the old nested layout; load it in DevTools and save it again";
-    if (text_contains(head, "\"nodes\""))
-        return "this JSON has no traceEvents: it looks like a PyTorch execution trace; save the profiler's own with `prof.export_chrome_trace(\"trace.json\")`";
     return NULL;
 }
 
+#define RECORD_PERF "`perf record -g PROGRAM`, then " USE_PERF_SCRIPT
+#define RECORD_FOLDED "`py-spy record --format raw` or `rbspy record --format collapsed`"
+
+static const char gecko[] =
+    "this is a Gecko profile, of the Firefox Profiler or samply, and tsdb knows no faithful converter; record again with " RECORD_PERF;
+static const char speedscope[] =
+    "this is speedscope's JSON, and tsdb knows no faithful converter; import the profile that it was made from, or record again with "
+    "`dotnet-trace collect --format Chromium`, " RECORD_FOLDED;
+static const char execution_trace[] =
+    "this JSON has no traceEvents: it looks like a PyTorch execution trace; save the profiler's own with `prof.export_chrome_trace(\"trace.json\")`";
+static const char callgrind[] =
+    "this is a callgrind or cachegrind profile, which has no whole stacks to convert; record again with " RECORD_PERF
+    ", or with " RECORD_FOLDED;
+
+/* Each is known by a top-level key, and part of a string somewhere in its value. */
+static const struct {
+    const char *key, *part, *advice;
+} documents[] = {
+    {"meta", "\"preprocessedProfileVersion\"", gecko},
+    {"meta", "\"stackwalk\"", gecko},
+    {"libs", "\"breakpadId\"", gecko},
+    {"profile", "\"breakpadId\"", gecko},
+    {"threads", "\"frameTable\"", gecko},
+    {"threads", "\"stackTable\"", gecko},
+    {"shared", "\"stringArray\"", gecko},
+    {"$schema", "speedscope.app", speedscope},
+    {"shared", "\"frames\"", speedscope},
+    {"profiles", "\"startValue\"", speedscope},
+    {"profiles", "\"endValue\"", speedscope},
+    {"nodes", "[pytorch|profiler|execution_", execution_trace},
+    {"nodes", "\"rf_id\"", execution_trace},
+};
+
+/* Looks through the first object only, so a log of JSON lines is safe. False if more text is needed. */
+static bool judge_document(Text rest, const char **advice) {
+    rest = text_trim_start(rest);
+    Text key = NO_TEXT;
+    int depth = text_take(&rest, "{");
+    while (depth && rest.length) {
+        char c = rest.bytes[0];
+        if (c != '"') {
+            depth += (c == '{' || c == '[') - (c == '}' || c == ']');
+            rest = text_from(rest, 1);
+            continue;
+        }
+        Text string = json_take_string(&rest);
+        if (text_is(string, "\"traceEvents\"") || text_is(string, "\"callFrame\""))
+            return true;
+        if (depth == 1 && text_starts(text_trim_start(rest), ":"))
+            key = text_inside(string, "\"", "\"");
+        for (size_t i = 0; i < COUNT_OF(documents); i++)
+            if (text_is(key, documents[i].key) && text_contains(string, documents[i].part)) {
+                *advice = documents[i].advice;
+                return true;
+            }
+    }
+    return !depth;
+}
+
+/* The first line is optional, and so is each header but `events`. */
+static bool is_callgrind(Text start) {
+    static const char *const headers[] = {
+        "version:", "creator:", "pid:", "thread:", "part:", "cmd:", "desc:", "positions:", "event:", "events:"};
+    Text rest = start, line = NO_TEXT;
+    while (rest.length && (!line.length || text_starts(line, "#") || text_starts(line, "====")))
+        line = text_trim(text_take_until(&rest, '\n'));
+    for (size_t i = 0; i < COUNT_OF(headers); i++)
+        if (text_starts(line, headers[i]))
+            return text_starts(start, "# callgrind format") ||
+                   ((text_starts(line, "events:") || text_contains(rest, "\nevents:")) &&
+                    text_contains(start, "\nfn="));
+    return false;
+}
+
 NearMiss guess_near_miss(const char *path, Input *input) {
+    const char *document = NULL;
+    if (!judge_document(input_peek(input, START_BYTES), &document))
+        judge_document(input_peek(input, MAX_TOKEN_BYTES), &document);
     Text start = text_before(input_peek(input, START_BYTES), START_BYTES), head = text_before(start, HEAD_BYTES);
     for (size_t i = 0; i < COUNT_OF(signatures); i++) {
         Text magic = {signatures[i].magic, signatures[i].length};
         if (text_equals(text_before(text_from(head, signatures[i].offset), magic.length), magic))
             return (NearMiss){signatures[i].advice, true, true};
     }
+    if (document || is_callgrind(start))
+        return (NearMiss){document ? document : callgrind, true, false};
     bool opens_like_text = text_starts(head, "{") || text_starts(head, "[") || text_starts(head, "<");
     bool wide = head.length > 1 && !head.bytes[1];
     if (is_binary(head) && (wide || !opens_like_text))
