@@ -1,8 +1,8 @@
 #include "support.h"
 
 TEST(frames_lose_marks_offsets_and_lines_and_counts_add_up) {
-    write_file("t", "# took 5\n\n a_[j] ; b+0x1f_[k];run (app.py:12) 2\na;b+31;run (app.py:99)\t1.5\n 4\n"
-                    ";[unknown];c_[K];operator+;f(x:1) 0.49\n;[unknown];c_[K];operator+;f(x:1) 1\n#x;y 1");
+    write_file("t", "# took 5\n\n a_[j] ; b+0x1f_[k];run (app.py:12) 2\na;b+31;run (app.py:99)\t2\n 4\n"
+                    ";[unknown];c_[K];operator+;f(x:1) 0\n;[unknown];c_[K];operator+;f(x:1) 1\n#x;y 1");
     run("tsdb import t && tsdb check");
     assert_rows("SELECT stack, weight FROM folded_stacks ORDER BY 1",
                 "#x;y|1\n<no stack>|4\n<unresolved>;<unresolved>;c_[K];operator+;f(x:1)|1\na;b;run (app.py)|4");

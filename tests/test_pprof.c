@@ -170,7 +170,7 @@ TEST(an_unresolved_name_does_not_depend_on_where_its_binary_was_loaded) {
 
 LOOP_TEST(the_shares_of_a_difference_are_those_of_pprof, 2) {
     write_profile("p",
-                  format(SPACE " 2{1=10 2=1000} 2{1=8 2=0xfffffffffffffc22 %s}" CODE STRINGS " 6'pprof::base' 6'true'",
+                  format(SPACE " 2{1=10 2=1000} 2{1=8 2=-990 %s}" CODE STRINGS " 6'pprof::base' 6'true'",
                          i ? "3{1=10 2=11}" : ""));
     const char *report = run(
         "tsdb import p && tsdb report --section leaf_functions --format csv && tsdb query --format csv 'SELECT percent FROM hot_path'");

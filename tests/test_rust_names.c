@@ -22,6 +22,6 @@ LOOP_TEST(rusts_names_are_demangled_and_no_others, COUNT_OF(names)) {
 }
 
 TEST(an_export_gets_rusts_names) {
-    run("sed 's/<frame \\([^>]*\\)name=\"[^\"]*\"/<frame \\1name=\"_RNvCs1_3app4main\"/g' \"$SOURCE\"/tests/cases/xctrace/aslr-a.xml > t.xml && tsdb import t.xml");
+    run("sed 's/<frame \\([^>]*\\)name=\"[^\"]*\"/<frame \\1name=\"_RNvCs1_3app4main\"/g' \"$CASES\"/xctrace/flat-backtrace.xml > t.xml && tsdb import t.xml");
     assert_rows("SELECT DISTINCT symbol FROM frames; SELECT reader_rules FROM layers", "app::main\ndemangled");
 }

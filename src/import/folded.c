@@ -69,7 +69,7 @@ static bool is_chatter(Text line) {
     return holds_time_of_day(line) && !joins_frames(line);
 }
 
-/* How many counts the first lines have: 0 if they are no folded stacks. Stacks must be no fewer than stray lines. */
+/* How many counts the first lines have: 0 if they are no folded stacks. Stacks must outnumber stray lines. */
 static int counts_in_a_line(Input *input) {
     int counts = 2, stacks = 0, strays = 0;
     size_t offset = 0;
@@ -85,7 +85,7 @@ static int counts_in_a_line(Input *input) {
         stacks += joins_frames(stack);
         counts = take_count(&stack).bytes ? counts : 1;
     }
-    return stacks && stacks >= strays ? counts : 0;
+    return stacks > strays ? counts : 0;
 }
 
 bool is_differential(Input *input) {
