@@ -57,7 +57,7 @@ const Command import_command = {
                    "log, the text of `perf script`, a pprof profile, folded stacks, or V8's .cpuprofile.",
     .examples = "tsdb import trace.json.gz\n"
                 "tsdb import --run main traces/\n"
-                "perf script -F +pid | tsdb import - --run main\n"
+                "perf script -F +pid,+ip,+sym,+dso | tsdb import - --run main\n"
                 "tsdb import gpu.xml --toc toc.xml\n"
                 "journalctl -u scylla-server | tsdb import - --name today --executable /opt/scylladb/libexec/scylla",
     .min_operands = 1,

@@ -34,6 +34,8 @@ const KnownFrame *add_new_frame(StackBuilder *builder, Text line) {
     FrameLine parsed;
     if (!parse_frame_line(line, &parsed))
         return NULL;
+    if (parsed.has_module_offset)
+        layer_used_rule(builder->layer, "header");
     Frame frame = {.symbol = layer_string(builder->layer, parsed.symbol), .has_address = !parsed.symbol.bytes};
     frame.module = layer_string(builder->layer, parsed.module);
     frame.address = frame.has_address ? parsed.address : 0;

@@ -1,76 +1,17 @@
 #include "import/perf/lines.h"
 
-#define SIDE_RECORD "PERF_RECORD_"
+#include "import/perf/events.h"
+
 #define INLINED "(inlined)"
 
-static bool is_number(Text word) {
-    return text_take_digits(&word).length && !word.length;
-}
+/* perf pads an address to this many columns. */
+enum { ADDRESS_WIDTH = 16 };
 
-static bool take_id(Text *word) {
-    text_take(word, "-");
-    return text_take_digits(word).length;
-}
-
-static bool is_ids(Text word) {
-    return take_id(&word) && (!text_take(&word, "/") || take_id(&word)) && !word.length;
-}
-
-static bool is_cpu(Text word) {
-    return text_take(&word, "[") && take_id(&word) && text_is(word, "]");
-}
-
-static bool is_time(Text word) {
-    size_t decimals = text_take_digits(&word).length && text_take(&word, ".") ? text_take_digits(&word).length : 0;
-    return (decimals == 6 || decimals == 9) && text_is(word, ":");
-}
-
-static bool is_event(Text word) {
-    return word.length > 1 && text_ends(word, ":");
-}
-
-static Text without_colon(Text word) {
-    return text_before(word, word.length - text_ends(word, ":"));
-}
-
-/* A COMM can hold anything, numbers too, so the leftmost place that fits is taken. */
-static bool parse_timed_opening(Text line, Opening *opening) {
-    for (Text after = line, ids; (ids = text_take_word(&after)).length;) {
-        if (!is_ids(ids))
-            continue;
-        Text rest = after, word = text_take_word(&rest);
-        *opening = (Opening){.comm = text_trim(text_before(line, (size_t)(ids.bytes - line.bytes))), .ids = ids};
-        if (is_cpu(word)) {
-            opening->cpu = text_inside(word, "[", "]");
-            word = text_take_word(&rest);
-        }
-        if (!is_time(word))
-            continue;
-        opening->time = without_colon(word);
-        word = text_take_word(&rest);
-        if (is_number(word)) {
-            opening->period = word;
-            word = text_take_word(&rest);
-        }
-        opening->event = without_colon(word);
-        opening->rest = text_trim(rest);
-        return is_event(word) || text_starts(word, SIDE_RECORD);
-    }
-    return false;
-}
-
-static bool parse_untimed_opening(Text line, Opening *opening) {
-    Text event = text_take_last_word(&line);
-    if (!is_event(event) || is_time(event))
-        return false;
-    *opening = (Opening){.event = without_colon(event), .ids = text_take_last_word(&line)};
-    if (is_cpu(opening->ids)) {
-        opening->cpu = text_inside(opening->ids, "[", "]");
-        opening->ids = text_take_last_word(&line);
-    }
-    opening->comm = text_trim(line);
-    /* After a time, that number is the period of a line that has no id. */
-    return is_ids(opening->ids) && opening->comm.length && !is_time(text_take_last_word(&line));
+/* With no time, a number and a word with a colon could as well be part of a symbol, or of a sentence. */
+static bool is_credible(Text line, const Opening *opening) {
+    return line.bytes[0] != '\t' && (opening->cpu.length || opening->period.length || !opening->rest.length ||
+                                     is_tracepoint(opening->event) || text_contains(opening->ids, "/") ||
+                                     text_starts(opening->event, SIDE_RECORD) || parse_rest(opening).frame.length);
 }
 
 LineKind classify_line(LineState *state, Text line, Opening *opening) {
@@ -80,8 +21,11 @@ LineKind classify_line(LineState *state, Text line, Opening *opening) {
     if (text_is(trimmed, "# ========"))
         state->in_header = !state->in_header;
     bool is_comment = state->in_header || text_is(trimmed, "#") || text_starts(trimmed, "# ");
-    if (parse_timed_opening(trimmed, opening) || (!is_comment && parse_untimed_opening(trimmed, opening))) {
+    if (parse_opening(line, opening) && (opening->seconds.length || (!is_comment && is_credible(line, opening)))) {
         state->in_header = false;
+        /* -F +metric repeats the start of a sample's line. */
+        if (text_is(opening->event, "metric") && opening->event.bytes[-1] == '\t')
+            return LINE_METRIC;
         return text_starts(opening->event, SIDE_RECORD) ? LINE_SIDE_RECORD : LINE_OPENING;
     }
     return text_starts(trimmed, SIDE_RECORD)         ? LINE_SIDE_RECORD
@@ -122,36 +66,120 @@ bool parse_frame_line(Text line, FrameLine *frame) {
     if (!frame->is_whole) /* Without an indent, it may as well be a sentence that starts with "add". */
         return is_space(line.bytes[0]);
     frame->is_inlined = text_is(text_from(rest, open), INLINED);
-    Text path = text_inside(text_from(rest, open), "(", ")");
+    Text module = text_inside(text_from(rest, open), "(", ")");
+    Text path = text_contains(module, "+0x") ? without_offset(module) : module;
+    frame->has_module_offset = path.length < module.length;
     path.length -= text_ends(path, " (deleted)") ? strlen(" (deleted)") : 0;
     frame->module = frame->is_inlined ? NO_TEXT : if_known(text_base_name(path));
-    return true;
-}
-
-bool parse_source_line(Text line, SourceLine *source) {
-    Text rest = text_trim(line);
-    if (!is_space(line.bytes[0]) || line.bytes[0] == '\t')
-        return false;
-    *source = (SourceLine){.is_inlined = text_ends(rest, " " INLINED)};
-    rest = text_trim_end(text_before(rest, rest.length - (source->is_inlined ? strlen(INLINED) : 0)));
-    size_t colon = text_find_last_byte(rest, ':'), bracket = text_find_last_byte(rest, '[');
-    /* perf indents these by two spaces, and a frame by more. */
-    FrameLine frame;
-    if (!(text_starts(line, "  ") && !is_space(line.bytes[2])) && parse_frame_line(line, &frame))
-        return false;
-    uint64_t number;
-    if (bracket != NOT_FOUND && text_ends(rest, "]"))
-        return parse_hexadecimal(text_inside(text_from(rest, bracket), "[", "]"), &number);
-    if (colon == NOT_FOUND || !parse_unsigned(text_from(rest, colon + 1), &number))
-        return text_is(rest, "??:?");
-    source->file = colon && !text_starts(rest, "??:") ? text_before(rest, colon) : NO_TEXT;
-    source->line = number <= UINT32_MAX ? (uint32_t)number : 0;
     return true;
 }
 
 static bool is_whole_frame(Text line) {
     FrameLine frame;
     return parse_frame_line(line, &frame) && frame.is_whole;
+}
+
+/* FILE:LINE or MODULE[ADDRESS]. */
+static bool parse_place(Text place, SourceLine *source) {
+    uint64_t number;
+    if (text_ends(place, "]"))
+        return parse_hexadecimal(text_inside(text_from(place, text_find_last_byte(place, '[')), "[", "]"), &number);
+    size_t colon = text_find_last_byte(place, ':');
+    if (colon == NOT_FOUND || !parse_unsigned(text_from(place, colon + 1), &number))
+        return text_is(place, "??:?");
+    source->file = colon && !text_starts(place, "??:") ? text_before(place, colon) : NO_TEXT;
+    source->line = number <= UINT32_MAX ? (uint32_t)number : 0;
+    return true;
+}
+
+bool parse_source_line(Text line, SourceLine *source) {
+    if (!is_space(line.bytes[0]) || line.bytes[0] == '\t')
+        return false;
+    /* perf indents these by two spaces, and a frame by more. */
+    FrameLine frame;
+    if (parse_frame_line(line, &frame) &&
+        (!text_starts(line, "  ") || is_space(line.bytes[2]) || (frame.is_whole && !frame.is_inlined)))
+        return false;
+    *source = (SourceLine){0};
+    /* A file's name can have blanks, and without -g the sample's last fields follow. */
+    Text all = text_trim(line), rest = all;
+    for (Text word; (word = text_take_word(&rest)).length;)
+        if (text_contains(word, text_ends(word, "]") ? "[" : ":") &&
+            parse_place(text_before(all, all.length - rest.length), source)) {
+            source->is_inlined = text_ends(rest, INLINED);
+            source->has_other_fields = rest.length && !text_is(text_trim_start(rest), INLINED);
+            return true;
+        }
+    return false;
+}
+
+bool is_field_line(Text line) {
+    Text rest = line, word = text_take_word(&rest);
+    uint64_t address;
+    if (text_starts(word, "ABI:")) /* Registers. */
+        return true;
+    if (text_ends(text_trim_end(line), ")") || !parse_hexadecimal(word, &address))
+        return false;
+    /* An instruction of +brstackinsn, or an argument of simpleperf's "tracing data"; or else +phys_addr. */
+    return line.bytes[0] == '\t' ? text_starts(rest, "\t") || text_starts(rest, " : ")
+                                 : line.length - rest.length == ADDRESS_WIDTH;
+}
+
+/* The frame that ends the text, whose module opens at `open`. A symbol can have blanks and numbers of its own, so the
+ * address is known by its width, or by coming first. */
+static Text frame_ending(Text text, size_t open) {
+    enum { LONG_ADDRESS = 12 };
+    for (Text before = text_before(text, open), word; (word = text_take_last_word(&before)).length;) {
+        before = text_trim_end(before);
+        uint64_t address;
+        if ((!before.length || word.length >= LONG_ADDRESS || field_width(before, word) > ADDRESS_WIDTH) &&
+            parse_hexadecimal(word, &address))
+            return text_from(text, (size_t)(word.bytes - text.bytes));
+    }
+    return NO_TEXT;
+}
+
+static bool opens_module(Text text) {
+    return text_starts(text, "(/") || text_starts(text, "([");
+}
+
+/* Other fields have parentheses too, so among them a module must look like one. */
+static Text find_last_frame(Text text) {
+    enum { MOST_TRIES = 200 }; /* Each can scan the whole line. */
+    int tries = 0;
+    for (Text upto = text; upto.length && tries < MOST_TRIES; upto = text_trim_end(upto)) {
+        size_t open = find_final_parentheses(upto);
+        if (opens_module(text_from(upto, open)))
+            return frame_ending(upto, open);
+        tries += text_ends(text_take_last_word(&upto), ")");
+    }
+    return is_whole_frame(text) ? text_trim_start(text) : NO_TEXT;
+}
+
+/* Before the frame come flags, arguments, a data address with its own symbol and module, its source and weights. After
+ * it come registers, branches, the instruction, the physical address, page sizes and IPC. */
+Rest parse_rest(const Opening *opening) {
+    Text all = opening->rest, after = all, first = text_take_word(&after);
+    if (!first.length)
+        return (Rest){0};
+    Text frame = find_last_frame(all);
+    Text before = frame.length ? text_trim_end(text_before(all, (size_t)(frame.bytes - all.bytes))) : all;
+    if (frame.length && text_ends(before, " =>")) /* That was a branch's target. */
+        frame = find_last_frame(text_trim_end(text_before(before, before.length - strlen("=>"))));
+    bool is_all = frame.bytes == first.bytes && frame.length == first.length + after.length;
+    /* A fault's data address looks like a frame, but starts one column sooner. */
+    if (is_all && all.length - after.length == ADDRESS_WIDTH + 1 && text_contains(opening->event, "faults"))
+        return (Rest){.has_other_fields = true, .is_unusual = true};
+    if (is_all)
+        return (Rest){.frame = frame};
+    bool has_more = frame.length && frame.bytes + frame.length < all.bytes + all.length;
+    return (Rest){frame, has_more || !is_tracepoint(opening->event), frame.length || is_whole_frame(all)};
+}
+
+/* Without frames, a tracepoint or an event with modifiers will do, unless its frame is there and cannot be read. */
+static bool is_sure_sample(const Opening *opening) {
+    Rest rest = parse_rest(opening);
+    return rest.frame.length || (opening->cpu.length && text_contains(opening->event, ":") && !rest.has_other_fields);
 }
 
 Certainty perf_recognizes(Input *input) {
@@ -164,29 +192,36 @@ Certainty perf_recognizes(Input *input) {
         LineKind kind = classify_line(&state, line, &opening);
         if (kind == LINE_OTHER && !seen)
             return SURELY_NOT;
-        if (kind == LINE_OTHER ? is_whole_frame(line)
-                               : kind == LINE_OPENING && (is_whole_frame(opening.rest) ||
-                                                          (opening.cpu.length && text_contains(opening.event, ":"))))
+        if (kind == LINE_OTHER ? is_whole_frame(line) : kind == LINE_OPENING && is_sure_sample(&opening))
             return SURELY;
         seen += seen || kind == LINE_OPENING;
     }
     return SURELY_NOT;
 }
 
-bool has_perf_frames(Text head) {
+/* A padded address after a tab or a colon, or any address on a line that ends in a module. */
+static bool has_address(Text line) {
     enum { SHORTEST_ADDRESS = 3 };
-    int frames = 0;
-    while (head.length && frames < 2) {
-        Text line = text_trim_end(text_take_until(&head, '\n'));
-        size_t open = find_final_parentheses(line);
-        if (open == NOT_FOUND ||
-            !(text_starts(text_from(line, open), "(/") || text_starts(text_from(line, open), "([")))
-            continue;
+    bool has_module = opens_module(text_from(line, find_final_parentheses(line)));
+    Text before = text_before(line, 0);
+    for (Text rest = line, word; (word = text_take_word(&rest)).length; before = word) {
+        size_t width = field_width(before, word);
+        bool is_padded = before.length ? text_ends(before, ":") && width == ADDRESS_WIDTH + 2
+                                       : line.bytes[0] == '\t' && width == ADDRESS_WIDTH + 1;
         uint64_t address;
-        Text word = text_take_word(&line);
-        while (word.length && (word.length < SHORTEST_ADDRESS || !parse_hexadecimal(word, &address)))
-            word = text_take_word(&line);
-        frames += word.length > 0;
+        if ((has_module || is_padded) && word.length >= SHORTEST_ADDRESS && parse_hexadecimal(word, &address))
+            return true;
     }
-    return frames == 2;
+    return false;
+}
+
+bool has_perf_frames(Text head) {
+    int found = 0;
+    while (head.length && found < 2) {
+        Text line = text_trim_end(text_take_until(&head, '\n'));
+        Opening opening;
+        found += has_address(line) || (parse_opening(line, &opening) && opening.seconds.length &&
+                                       (opening.period.length || is_tracepoint(opening.event)));
+    }
+    return found == 2;
 }

@@ -3,11 +3,7 @@
 #define TSDB_IMPORT_PERF_LINES_H
 
 #include "import/format.h"
-
-/* COMM [PID/]TID [[CPU]] TIME: [PERIOD] EVENT: [REST]. What is not there is empty. */
-typedef struct {
-    Text comm, ids, cpu, time, period, event, rest;
-} Opening;
+#include "import/perf/opening.h"
 
 /* ADDRESS SYMBOL[+0xOFFSET] (MODULE). What is unknown is NO_TEXT. */
 typedef struct {
@@ -15,6 +11,7 @@ typedef struct {
     Text symbol, module;
     bool is_whole; /* It ends in parentheses. */
     bool is_inlined;
+    bool has_module_offset; /* From -F +dsoff. */
 } FrameLine;
 
 /* What -F +srcline puts under a frame. */
@@ -22,9 +19,17 @@ typedef struct {
     Text file;
     uint32_t line;
     bool is_inlined;
+    bool has_other_fields;
 } SourceLine;
 
-typedef enum { LINE_OTHER, LINE_BLANK, LINE_COMMENT, LINE_SIDE_RECORD, LINE_OPENING } LineKind;
+/* What follows the event on an opening line. */
+typedef struct {
+    Text frame;            /* Empty if there is none. */
+    bool has_other_fields; /* A tracepoint's arguments do not count. */
+    bool is_unusual;       /* Taking all of it for a frame, or for none, would be wrong. */
+} Rest;
+
+typedef enum { LINE_OTHER, LINE_BLANK, LINE_COMMENT, LINE_SIDE_RECORD, LINE_METRIC, LINE_OPENING } LineKind;
 
 /* Zero-initialise it. A recorded command can run over several lines of the header. */
 typedef struct {
@@ -34,12 +39,17 @@ typedef struct {
 LineKind classify_line(LineState *state, Text line, Opening *opening);
 bool parse_frame_line(Text line, FrameLine *frame);
 bool parse_source_line(Text line, SourceLine *source);
+Rest parse_rest(const Opening *opening);
+
+/* Whether this line under a sample has fields that could pass for a frame or its source. */
+bool is_field_line(Text line);
 
 Certainty perf_recognizes(Input *input);
 
-/* Whether the text has frames as perf prints them, whatever its other fields. */
+/* Whether the text has frames or samples as perf prints them, whatever their fields. */
 bool has_perf_frames(Text head);
 
-#define USE_PERF_SCRIPT "`perf script -F +pid -i perf.data | tsdb import -`"
+/* With +pid alone, perf leaves out the stacks of tracepoints. */
+#define USE_PERF_SCRIPT "`perf script -F +pid,+ip,+sym,+dso -i perf.data | tsdb import -`"
 
 #endif

@@ -1,4 +1,5 @@
 /* The text of `perf script`. No line is ever quoted: it could hold a command line, or a tracepoint's arguments. */
+#include "import/perf/events.h"
 #include "import/perf/frames.h"
 
 typedef struct {
@@ -15,10 +16,13 @@ typedef struct {
     VECTOR(Index) tracks;      /* By ids. NO_INDEX for one of another process. */
     VECTOR(EventTally) events; /* By metric. */
     VECTOR(uint16_t) sample_metrics;
+    Buffer metric_name;
     bool has_modules;
 
     bool is_open, is_skipped;
     bool has_inline_frame; /* It gives way to frames on lines of their own. */
+    bool has_unusual_rest; /* Which matters only if no such frames come. */
+    bool has_other_fields;
     bool follows_frame;
     Sample sample;
     Index metric;
@@ -30,6 +34,8 @@ static bool close_sample(Perf *perf) {
     perf->is_open = perf->follows_frame = false;
     if (!is_kept)
         return true;
+    if (perf->has_unusual_rest)
+        layer_used_rule(layer, "header");
     resolve_frames(&perf->stack);
     if (!check_stack_limits(perf->reading, perf->stack.frames.count))
         return false;
@@ -47,6 +53,13 @@ static bool close_sample(Perf *perf) {
 static bool skip_damaged_sample(Perf *perf, const char *cause) {
     perf->is_skipped = true;
     return damaged_here(perf->reading, "%s", cause);
+}
+
+/* Counts a sample once, however many of its lines have them. */
+static void note_other_fields(Perf *perf) {
+    if (!perf->has_other_fields)
+        layer_note(perf->layer, NOTE_UNREAD_FIELDS, NO_TEXT);
+    perf->has_other_fields = true;
 }
 
 static bool find_track(Perf *perf, const Opening *opening, Index *track) {
@@ -68,14 +81,18 @@ static bool find_track(Perf *perf, const Opening *opening, Index *track) {
     return true;
 }
 
-static bool is_clock(Text event) {
-    return (text_take(&event, "cpu-clock") || text_take(&event, "task-clock")) &&
-           (!event.length || event.bytes[0] == ':' || event.bytes[0] == '/');
-}
-
 static bool find_metric(Perf *perf, const Opening *opening) {
-    Text unit = !opening->period.length ? TEXT("samples") : is_clock(opening->event) ? TEXT("ns") : TEXT("count");
-    perf->metric = layer_metric(perf->layer, opening->event, unit);
+    Text name = opening->event;
+    if (name_for_all_cores(name, &perf->metric_name)) {
+        name = buffer_text(&perf->metric_name);
+        layer_used_rule(perf->layer, "events");
+    }
+    if (is_off_cpu(name))
+        layer_used_rule(perf->layer, "header");
+    Text unit = !opening->period.length              ? TEXT("samples")
+                : is_clock(name) || is_off_cpu(name) ? TEXT("ns")
+                                                     : TEXT("count");
+    perf->metric = layer_metric(perf->layer, name, unit);
     if (perf->metric == perf->events.count)
         PUSH(perf->events, (EventTally){0});
     return perf->metric <= UINT16_MAX ||
@@ -88,8 +105,10 @@ static bool open_sample(Perf *perf, const Opening *opening) {
     *sample = (Sample){.time = NO_NUMBER, .amount = 1};
     sample->processor = parse_integer(opening->cpu, &cpu) && cpu >= 0 && cpu <= INT32_MAX ? (int32_t)cpu : -1;
     perf->is_open = true;
-    perf->has_inline_frame = false;
+    perf->has_inline_frame = perf->has_other_fields = false;
     start_stack(&perf->stack);
+    if (opening->is_unusual)
+        layer_used_rule(perf->layer, "header");
     if (!find_track(perf, opening, &sample->track))
         return false;
     perf->is_skipped = sample->track == NO_INDEX;
@@ -99,18 +118,20 @@ static bool open_sample(Perf *perf, const Opening *opening) {
     }
     if (!find_metric(perf, opening))
         return false;
-    if (opening->time.length &&
-        (parse_scaled(opening->time, 9, &sample->time) != NUMBER_OK || sample->time > TIME_LIMIT_NS))
+    /* --off-cpu gives its totals a time near 2^64 ns, only so that they come last. */
+    if (opening->seconds.length && !parse_opening_time(opening, &sample->time) && !is_off_cpu(opening->event))
         return skip_damaged_sample(perf, "the sample's time is out of range");
     if ((opening->period.length && !parse_integer(opening->period, &sample->amount)) ||
         !metric_has_room(perf->layer, perf->metric, sample->amount))
         return skip_damaged_sample(perf, "the sample's period is too large to be summed in 64 bits");
     sample->weight_unit = perf->layer->metrics.items[perf->metric].unit;
 
-    FrameLine frame;
+    Rest rest = parse_rest(opening);
+    if (opening->has_other_fields || rest.has_other_fields)
+        note_other_fields(perf);
+    perf->has_unusual_rest = rest.is_unusual;
     perf->has_inline_frame = perf->follows_frame =
-        parse_frame_line(opening->rest, &frame) && frame.is_whole &&
-        (add_known_frame(&perf->stack, opening->rest) || add_new_frame(&perf->stack, opening->rest));
+        rest.frame.length && (add_known_frame(&perf->stack, rest.frame) || add_new_frame(&perf->stack, rest.frame));
     bool lacks_frame = !perf->has_inline_frame && perf->events.items[perf->metric].has_inline_frame;
     return !(lacks_frame && perf->reading->input->line_is_unended) ||
            skip_damaged_sample(perf, "the file is cut off inside a sample");
@@ -119,7 +140,7 @@ static bool open_sample(Perf *perf, const Opening *opening) {
 static bool take_frame(Perf *perf, const KnownFrame *frame) {
     if (perf->has_inline_frame)
         perf->stack.steps.items[0] = perf->stack.steps.items[--perf->stack.steps.count];
-    perf->has_inline_frame = false;
+    perf->has_inline_frame = perf->has_unusual_rest = false;
     perf->follows_frame = true;
     perf->has_modules |= frame->is_whole;
     if (!frame->is_whole && perf->has_modules && perf->reading->input->line_is_unended)
@@ -128,14 +149,21 @@ static bool take_frame(Perf *perf, const KnownFrame *frame) {
 }
 
 static bool read_other_line(Perf *perf, Text line) {
+    if (perf->is_open && perf->is_skipped)
+        return true;
     SourceLine source;
-    if (perf->follows_frame && parse_source_line(line, &source)) {
+    bool has_fields = perf->is_open && !perf->reading->input->line_is_unended && is_field_line(line);
+    bool is_source = !has_fields && perf->follows_frame && parse_source_line(line, &source);
+    if (is_source)
         add_source(&perf->stack, &source);
+    if (has_fields || (is_source && source.has_other_fields)) {
+        note_other_fields(perf);
+        layer_used_rule(perf->layer, "header");
+    }
+    if (has_fields || is_source) {
         perf->follows_frame = false;
         return true;
     }
-    if (perf->is_open && perf->is_skipped)
-        return true;
     const KnownFrame *frame = perf->is_open ? add_new_frame(&perf->stack, line) : NULL;
     if (frame)
         return take_frame(perf, frame);
@@ -157,6 +185,10 @@ static bool read_line(Perf *perf, Text line) {
         return close_sample(perf) && open_sample(perf, &opening);
     case LINE_SIDE_RECORD:
         layer_note(perf->layer, NOTE_SIDE_RECORDS, NO_TEXT);
+        return close_sample(perf);
+    case LINE_METRIC:
+        layer_note(perf->layer, NOTE_UNREAD_LINES, NO_TEXT);
+        layer_used_rule(perf->layer, "header");
         return close_sample(perf);
     case LINE_BLANK:
         /* An indent that nothing follows is the start of a frame. */
@@ -211,6 +243,7 @@ static bool read_perf(Reading *reading) {
     choose_default(&perf);
     name_processes(layer);
     stack_builder_free(&perf.stack);
+    buffer_free(&perf.metric_name);
     interner_free(&perf.ids);
     free(perf.tracks.items);
     free(perf.events.items);
