@@ -13,7 +13,9 @@ typedef enum {
     IN_SAMPLES,
     IN_DELTAS,
     AT_START_TIME,
+    AT_SOURCE,
     AT_ID,
+    AT_HITS,
     AT_PARENT,
     AT_FUNCTION,
     AT_URL,
@@ -26,11 +28,16 @@ static const struct {
 } members[] = {
     {"data", IN_PROFILE, IN_PROFILE},
     {"cpuProfile", IN_PROFILE, IN_PROFILE},
+    {"profile", IN_PROFILE, IN_PROFILE},
+    {"result", IN_PROFILE, IN_PROFILE},
+    {"params", IN_PROFILE, IN_PROFILE},
     {"nodes", IN_PROFILE, IN_NODES},
     {"samples", IN_PROFILE, IN_SAMPLES},
     {"timeDeltas", IN_PROFILE, IN_DELTAS},
     {"startTime", IN_PROFILE, AT_START_TIME},
+    {"source", IN_PROFILE, AT_SOURCE},
     {"id", IN_NODE, AT_ID},
+    {"hitCount", IN_NODE, AT_HITS},
     {"parent", IN_NODE, AT_PARENT},
     {"children", IN_NODE, IN_CHILDREN},
     {"callFrame", IN_NODE, IN_CALL_FRAME},
@@ -46,6 +53,9 @@ struct V8Parser {
     Spot open[MAX_DEPTH + 1], member;
     int depth;
     int64_t tokens;
+    Index second_deltas; /* Where a second list starts among the profile's deltas, or 0. */
+    int deltas_depth;
+    bool second_is_outer;
 
     V8Node node;
     Index first_edge;
@@ -80,8 +90,7 @@ static void replace(Buffer *buffer, Text text) {
 }
 
 /* Credentials go first, since a password may hold ? or #, and the end of the URL names anonymous functions. */
-static void replace_url(Buffer *url, Text text) {
-    replace(url, text);
+void v8_clean_url(Buffer *url) {
     url->length = remove_url_credentials(url->bytes, url->length);
     url->length = text_before(buffer_text(url), text_find_byte(buffer_text(url), '?')).length;
     url->length = text_before(buffer_text(url), text_find_byte(buffer_text(url), '#')).length;
@@ -92,6 +101,14 @@ static void take_member(V8Parser *parser, Text value) {
     case AT_START_TIME:
         parser->profile->start_ns = as_time(parser, value);
         parser->profile->has_start = true;
+        break;
+    case AT_SOURCE:
+        parser->profile->source = text_is(value, "Internal")    ? SOURCE_INTERNAL
+                                  : text_is(value, "Inspector") ? SOURCE_INSPECTOR
+                                                                : SOURCE_OTHER;
+        break;
+    case AT_HITS:
+        parser->node.hits = as_integer(value);
         break;
     case AT_ID:
         parser->node.id = as_integer(value);
@@ -106,7 +123,8 @@ static void take_member(V8Parser *parser, Text value) {
         replace(&parser->function, value);
         break;
     case AT_URL:
-        replace_url(&parser->url, value);
+        replace(&parser->url, value);
+        v8_clean_url(&parser->url);
         break;
     default:
         break;
@@ -184,7 +202,46 @@ static int on_array(void *context) {
     V8Parser *parser = context;
     Spot spot = parser->member;
     bool is_wanted = spot == IN_NODES || spot == IN_CHILDREN || spot == IN_SAMPLES || spot == IN_DELTAS;
+    if (spot == IN_DELTAS) {
+        parser->profile->has_deltas = true;
+        parser->second_deltas = parser->profile->deltas_ns.count;
+        parser->second_is_outer = parser->depth < parser->deltas_depth;
+        parser->deltas_depth = parser->depth;
+    }
     return open_bracket(parser, is_wanted ? spot : IN_OTHER);
+}
+
+/* Of lists both in cpuProfile and beside it, DevTools reads the outer. The inner counts if it alone fits. */
+static void choose_deltas(V8Parser *parser) {
+    V8Profile *profile = parser->profile;
+    int64_t *deltas = profile->deltas_ns.items;
+    Index counts[] = {parser->second_deltas, profile->deltas_ns.count - parser->second_deltas};
+    bool second = parser->second_is_outer;
+    if (counts[second] != profile->leaves.count && counts[!second] == profile->leaves.count)
+        second = !second;
+    if (counts[1] && (counts[0] != counts[1] || memcmp(deltas, deltas + counts[0], counts[0] * sizeof *deltas) != 0))
+        layer_note(parser->layer, NOTE_UNREAD_FIELDS, TEXT("a second list of timeDeltas, which differs"));
+    if (second)
+        memmove(deltas, deltas + counts[0], counts[1] * sizeof *deltas);
+    profile->deltas_ns.count = counts[second];
+    if (counts[1])
+        layer_used_rule(parser->layer, "profile_samples");
+}
+
+Frame v8_frame(Layer *layer, Text function, Text url, uint32_t line) {
+    Frame frame = {.file = url.length ? layer_string(layer, url) : 0, .line = line};
+    Text script = text_base_name(url);
+    Buffer name = {0};
+    if (!function.length) {
+        buffer_add_string(&name, script.length ? "(anonymous " : "(anonymous");
+        buffer_add(&name, script);
+        if (script.length)
+            buffer_printf(&name, ":%u", line);
+        buffer_add_byte(&name, ')');
+    }
+    frame.symbol = layer_string(layer, function.length ? function : buffer_text(&name));
+    buffer_free(&name);
+    return frame;
 }
 
 static void finish_node(V8Parser *parser) {
@@ -196,19 +253,10 @@ static void finish_node(V8Parser *parser) {
     }
     for (Index i = parser->first_edge; i < profile->edges.count; i++)
         profile->edges.items[i].parent = node->id;
-    Text url = buffer_text(&parser->url), script = text_base_name(url);
+    bool has_line = parser->line_number >= 0 && parser->line_number < UINT32_MAX;
     node->is_root = text_is(buffer_text(&parser->function), "(root)");
-    node->frame.file = url.length ? layer_string(parser->layer, url) : 0;
-    node->frame.line =
-        parser->line_number >= 0 && parser->line_number < UINT32_MAX ? (uint32_t)parser->line_number + 1 : 0;
-    if (!parser->function.length) {
-        buffer_add_string(&parser->function, script.length ? "(anonymous " : "(anonymous");
-        buffer_add(&parser->function, script);
-        if (script.length)
-            buffer_printf(&parser->function, ":%u", node->frame.line);
-        buffer_add_byte(&parser->function, ')');
-    }
-    node->frame.symbol = layer_string(parser->layer, buffer_text(&parser->function));
+    node->frame = v8_frame(parser->layer, buffer_text(&parser->function), buffer_text(&parser->url),
+                           has_line ? (uint32_t)parser->line_number + 1 : 0);
     PUSH(profile->nodes, *node);
 }
 
@@ -216,7 +264,8 @@ static int on_close(void *context) {
     V8Parser *parser = context;
     if (innermost(parser) == IN_NODE)
         finish_node(parser);
-    parser->depth--;
+    if (--parser->depth == 0 && parser->second_deltas)
+        choose_deltas(parser);
     parser->tokens++;
     parser->member = IN_OTHER;
     return true;

@@ -83,18 +83,41 @@ static bool find_stack(Tree *tree, int64_t id, Index *stack) {
     return ok;
 }
 
-/* Deltas can be negative. A sample lasts until the next in time, and the last has no length. */
-static void find_lengths(Sample *samples, Index count) {
-    apply_order(samples, count, sizeof *samples, sorted_order(samples, count, sizeof *samples, samples_by_time, NULL));
-    for (Index i = 0; i + 1 < count; i++)
-        samples[i].amount = samples[i + 1].time - samples[i].time;
+static Tree make_tree(Reading *reading, const V8Profile *profile) {
+    Tree tree = {.reading = reading, .profile = profile, .branches = allocate(profile->nodes.count, sizeof(Branch))};
+    link_nodes(&tree);
+    return tree;
 }
 
-static bool add_each(Tree *tree, Index track) {
+static void free_tree(Tree *tree) {
+    interner_free(&tree->ids);
+    free(tree->nodes.items);
+    free(tree->branches);
+    free(tree->frames.items);
+}
+
+bool v8_find_stacks(Reading *reading, const V8Profile *profile, Index *stacks) {
+    Tree tree = make_tree(reading, profile);
+    bool ok = true;
+    for (Index i = 0; ok && i < profile->leaves.count; i++)
+        ok = find_stack(&tree, profile->leaves.items[i], &stacks[i]);
+    free_tree(&tree);
+    return ok;
+}
+
+void v8_find_lengths(Layer *layer, Sample *samples, Index count) {
+    StringId unit = layer_string(layer, TEXT("ns"));
+    apply_order(samples, count, sizeof *samples, sorted_order(samples, count, sizeof *samples, samples_by_time, NULL));
+    for (Index i = 0; i < count; i++) {
+        samples[i].amount = i + 1 < count ? samples[i + 1].time - samples[i].time : 0;
+        samples[i].weight_unit = unit;
+    }
+}
+
+static bool add_timed(Tree *tree, Index track) {
     const V8Profile *profile = tree->profile;
     Layer *layer = tree->reading->layer;
     Sample sample = {.time = profile->start_ns, .track = track, .processor = -1};
-    sample.weight_unit = layer_string(layer, TEXT("ns"));
     for (Index i = 0; i < profile->leaves.count && i < profile->deltas_ns.count; i++) {
         sample.time += profile->deltas_ns.items[i];
         if (llabs(sample.time) > TIME_LIMIT_NS)
@@ -109,24 +132,48 @@ static bool add_each(Tree *tree, Index track) {
     return true;
 }
 
+static bool add_count(Tree *tree, Index track, int64_t id, int64_t count) {
+    Layer *layer = tree->reading->layer;
+    Weight weight = {.track = track};
+    if (count < 0 || count > LARGEST_WEIGHT)
+        return damaged_here(tree->reading, "the hitCount of node %" PRId64 " is no count, or is out of range", id);
+    if (!count || id == NO_NUMBER)
+        return true;
+    if (!find_stack(tree, id, &weight.stack))
+        return false;
+    add_untimed_samples(layer, &weight, count);
+    layer->remark = "a profile has no timeDeltas, so its samples are counted, but have no time";
+    layer_used_rule(layer, "profile_samples");
+    return true;
+}
+
+/* Hit counts repeat the samples, so they count only where there are none. */
+static bool add_untimed(Tree *tree, Index track) {
+    const V8Profile *profile = tree->profile;
+    bool ok = true;
+    for (Index i = 0; ok && i < profile->leaves.count; i++)
+        ok = add_count(tree, track, profile->leaves.items[i], 1);
+    for (Index i = 0; ok && !profile->leaves.count && i < tree->nodes.count; i++) {
+        const V8Node *node = &profile->nodes.items[tree->nodes.items[i]];
+        ok = add_count(tree, track, node->id, node->hits);
+    }
+    return ok;
+}
+
 bool v8_add_samples(Reading *reading, const V8Profile *profile, Index track) {
     Layer *layer = reading->layer;
     if (profile->flaw && !damaged_here(reading, "in the profile, %s", profile->flaw))
         return false;
-    if (profile->leaves.count != profile->deltas_ns.count &&
+    if (profile->has_deltas && profile->leaves.count != profile->deltas_ns.count &&
         !damaged_here(reading, "the profile has %u samples, but %u timeDeltas", profile->leaves.count,
                       profile->deltas_ns.count))
         return false;
-    Tree tree = {.reading = reading, .profile = profile, .branches = allocate(profile->nodes.count, sizeof(Branch))};
+    Tree tree = make_tree(reading, profile);
     Index first = layer->samples.count;
-    link_nodes(&tree);
-    bool ok = add_each(&tree, track);
-    if (ok && layer->samples.count > first)
-        find_lengths(layer->samples.items + first, layer->samples.count - first);
-    interner_free(&tree.ids);
-    free(tree.nodes.items);
-    free(tree.branches);
-    free(tree.frames.items);
+    bool is_timed = profile->deltas_ns.count, ok = is_timed ? add_timed(&tree, track) : add_untimed(&tree, track);
+    if (ok && is_timed && layer->samples.count > first)
+        v8_find_lengths(layer, layer->samples.items + first, layer->samples.count - first);
+    free_tree(&tree);
     return ok;
 }
 
@@ -139,6 +186,8 @@ void v8_profile_append(V8Profile *profile, V8Profile *piece) {
         PUSH(profile->leaves, piece->leaves.items[i]);
     for (Index i = 0; i < piece->deltas_ns.count; i++)
         PUSH(profile->deltas_ns, piece->deltas_ns.items[i]);
+    profile->has_deltas |= piece->has_deltas;
+    profile->source = piece->source ? piece->source : profile->source;
     profile->flaw = profile->flaw ? profile->flaw : piece->flaw;
     v8_profile_free(piece);
 }
