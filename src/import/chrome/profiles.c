@@ -3,6 +3,9 @@
 #include "base/json.h"
 #include "base/sort.h"
 
+/* A Profile event is written microseconds after its startTime. More than this is another clock. */
+enum { SAME_CLOCK_NS = 1000000 };
+
 PieceKind piece_kind(Text phase, Text name) {
     if (text_is(phase, "P"))
         return text_is(name, "Profile") ? PIECE_START : text_is(name, "ProfileChunk") ? PIECE_CHUNK : PIECE_NONE;
@@ -18,8 +21,12 @@ void add_piece(Layer *layer, Pieces *pieces, Piece piece, Text arguments) {
         yajl_parse(v8_parser_handle(parser), (const unsigned char *)member.bytes, member.length);
         v8_parser_free(parser);
     }
-    if (!piece.part.has_start)
-        piece.part.start_ns = piece.time_ns == NO_NUMBER ? 0 : piece.time_ns;
+    /* startTime is on V8's clock, which need not be the trace's. A whole profile's event marks only its end. */
+    if (piece.time_ns != NO_NUMBER && (piece.kind == PIECE_START || !piece.part.has_start)) {
+        if (piece.part.has_start && llabs(piece.part.start_ns - piece.time_ns) > SAME_CLOCK_NS)
+            layer_used_rule(layer, "profile_samples");
+        piece.part.start_ns = piece.time_ns;
+    }
     PUSH(*pieces, piece);
 }
 
@@ -51,6 +58,60 @@ static void join_chunks(Layer *layer, Piece *first, const Piece *end) {
     }
 }
 
+static void find_range(Piece *piece) {
+    int64_t time_ns = piece->part.start_ns;
+    piece->first_ns = piece->last_ns = NO_NUMBER;
+    for (Index i = 0; piece->kind != PIECE_CHUNK && i < piece->part.deltas_ns.count; i++) {
+        add_to(&time_ns, piece->part.deltas_ns.items[i]);
+        piece->first_ns = i ? smaller(piece->first_ns, time_ns) : time_ns;
+        piece->last_ns = larger(piece->last_ns, time_ns);
+    }
+}
+
+static int by_thread_and_range(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    const Piece *a = first, *b = second;
+    return a->thread != b->thread ? ORDER(a->thread, b->thread) : ORDER(a->first_ns, b->first_ns);
+}
+
+/* DevTools' choice: by source, and then the first. */
+static bool is_preferred(const Piece *a, const Piece *b) {
+    if (a->part.source != b->part.source)
+        return a->part.source > b->part.source;
+    return a->time_ns != b->time_ns ? a->time_ns < b->time_ns : a->offset < b->offset;
+}
+
+/* Empties one of any two profiles that sample a thread at once. */
+static void drop_second_profilers(Layer *layer, Pieces *pieces) {
+    for (Index i = 0; i < pieces->count; i++)
+        find_range(&pieces->items[i]);
+    Index *order = SORTED_ORDER(*pieces, by_thread_and_range, NULL);
+    Piece *kept = NULL;
+    for (Index i = 0; i < pieces->count; i++) {
+        Piece *piece = &pieces->items[order[i]];
+        if (piece->first_ns == NO_NUMBER)
+            continue;
+        if (!kept || kept->thread != piece->thread || piece->first_ns >= kept->last_ns) {
+            kept = piece;
+            continue;
+        }
+        Piece *dropped = is_preferred(piece, kept) ? kept : piece;
+        kept = dropped == kept ? piece : kept;
+        notes_add(&layer->notes, NOTE_SECOND_PROFILER, dropped->part.deltas_ns.count, AT_BYTE(dropped->offset),
+                  NO_TEXT);
+        layer_used_rule(layer, "profile_samples");
+        v8_profile_free(&dropped->part);
+    }
+    free(order);
+}
+
+static bool has_samples(const V8Profile *profile) {
+    for (Index i = 0; i < profile->nodes.count; i++)
+        if (profile->nodes.items[i].hits)
+            return true;
+    return profile->leaves.count || profile->deltas_ns.count;
+}
+
 bool add_profiles(Reading *reading, Pieces *pieces, Threads *threads) {
     SORT(*pieces, by_profile_and_time, NULL);
     Piece *all = pieces->items;
@@ -62,10 +123,11 @@ bool add_profiles(Reading *reading, Pieces *pieces, Threads *threads) {
             end++;
         join_chunks(reading->layer, all + first, all + end);
     }
+    drop_second_profilers(reading->layer, pieces);
     for (Index i = 0; i < pieces->count; i++) {
         const V8Profile *profile = &all[i].part;
         reading->layer->place = AT_BYTE(all[i].offset);
-        if (all[i].kind != PIECE_CHUNK && (profile->leaves.count || profile->deltas_ns.count) &&
+        if (all[i].kind != PIECE_CHUNK && has_samples(profile) &&
             !v8_add_samples(reading, profile, threads_track(threads, all[i].thread, TRACK_THREAD)))
             return false;
     }

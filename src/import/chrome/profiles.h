@@ -13,6 +13,7 @@ typedef struct {
     Index thread;
     int64_t time_ns, offset;
     V8Profile part;
+    int64_t first_ns, last_ns; /* Of its samples, once its chunks have joined it. */
 } Piece;
 
 typedef VECTOR(Piece) Pieces;
