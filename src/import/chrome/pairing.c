@@ -15,8 +15,82 @@ static int by_group_and_time(const void *first, const void *second, const void *
     return a->group != b->group ? ORDER(a->group, b->group) : ORDER(a->time_ns, b->time_ns);
 }
 
+static bool same_group(const Mark *a, const Mark *b) {
+    return a->group == b->group && a->is_async == b->is_async;
+}
+
+static StringId name_of(const Layer *layer, const Mark *mark) {
+    return layer->labels.items[mark->label].name;
+}
+
 static bool same_name(const Layer *layer, const Mark *a, const Mark *b) {
-    return layer->labels.items[a->label].name == layer->labels.items[b->label].name;
+    return name_of(layer, a) == name_of(layer, b);
+}
+
+static bool is_nameless(const Layer *layer, const Mark *mark) {
+    return !layer_text(layer, name_of(layer, mark)).length;
+}
+
+/* A begin for which no later end of its name is left. */
+typedef struct {
+    Index mark;
+    bool has_nameless_end;
+} Spare;
+
+/* The state of a walk backwards through one group. */
+typedef struct {
+    Index *named_ends, nameless_ends; /* How many still lack a begin; the former by name. */
+    VECTOR(Spare) spares;             /* Those at the time that the walk has reached. */
+} Walk;
+
+static Index take_spare(const Layer *layer, const Marks *marks, Walk *walk, const Mark *end) {
+    for (Index i = walk->spares.count; i-- > 0 && walk->spares.count - i <= SEARCH_LIMIT;) {
+        Spare spare = walk->spares.items[i];
+        if (is_nameless(layer, end) ? spare.has_nameless_end : !same_name(layer, &marks->items[spare.mark], end))
+            continue;
+        walk->nameless_ends += spare.has_nameless_end;
+        walk->spares.items[i] = LAST(walk->spares);
+        walk->spares.count--;
+        return spare.mark;
+    }
+    return NO_INDEX;
+}
+
+/* Gives an end, as its partner, a begin that follows it at the same time and would otherwise never end. */
+static void find_late_begins(const Layer *layer, Marks *marks, Index *partners) {
+    Walk walk = {.named_ends = allocate(interner_count(&layer->strings) + 1, sizeof(Index))};
+    for (Index i = marks->count, group_end = i; i-- > 0;) {
+        Mark *mark = &marks->items[i];
+        Index *named_ends = &walk.named_ends[name_of(layer, mark)];
+        mark->has_named_end = mark->is_begin && *named_ends;
+        if (mark->has_named_end) {
+            --*named_ends;
+        } else if (mark->is_begin) {
+            PUSH(walk.spares, (Spare){i, walk.nameless_ends > 0});
+            walk.nameless_ends -= walk.nameless_ends > 0;
+        } else if ((partners[i] = take_spare(layer, marks, &walk, mark)) == NO_INDEX) {
+            ++*(is_nameless(layer, mark) ? &walk.nameless_ends : named_ends);
+        }
+        if (i > 0 && !same_group(mark - 1, mark)) {
+            while (group_end > i)
+                walk.named_ends[name_of(layer, &marks->items[--group_end])] = 0;
+            walk.nameless_ends = walk.spares.count = 0;
+        } else if (i > 0 && mark[-1].time_ns != mark->time_ns) {
+            walk.spares.count = 0;
+        }
+    }
+    free(walk.named_ends);
+    free(walk.spares.items);
+}
+
+/* Whether an end can belong to an open begin. If so it does, since spans that follow each other look just the same. */
+static bool fits_open_begin(const Layer *layer, const OpenMarks *open, const Mark *end) {
+    if (is_nameless(layer, end))
+        return open->count && !LAST(*open)->has_named_end;
+    for (Index i = open->count; i-- > 0 && open->count - i <= SEARCH_LIMIT;)
+        if (same_name(layer, open->items[i], end))
+            return true;
+    return false;
 }
 
 /* An end closes the innermost begin of its name, or else the innermost of all. */
@@ -27,7 +101,7 @@ static Index choose_begin(const Layer *layer, const OpenMarks *open, const Mark 
             chosen = i;
             break;
         }
-        if (!layer_text(layer, layer->labels.items[end->label].name).length)
+        if (is_nameless(layer, end))
             break;
     }
     /* A begin at the very time of a nameless end starts the next span if the file has it before the span that ends. */
@@ -60,25 +134,31 @@ static void close_begins(OpenMarks *open, Index chosen, const Mark *end) {
 void pair_marks(Layer *layer, Marks *marks, PairHandler handle, void *context) {
     SORT(*marks, by_group_and_time, NULL);
     OpenMarks open = {0};
-    Index *ends = allocate_indexes(marks->count);
+    Index *partners = allocate_indexes(marks->count);
+    find_late_begins(layer, marks, partners);
     for (Index i = 0; i < marks->count; i++) {
         const Mark *mark = &marks->items[i];
-        if (i > 0 && (mark[-1].group != mark->group || mark[-1].is_async != mark->is_async))
+        if (i > 0 && !same_group(mark - 1, mark))
             open.count = 0;
         if (mark->is_begin) {
-            PUSH(open, mark);
+            if (partners[i] == NO_INDEX)
+                PUSH(open, mark);
+        } else if (partners[i] != NO_INDEX && !fits_open_begin(layer, &open, mark)) {
+            partners[partners[i]] = i;
+            notes_add(&layer->notes, NOTE_NEGATIVE_LENGTH, 1, AT_BYTE(mark->offset),
+                      TEXT("an end is written before its begin, at the same time"));
+            layer_used_rule(layer, "end_before_begin");
         } else if (open.count) {
             Index chosen = choose_begin(layer, &open, mark);
-            ends[open.items[chosen] - marks->items] = i;
+            partners[open.items[chosen] - marks->items] = i;
             close_begins(&open, chosen, mark);
-
         } else {
             notes_add(&layer->notes, NOTE_UNMATCHED_END, 1, AT_BYTE(mark->offset), NO_TEXT);
         }
     }
     for (Index i = 0; i < marks->count; i++)
         if (marks->items[i].is_begin)
-            handle(context, &marks->items[i], ends[i] == NO_INDEX ? NULL : &marks->items[ends[i]]);
-    free(ends);
+            handle(context, &marks->items[i], partners[i] == NO_INDEX ? NULL : &marks->items[partners[i]]);
+    free(partners);
     free(open.items);
 }

@@ -13,6 +13,7 @@ typedef struct {
     Index thread; /* Opaque here, like `details`. */
     Index details;
     bool is_begin, is_async;
+    bool has_named_end; /* Set while pairing: a later end of this begin's name is left for it. */
 } Mark;
 
 typedef VECTOR(Mark) Marks;
@@ -20,7 +21,7 @@ typedef VECTOR(Mark) Marks;
 /* Called once for each begin, by group and then by time, with its end, or NULL if it has none. */
 typedef void (*PairHandler)(void *context, const Mark *begin, const Mark *end);
 
-/* Reorders `marks`. Counts ends with no begin in the layer's notes. */
+/* Reorders `marks`. Counts ends with no begin, and those written before it, in the layer's notes. */
 void pair_marks(Layer *layer, Marks *marks, PairHandler handle, void *context);
 
 #endif
