@@ -56,6 +56,14 @@ static Index take_spare(const Layer *layer, const Marks *marks, Walk *walk, cons
     return NO_INDEX;
 }
 
+static bool has_begin_tied_to_end(const Marks *marks) {
+    const Mark *all = marks->items;
+    for (Index i = 1; i < marks->count; i++)
+        if (all[i].time_ns == all[i - 1].time_ns && all[i].is_begin && !all[i - 1].is_begin)
+            return true;
+    return false;
+}
+
 /* Gives an end, as its partner, a begin that follows it at the same time and would otherwise never end. */
 static void find_late_begins(const Layer *layer, Marks *marks, Index *partners) {
     Walk walk = {.named_ends = allocate(interner_count(&layer->strings) + 1, sizeof(Index))};
@@ -135,7 +143,8 @@ void pair_marks(Layer *layer, Marks *marks, PairHandler handle, void *context) {
     SORT(*marks, by_group_and_time, NULL);
     OpenMarks open = {0};
     Index *partners = allocate_indexes(marks->count);
-    find_late_begins(layer, marks, partners);
+    if (has_begin_tied_to_end(marks))
+        find_late_begins(layer, marks, partners);
     for (Index i = 0; i < marks->count; i++) {
         const Mark *mark = &marks->items[i];
         if (i > 0 && !same_group(mark - 1, mark))
