@@ -70,6 +70,32 @@ TEST(merged_ranks_keep_their_devices_apart_or_are_noted) {
                "unpaired_device");
 }
 
+#define ON(pid, tid, args)                                                                                             \
+    "{'ph':'X','cat':'kernel','name':'k','pid':" #pid ",'tid':" #tid ",'ts':1,'dur':1,'args':{" args "}},"
+#define XLA(pid, host) IN(pid, 1, "k", 1, 1, "") PROCESS(pid, host " /device:GPU:0") THREAD(pid, 1, "Stream #1")
+
+static const struct {
+    const char *events, *streams, *is_marked;
+} devices[] = {
+    {ON(0, 7, "'device':0") ON(100, 7, "'device':0"), "0|\n100|", "1"},
+    {ON(1, 7, "'device':0") ON(2, 7, "'device':0") ON(3, 7, "'device':1"), "1|\n2|\n1/0|", "1"},
+    {ON(8, 7, "'device':0") ON(8, 7, "'device':1") ON(9, 7, "'device':0") ON(9, 7, "'device':1"),
+     "8/0|\n8/1|\n9/0|\n9/1|", "1"},
+    {XLA(5, "a") XLA(6, "b"), "5|1\n6|1", "1"},
+    {ON(0, 1, "'sycl queue':64") ON(0, 2, "'sycl queue':128"), "0|1\n0|2", "1"},
+    {ON(0, 1, "'stream':7") ON(0, 1, ""), "0|7", "1"},
+    {ON(0, 1, "") ON(1, 2, ""), "0|\n1|", "0"},
+    {ON(0, 7, "'device':0,'stream':7") ON(0, 8, "'device':0,'stream':8"), "0|7\n0|8", "0"},
+};
+
+LOOP_TEST(devices_and_streams_stay_apart, COUNT_OF(devices)) {
+    import_events(devices[i].events);
+    run("tsdb export t --format chrome | tsdb import --db again.db - && tsdb check");
+    assert_rows("SELECT device, stream_id FROM stream_idle", devices[i].streams);
+    assert_rows("SELECT device FROM stream_idle", rows_of("again.db", "SELECT device FROM stream_idle"));
+    assert_rows("SELECT count(*) FROM layers WHERE reader_rules LIKE '%devices%'", devices[i].is_marked);
+}
+
 TEST(a_device_that_gives_no_launches_is_noted) {
     assert_has(import_events(IN(17, 1, "job", 0, 5, "") PROCESS(17, "MTIA 17")), "MTIA 17");
     assert_lacks(import_events(IN(17, 1, "paint", 0, 5, "") PROCESS(17, "GPU Process")), "no_launches");

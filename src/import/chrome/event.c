@@ -36,6 +36,7 @@ static const KnownKey known_keys[] = {
     {"bind_id", IN_EVENT, KEY_TEXT, TEXT_BIND_ID, false},
     {"s", IN_EVENT, KEY_TEXT, TEXT_SCOPE, false},
     {"bp", IN_EVENT, KEY_TEXT, TEXT_SCOPE, false},
+    {"sf", IN_EVENT, KEY_TEXT, TEXT_STACK_FRAME, false},
     {"ts", IN_EVENT, KEY_TIME, NUMBER_TIME, false},
     {"dur", IN_EVENT, KEY_TIME, NUMBER_DURATION, false},
     {"flow_in", IN_EVENT, KEY_FLAG, NUMBER_FLOW_IN, false},

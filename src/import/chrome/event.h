@@ -15,6 +15,7 @@ typedef enum {
     TEXT_LOCAL_ID,
     TEXT_BIND_ID,
     TEXT_SCOPE,
+    TEXT_STACK_FRAME,
     TEXT_ARGUMENTS, /* The template; see layer/arguments.h. */
     TEXT_VALUES,    /* The integers for its holes. */
     TEXT_SHAPES,    /* JSON, inside the template. */

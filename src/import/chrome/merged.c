@@ -1,8 +1,7 @@
 #include "import/chrome/merged.h"
 
 #include "base/sort.h"
-
-#define AMBIGUOUS NO_INDEX
+#include "import/chrome/devices.h"
 
 typedef struct {
     Layer *layer;
@@ -10,10 +9,6 @@ typedef struct {
     VECTOR(StringId) host_of_prefix;
     StringId *host_of_device; /* By a pid's StringId: 0 while unknown. */
 } Pairing;
-
-static StringId pid_of(const Layer *layer, const Span *span) {
-    return layer->tracks.items[span->track].pid;
-}
 
 static StringId host_of(const Layer *layer, const Link *link) {
     return pid_of(layer, &layer->intervals.items[link->interval]);
@@ -40,10 +35,6 @@ static Text prefix_of(const Layer *layer, StringId pid) {
     while (prefix.length && is_digit(prefix.bytes[prefix.length - 1]))
         prefix.length--;
     return prefix;
-}
-
-static void vote(StringId *chosen, StringId host) {
-    *chosen = !*chosen || *chosen == host ? host : AMBIGUOUS;
 }
 
 /* The one process that has a call with this id, or 0. */
@@ -78,24 +69,9 @@ static void pair_devices(Pairing *pairing) {
     free(is_host);
 }
 
-/* A device number that several processes use gives way to the pid. */
-static void keep_devices_apart(Layer *layer) {
-    StringId *pid_of_device = allocate(interner_count(&layer->strings) + 1, sizeof *pid_of_device);
-    for (Index i = 0; i < layer->launches.count; i++)
-        vote(&pid_of_device[launch_shape(layer, &layer->launches.items[i]).device],
-             pid_of(layer, &layer->launches.items[i].span));
-    for (Index i = 0; i < layer->launches.count; i++) {
-        Launch *launch = &layer->launches.items[i];
-        LaunchShape shape = launch_shape(layer, launch);
-        shape.device = pid_of_device[shape.device] == AMBIGUOUS ? pid_of(layer, &launch->span) : shape.device;
-        launch->shape = intern(&layer->launch_shapes, KEY(shape));
-    }
-    free(pid_of_device);
-}
-
-void separate_merged_ranks(Layer *layer) {
+bool separate_merged_ranks(Layer *layer) {
     if (!layer->launches.count || !processes_share_ids(layer))
-        return;
+        return false;
     Pairing pairing = {.layer = layer,
                        .host_of_device = allocate(interner_count(&layer->strings) + 1, sizeof(StringId))};
     pair_devices(&pairing);
@@ -110,8 +86,8 @@ void separate_merged_ranks(Layer *layer) {
         layer->call_correlations.items[i].scope = host_of(layer, &layer->call_correlations.items[i]);
     for (Index i = 0; i < layer->op_external_ids.count; i++)
         layer->op_external_ids.items[i].scope = host_of(layer, &layer->op_external_ids.items[i]);
-    keep_devices_apart(layer);
     interner_free(&pairing.prefixes);
     free(pairing.host_of_prefix.items);
     free(pairing.host_of_device);
+    return true;
 }

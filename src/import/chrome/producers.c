@@ -2,6 +2,7 @@
 
 #include <fnmatch.h>
 
+#include "import/chrome/devices.h"
 #include "import/chrome/spans.h"
 #include "import/chrome/ties.h"
 #include "import/naming.h"
@@ -137,8 +138,10 @@ static Indexes find_launches(Layer *layer, const Producer *producer) {
             make_launch(layer, producer, layer->intervals.items[i]);
             layer->intervals.items[i].track = NO_INDEX;
         }
-    if (layer->launches.count > first_made)
+    if (layer->launches.count > first_made) {
         drop_intervals(layer);
+        keep_devices_apart(layer, first_made, false);
+    }
     free(is_stream);
     free(has_category);
     return found;

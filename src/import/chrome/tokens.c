@@ -13,6 +13,7 @@ typedef struct {
     Parse result;
     bool priming, in_event, in_events;
     int depth;
+    ListKind list, member_list;
     /* The top-level member being read. One that is too large is skipped, and has whole elements at any depth. */
     size_t member_start;
     bool skipping, member_is_events, member_is_distributed_info, key_is_rank;
@@ -35,15 +36,26 @@ static int mark_whole(Parser *parser, bool after_value) {
     parser->result.whole = consumed(parser);
     parser->position->depth = parser->depth;
     parser->position->in_events = parser->in_events;
+    parser->position->list = parser->list;
     parser->position->after_value = after_value;
     parser->member_start = parser->batch->metadata.length;
-    parser->skipping = !parser->in_events && parser->depth > 1;
+    parser->skipping = !parser->in_events && !parser->list && parser->depth > 1;
     return parser->depth > 0;
+}
+
+/* An entry is gathered where a member would be, and moves once it is whole. */
+static int finish_entry(Parser *parser) {
+    Buffer *metadata = &parser->batch->metadata;
+    buffer_add(&parser->batch->lists[parser->list], text_from(buffer_text(metadata), parser->member_start));
+    metadata->length = parser->member_start;
+    return mark_whole(parser, true);
 }
 
 /* Called after each value outside an event. */
 static int finish_value(Parser *parser) {
     Buffer *metadata = &parser->batch->metadata;
+    if (parser->list)
+        return parser->depth > 2 || finish_entry(parser);
     if (metadata->length - parser->member_start > LARGEST_KEPT_MEMBER) {
         Text member = text_from(buffer_text(metadata), parser->member_start);
         notes_add(&parser->batch->notes, NOTE_LARGE_KEY, 1, (Place){0}, text_take_until(&member, ':'));
@@ -111,6 +123,9 @@ static int on_key(void *context, const unsigned char *string, size_t length) {
         event_key(&parser->batch->builder, string_kind(parser, string), key);
     } else if (!parser->priming && !parser->skipping) {
         parser->member_is_events = parser->depth == 1 && text_is(key, "traceEvents");
+        parser->member_list = text_is(key, "samples")       ? LIST_SAMPLES
+                              : text_is(key, "stackFrames") ? LIST_FRAMES
+                                                            : LIST_NONE;
         if (parser->depth == 1)
             parser->member_is_distributed_info = text_is(key, "distributedInfo");
         parser->key_is_rank = parser->member_is_distributed_info && text_is(key, "rank");
@@ -134,6 +149,10 @@ static int on_open(Parser *parser, char bracket) {
         parser->batch->metadata.length = parser->member_start;
         parser->in_events = parser->position->saw_events = true;
         parser->member_is_events = false;
+        return mark_whole(parser, false);
+    } else if (parser->depth == 2 && (parser->member_list == LIST_FRAMES || (parser->member_list && bracket == '['))) {
+        parser->batch->metadata.length = parser->member_start;
+        parser->list = parser->member_list;
         return mark_whole(parser, false);
     } else if (!parser->skipping) {
         buffer_add_byte(&parser->batch->metadata, bracket);
@@ -159,7 +178,9 @@ static int on_close(Parser *parser, char bracket) {
         event_close(&parser->batch->builder, bracket);
         return 1;
     }
-    if (!parser->in_events && !parser->skipping && parser->depth > 0)
+    if (parser->list && parser->depth == 1)
+        parser->list = LIST_NONE;
+    else if (!parser->in_events && !parser->skipping && parser->depth > 0)
         copy_close(&parser->batch->metadata, bracket);
     parser->in_events = false;
     return finish_value(parser);
@@ -217,8 +238,9 @@ Parse parse_stretch(Text text, int64_t offset, Position *position, Batch *batch)
         .batch = batch,
         .in_events = position->in_events,
         .depth = position->depth,
+        .list = position->list,
         .member_start = batch->metadata.length,
-        .skipping = !position->in_events && position->depth > 1,
+        .skipping = !position->in_events && !position->list && position->depth > 1,
     };
     batch->builder.events = &batch->events;
     parser.yajl = json_parser(&callbacks, &parser);
@@ -236,6 +258,7 @@ Parse parse_stretch(Text text, int64_t offset, Position *position, Batch *batch)
 void batch_clear(Batch *batch) {
     batch->events.list.count = 0;
     batch->events.text.length = batch->metadata.length = 0;
+    batch->lists[LIST_SAMPLES].length = batch->lists[LIST_FRAMES].length = 0;
     batch->has_rank = false;
     batch->notes = (Notes){0};
 }
@@ -244,6 +267,8 @@ void batch_free(Batch *batch) {
     free(batch->events.list.items);
     buffer_free(&batch->events.text);
     buffer_free(&batch->metadata);
+    buffer_free(&batch->lists[LIST_SAMPLES]);
+    buffer_free(&batch->lists[LIST_FRAMES]);
     buffer_free(&batch->builder.template);
     buffer_free(&batch->builder.values);
 }

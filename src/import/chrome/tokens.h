@@ -7,10 +7,14 @@
 #include "import/chrome/event.h"
 #include "layer/notes.h"
 
+/* The top-level members that are taken an entry at a time, since they can be as large as the events. */
+typedef enum { LIST_NONE, LIST_SAMPLES, LIST_FRAMES, LIST_COUNT } ListKind;
+
 /* A position between two elements, where parsing can stop and start again. */
 typedef struct {
     char open[MAX_DEPTH]; /* The open brackets, outermost first. */
     int depth;            /* 0 after the end of the document. */
+    ListKind list;
     bool in_events, saw_events;
     bool after_value; /* So a comma or a closing bracket comes next. */
     bool lost;        /* Damage came before this; look for the next event. */
@@ -19,7 +23,8 @@ typedef struct {
 /* What a stretch holds. Zero-initialise it. */
 typedef struct {
     Events events;
-    Buffer metadata; /* Members of the top-level object, each followed by a comma. */
+    Buffer metadata;          /* Members of the top-level object, each followed by a comma. */
+    Buffer lists[LIST_COUNT]; /* Their entries, likewise. */
     bool has_rank;
     int64_t rank;
     Notes notes;

@@ -3,11 +3,13 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "import/chrome/devices.h"
 #include "import/chrome/merged.h"
 #include "import/chrome/pairing.h"
 #include "import/chrome/producers.h"
 #include "import/chrome/profiles.h"
 #include "import/chrome/roles.h"
+#include "import/chrome/samples.h"
 #include "import/chrome/threads.h"
 #include "import/chrome/times.h"
 #include "layer/arguments.h"
@@ -30,6 +32,7 @@ struct Trace {
     VECTOR(Details) mark_details;
     Indexes unclosed;
     Pieces profile_pieces;
+    Sampling sampling;
     Interner async_groups, skipped_phases;
     Index async_group; /* Of the last async track made. */
     Buffer scratch;
@@ -38,6 +41,7 @@ struct Trace {
 Trace *trace_new(Layer *layer) {
     Trace *trace = allocate(1, sizeof *trace);
     trace->layer = trace->threads.layer = layer;
+    trace->sampling.threads = &trace->threads;
     trace->async_group = NO_INDEX;
     return trace;
 }
@@ -241,6 +245,8 @@ static void add_timed_event(Trace *trace, char phase) {
     else
         PUSH(layer->flows, read_point(trace, label, phase));
     add_bound_flow(trace);
+    if (field(trace, TEXT_STACK_FRAME).bytes)
+        layer_note(layer, NOTE_UNMATCHED_STACK, TEXT("the sf of an event"));
 }
 
 static void note_phase(Trace *trace, Text phase) {
@@ -277,7 +283,9 @@ static void add_event(Trace *trace) {
         add_profile_piece(trace, piece);
     if (piece && piece != PIECE_WHOLE) /* That one is an instant too. */
         return;
-    if (phase.length != 1 || !phase.bytes[0] || !strchr("XBEbeSFiICstf", phase.bytes[0]))
+    if (text_is(phase, "P") && field(trace, TEXT_STACK_FRAME).bytes)
+        sampling_add_event(&trace->sampling, read_thread(trace), time_ns, field(trace, TEXT_STACK_FRAME));
+    else if (phase.length != 1 || !phase.bytes[0] || !strchr("XBEbeSFiICstf", phase.bytes[0]))
         note_phase(trace, phase);
     else if (time_ns == NO_NUMBER)
         layer_note(layer, NOTE_NO_TIME, NO_TEXT);
@@ -300,6 +308,9 @@ void trace_add_batch(Trace *trace, const Batch *batch) {
         utf8_add_valid(&layer->metadata, members);
     else if (members.length)
         notes_add(&layer->notes, NOTE_LARGE_KEY, 1, (Place){0}, NO_TEXT);
+    layer->place = (Place){0};
+    sampling_add_frames(&trace->sampling, buffer_text(&batch->lists[LIST_FRAMES]));
+    sampling_add_samples(&trace->sampling, buffer_text(&batch->lists[LIST_SAMPLES]));
     trace->events = &batch->events;
     for (Index i = 0; i < batch->events.list.count; i++) {
         trace->event = &batch->events.list.items[i];
@@ -356,7 +367,7 @@ bool trace_finish(Trace *trace, Reading *reading) {
     for (Index i = 0; i < trace->endless.count; i++)
         add_pair(trace, &trace->endless.items[i], NULL);
     pair_marks(layer, &trace->marks, add_pair, trace);
-    if (!add_profiles(reading, &trace->profile_pieces, &trace->threads))
+    if (!add_profiles(reading, &trace->profile_pieces, &trace->threads) || !sampling_finish(&trace->sampling, reading))
         return false;
     Points *kinds[] = {&layer->instants, &layer->counters, &layer->flows};
     for (size_t kind = 0; kind < COUNT_OF(kinds); kind++)
@@ -365,7 +376,8 @@ bool trace_finish(Trace *trace, Reading *reading) {
     threads_name_tracks(&trace->threads);
     layer->place = (Place){0};
     end_unclosed_spans(layer, &trace->unclosed);
-    separate_merged_ranks(layer);
+    keep_devices_apart(layer, 0, separate_merged_ranks(layer));
+    keep_streams_apart(layer);
     apply_producers(layer);
     mend_times(layer);
     mark_idle_tracks(layer);
@@ -382,6 +394,7 @@ void trace_free(Trace *trace) {
     free(trace->mark_details.items);
     free(trace->unclosed.items);
     pieces_free(&trace->profile_pieces);
+    sampling_free(&trace->sampling);
     interner_free(&trace->async_groups);
     interner_free(&trace->skipped_phases);
     buffer_free(&trace->scratch);
