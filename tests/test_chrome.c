@@ -138,14 +138,14 @@ TEST(events_one_to_a_line_read_like_an_array) {
 static const struct {
     const char *events, *spans, *notes;
 } ties[] = {
-    {B("a", 1) E("b", 3) B("b", 3) E("a", 9), "a|8\nb|0", "negative_length|1"},
-    {B("a", 1) E("b", 3) B("b", 3) E("", 9), "a|8\nb|0", "negative_length|1"},
-    {B("a", 1) E("", 3) B("b", 3) E("a", 9), "a|8\nb|0", "negative_length|1"},
-    {E("", 3) B("b", 3) B("a", 5) E("", 9), "b|0\na|4", "negative_length|1"},
-    {B("a", 1) E("b", 3) B("b", 3) E("b", 4) B("b", 4) E("a", 9), "a|8\nb|0\nb|0", "negative_length|2"},
-    {B("a", 1) E("b", 3) E("c", 3) B("b", 3) B("c", 3) E("a", 9), "a|8\nb|0\nc|0", "negative_length|2"},
-    {MARK("b", "a", 1) MARK("e", "b", 3) MARK("b", "b", 3) MARK("e", "a", 9), "a|8\nb|0", "negative_length|1"},
-    {MARK("F", "", 3) MARK("S", "b", 3), "b|0", "negative_length|1"},
+    {B("a", 1) E("b", 3) B("b", 3) E("a", 9), "a|8\nb|0", "end_before_begin|1"},
+    {B("a", 1) E("b", 3) B("b", 3) E("", 9), "a|8\nb|0", "end_before_begin|1"},
+    {B("a", 1) E("", 3) B("b", 3) E("a", 9), "a|8\nb|0", "end_before_begin|1"},
+    {E("", 3) B("b", 3) B("a", 5) E("", 9), "b|0\na|4", "end_before_begin|1"},
+    {B("a", 1) E("b", 3) B("b", 3) E("b", 4) B("b", 4) E("a", 9), "a|8\nb|0\nb|0", "end_before_begin|2"},
+    {B("a", 1) E("b", 3) E("c", 3) B("b", 3) B("c", 3) E("a", 9), "a|8\nb|0\nc|0", "end_before_begin|2"},
+    {MARK("b", "a", 1) MARK("e", "b", 3) MARK("b", "b", 3) MARK("e", "a", 9), "a|8\nb|0", "end_before_begin|1"},
+    {MARK("F", "", 3) MARK("S", "b", 3), "b|0", "end_before_begin|1"},
     /* These only follow each other. */
     {B("a", 1) E("", 3) B("b", 3) E("", 9), "a|2\nb|6", ""},
     {B("a", 1) E("a", 3) B("a", 3) E("a", 9), "a|2\na|6", ""},
@@ -159,5 +159,5 @@ LOOP_TEST(an_end_before_its_begin_ends_no_other_span, COUNT_OF(ties)) {
     assert_rows("SELECT name, duration_ns / 1000 FROM intervals ORDER BY start_ns, name", ties[i].spans);
     assert_rows("SELECT code, count FROM import_notes", ties[i].notes);
     assert_rows("SELECT count(*) FROM layers WHERE reader_rules LIKE '%end_before_begin%'",
-                ties[i].notes[0] == 'n' ? "1" : "0");
+                ties[i].notes[0] == 'e' ? "1" : "0");
 }

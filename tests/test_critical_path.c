@@ -41,6 +41,21 @@ TEST(a_recorded_wait_is_believed_over_the_guess) {
     assert_rows(PATH, "compute|awaited|90\ncompute|k|10\nlaunch_gap|k|9");
 }
 
+#define ON_GPU_0(category, name, pid, stream, ts, dur, args)                                                           \
+    "{'ph':'X','cat':'" category "','name':'" name "','pid':'" pid "','tid':" #stream ",'ts':" #ts ",'dur':" #dur      \
+    ",'args':{'device':0,'stream':" #stream "," args "}},"
+
+TEST(a_recorded_wait_follows_its_device_in_a_merged_file) {
+    import_events(CALL(0, 1) CALL(2, 3) CALL(4, 5) ON_GPU_0("kernel", "awaited", "a", 8, 1, 90, "'correlation':1")
+                      ON_GPU_0("kernel", "bystander", "a", 9, 3, 95, "'correlation':3")
+                          ON_GPU_0("cuda_sync", "Stream Wait Event", "a", 7, 3, 1,
+                                   "'correlation':4,'wait_on_stream':8,'wait_on_cuda_event_record_corr_id':2")
+                              ON_GPU_0("kernel", "k", "a", 7, 100, 10, "'correlation':5")
+                                  ON_GPU_0("kernel", "elsewhere", "b", 7, 2, 1, "'correlation':6"));
+    assert_rows("SELECT code FROM import_notes", "shared_device");
+    assert_rows(PATH, "compute|awaited|90\ncompute|k|10\nlaunch_gap|k|9");
+}
+
 TEST(gaps_name_the_op_that_kept_the_gpu_waiting) {
     import_events(CALL(0, 1) KERNEL("k", 5, 5, 1) OP("outer", 6, 200) OP("slow", 12, 80) CALL(100, 2) CALL(101, 3)
                       KERNEL("k", 105, 5, 2) KERNEL("k", 112, 5, 3));

@@ -15,6 +15,7 @@ typedef struct {
     VECTOR(Queued) queues;
     VECTOR(Link) waiting_calls; /* By correlation. */
     Buffer digits;
+    StringId *device_of_pid; /* Where a merged file's devices were renamed, records still name the old number. */
 } Finder;
 
 bool is_blocking_copy(const Layer *layer, const Launch *launch) {
@@ -41,10 +42,15 @@ static StringId known_number(Finder *finder, const Span *record, const char *key
     return interner_find(&layer->strings, buffer_text(&finder->digits)) + 1;
 }
 
+static StringId device_of_record(Finder *finder, const Span *record) {
+    StringId device = finder->device_of_pid[pid_of(finder->found->layer, record)];
+    return device && device != AMBIGUOUS ? device : known_number(finder, record, "device");
+}
+
 /* The last launch that was queued on a record's stream before a call, or with `after` the first since. */
 static Index queued_beside(Finder *finder, const Span *record, const char *stream_key, int64_t correlation,
                            bool after) {
-    Queued key = {known_number(finder, record, "device"), known_number(finder, record, stream_key), correlation, 0};
+    Queued key = {device_of_record(finder, record), known_number(finder, record, stream_key), correlation, 0};
     Index at = COUNT_UP_TO(finder->queues, &key, in_queue_order, NULL) - !after;
     const Queued *found = at < finder->queues.count ? &finder->queues.items[at] : NULL;
     return found && key.stream && found->device == key.device && found->stream == key.stream ? found->launch : NO_INDEX;
@@ -85,10 +91,11 @@ static bool is_record(const Layer *layer, const Label *label) {
 
 static void read_records(Dependencies *found) {
     const Layer *layer = found->layer;
-    Finder finder = {.found = found};
+    Finder finder = {.found = found, .device_of_pid = allocate(interner_count(&layer->strings) + 1, sizeof(StringId))};
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];
         LaunchShape shape = launch_shape(layer, launch);
+        vote(&finder.device_of_pid[pid_of(layer, &launch->span)], shape.device);
         if (launch->span.start_ns != NO_NUMBER && launch->correlation != NO_NUMBER)
             PUSH(finder.queues, (Queued){shape.device, shape.stream, launch->correlation, i});
     }
@@ -105,6 +112,7 @@ static void read_records(Dependencies *found) {
         if (span_role(layer, &layer->intervals.items[spans.items[i]]) == ROLE_SYNC_RECORD)
             read_record(&finder, &layer->intervals.items[spans.items[i]]);
     free(spans.items);
+    free(finder.device_of_pid);
     free(finder.queues.items);
     free(finder.waiting_calls.items);
     buffer_free(&finder.digits);

@@ -125,6 +125,18 @@ static inline LaunchShape launch_shape(const Layer *layer, const Launch *launch)
     return shape;
 }
 
+#define AMBIGUOUS NO_INDEX
+
+/* `*chosen` starts as 0, and ends as the one string that was voted for, or AMBIGUOUS. */
+static inline void vote(StringId *chosen, StringId string) {
+    if (string)
+        *chosen = !*chosen || *chosen == string ? string : AMBIGUOUS;
+}
+
+static inline StringId pid_of(const Layer *layer, const Span *span) {
+    return layer->tracks.items[span->track].pid;
+}
+
 static inline StringId span_name(const Layer *layer, const Span *span) {
     return layer->labels.items[span->label].name;
 }

@@ -19,6 +19,9 @@
     X(NO_TIME, "no_time", "records with no start or no duration were skipped") \
     X(UNCLOSED_SPAN, "unclosed_span", "spans with no end were ended with the span around them, or else with the capture") \
     X(NEGATIVE_LENGTH, "negative_length", "spans that end before they start were given no length") \
+    X(END_BEFORE_BEGIN, "end_before_begin", "spans whose end is written before their begin, at the same time, were given no length") \
+    X(SHARED_DEVICE, "shared_device", "launches of several pids have a GPU of the same number, as in a merged file, so each pid was given a device of its own") \
+    X(UNTIMED_PROFILE, "untimed_profile", "samples of a profile with no timeDeltas are counted, but have no time") \
     X(LOST_TIME, "lost_time", "spans at time 0, hours before all others, had lost their times and were skipped") \
     X(FALSE_END, "false_end", "launches that outlast later ones on their stream were cut at the next start") \
     X(ZERO_CORRELATION, "zero_correlation", "launches with correlation 0 were taken to have none") \
@@ -43,6 +46,7 @@
     X(UNREAD_FIELDS, "unread_fields", "samples have fields that tsdb does not store") \
     X(SECOND_PROFILER, "second_profiler", "samples of a second profiler on the same thread were left out, so that no time counts twice") \
     X(SCALED_WEIGHTS, "scaled_weights", "weights are fractions, so all were multiplied to keep their shares") \
+    X(ROUNDED_WEIGHTS, "rounded_weights", "samples have weights that are fractions, which were rounded") \
     X(CUT_STACKS, "cut_stacks", "stacks were cut short by the profiler, and lack their outer callers") \
     X(UNREAD_TABLES, "unread_tables", "rows of tables that tsdb does not read were skipped") \
     X(SIDE_RECORDS, "side_records", "PERF_RECORD_ lines are no samples, and were skipped") \

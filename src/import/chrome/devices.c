@@ -34,12 +34,11 @@ void keep_devices_apart(Layer *layer, Index first, bool shares_ids) {
         bool is_enough = device_of_pid[pid] != AMBIGUOUS && (!pid_of_device[pid] || pid_of_device[pid] == AMBIGUOUS);
         shape.device = is_enough ? pid : qualified_device(layer, pid, shape.device);
         launch->shape = intern(&layer->launch_shapes, KEY(shape));
+        notes_add(&layer->notes, NOTE_SHARED_DEVICE, 1, (Place){0}, NO_TEXT);
         if (!shares_ids || !is_enough)
             layer_used_rule(layer, "devices");
     }
-    if (is_shared)
-        layer->remark =
-            "several pids have a GPU of the same number, as in a merged file, so each was taken for a device of its own";
+
     free(pid_of_device);
     free(device_of_pid);
 }

@@ -4,18 +4,6 @@
 
 #include "layer/layer.h"
 
-#define AMBIGUOUS NO_INDEX
-
-/* `*chosen` starts as 0, and ends as the one string that was voted for, or AMBIGUOUS. */
-static inline void vote(StringId *chosen, StringId string) {
-    if (string)
-        *chosen = !*chosen || *chosen == string ? string : AMBIGUOUS;
-}
-
-static inline StringId pid_of(const Layer *layer, const Span *span) {
-    return layer->tracks.items[span->track].pid;
-}
-
 /* Among the launches from `first` on, a device number that several pids use gives way to the pid. `shares_ids` says
  * that the file is known to merge ranks. */
 void keep_devices_apart(Layer *layer, Index first, bool shares_ids);

@@ -154,8 +154,7 @@ void pair_marks(Layer *layer, Marks *marks, PairHandler handle, void *context) {
                 PUSH(open, mark);
         } else if (partners[i] != NO_INDEX && !fits_open_begin(layer, &open, mark)) {
             partners[partners[i]] = i;
-            notes_add(&layer->notes, NOTE_NEGATIVE_LENGTH, 1, AT_BYTE(mark->offset),
-                      TEXT("an end is written before its begin, at the same time"));
+            notes_add(&layer->notes, NOTE_END_BEFORE_BEGIN, 1, AT_BYTE(mark->offset), NO_TEXT);
             layer_used_rule(layer, "end_before_begin");
         } else if (open.count) {
             Index chosen = choose_begin(layer, &open, mark);

@@ -142,7 +142,7 @@ static bool add_count(Tree *tree, Index track, int64_t id, int64_t count) {
     if (!find_stack(tree, id, &weight.stack))
         return false;
     add_untimed_samples(layer, &weight, count);
-    layer->remark = "a profile has no timeDeltas, so its samples are counted, but have no time";
+    notes_add(&layer->notes, NOTE_UNTIMED_PROFILE, count, (Place){0}, NO_TEXT);
     layer_used_rule(layer, "profile_samples");
     return true;
 }
