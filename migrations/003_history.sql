@@ -11,7 +11,6 @@ ALTER TABLE layers ADD COLUMN reader_rules TEXT
 ALTER TABLE sample_metrics ADD COLUMN base_total INTEGER
     /* In a profile of differences that marks its base, that base's total. */;
 
--- Old layers.
 UPDATE layers SET history_place = (SELECT min(peer.id) FROM layers peer WHERE peer.run = layers.run);
 
 -- Only the second release recorded absolute paths. A layer from standard input has none, and may be from either.

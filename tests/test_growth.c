@@ -79,7 +79,7 @@ static void check_report_sections(Buffer *too_costly) {
     Session session;
     Report report = {0};
     Error error;
-    ReportOptions options = {.top = NO_NUMBER, .pid = NO_NUMBER, .step = NO_NUMBER, .for_page = true};
+    ReportOptions options = {.top = NO_NUMBER, .for_page = true};
     ck_assert(session_open(&session, "small.db", SESSION_READ, &error) &&
               report_build(&session, &(LayerIds){&(int64_t){1}, 1, 1}, &options, &report, &error));
     for (Index i = 0; i < report.sections.count; i++) {

@@ -1,29 +1,25 @@
--- What a comparison reads of layer ?1. ?2 lists its processes, ?3 says to count only steps, and ?4 names a metric.
+-- What a comparison reads of layer ?1. ?2 says to count only steps, and ?3 names a metric.
 -- Each statement gives: kind, name, unit, count, total, typical cost, nature, depth, shapes, types, caller and direction.
 -- The rows of one kind and name add up. The header says which kinds it can give.
 
 -- kinds: headline
 SELECT 'headline', name, unit, count, value, typical, iif(is_total, iif(is_occasional, 'occasional', NULL), 'mean')
-FROM ({headlines(?1; ?2; ?3; ?4)});
+FROM ({headlines(?1; ?2; ?3)});
 
 -- kinds: kernel op_gpu op_cpu interval module frame
-SELECT kind, name, 'ns', iif(?3, step_calls, calls), iif(?3, step_total_ns, total_ns), iif(?3, step_typical_ns, typical_ns), nature,
+SELECT kind, name, 'ns', iif(?2, step_calls, calls), iif(?2, step_total_ns, total_ns), iif(?2, step_typical_ns, typical_ns), nature,
     NULL, input_shapes, input_types, caller, direction
 FROM call_costs
-WHERE layer_id = ?1 AND (step_calls OR NOT ?3) AND {is_among(pid; ?2)};
+WHERE layer_id = ?1 AND (step_calls OR NOT ?2);
 
--- A layer of a session that has not been upgraded has no call_costs.
--- kinds: kernel op_gpu op_cpu interval stage
-SELECT c.kind, c.name, c.unit, c.count, c.total - c.idle_total
-FROM layers l CROSS JOIN costs c ON c.layer_id = l.id
-WHERE l.id = ?1 AND (c.idle_total = 0 OR c.total > c.idle_total) AND c.kind NOT IN ('symbol', 'stall')
-    AND (c.kind NOT IN ('kernel', 'op_gpu', 'op_cpu', 'interval') OR NOT l.explanations);
+-- kinds: stage
+SELECT 'stage', {stable_name(name)}, 'ns', count, total_ns FROM _stage_costs WHERE layer_id = ?1;
 
 -- kinds: symbol stall
 SELECT iif(has.stalls, 'stall', 'symbol'),
     {stable_name(leaves.leaf)},
     m.unit, leaves.count, leaves.weight
-FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND {is_chosen(?4)}
+FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND {is_chosen(?3)}
 CROSS JOIN (
     SELECT total(w.count) AS count, total(w.weight) AS weight,
         {leaf_name(w.stack_id)} AS leaf
@@ -32,10 +28,10 @@ CROSS JOIN (
         UNION ALL
         SELECT n.stack_id, n.samples - {idle_samples}, 0
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
-        WHERE n.layer_id = ?1 AND n.samples <> {idle_samples} AND {is_among(t.pid; ?2)}
+        WHERE n.layer_id = ?1 AND n.samples <> {idle_samples}
         UNION ALL
         SELECT r.stack_id, r.reports, 0
-        FROM _stall_weights r CROSS JOIN tracks t ON t.id = r.track_id WHERE r.layer_id = ?1 AND {is_among(t.pid; ?2)}) w
+        FROM _stall_weights r WHERE r.layer_id = ?1) w
     GROUP BY w.stack_id) leaves
 WHERE has.layer_id = ?1;
 
@@ -48,4 +44,4 @@ SELECT 'path',
     {stable_name(name)},
     'ns', 0, duration_ns, NULL, NULL, NULL, NULL, NULL, category
 FROM critical_path
-WHERE layer_id = ?1 AND (step IS NOT NULL OR NOT ?3) AND ?2 IS NULL;
+WHERE layer_id = ?1 AND (step IS NOT NULL OR NOT ?2);

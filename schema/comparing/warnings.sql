@@ -12,9 +12,6 @@ SELECT count(*) / count(DISTINCT coalesce(repeat || ' ' || run, name)) FROM {sid
 SELECT group_concat(item, ', ')
 FROM (SELECT DISTINCT json_extract(metadata, '$.distributedInfo.world_size') AS item FROM {side} ORDER BY item);
 
--- warn if any: typical costs, blame by structure and --per step need more than an earlier release stored; run tsdb upgrade
-SELECT name FROM {side} WHERE NOT (SELECT explanations FROM layers WHERE id = side.id);
-
 -- warn if different: the sides are weighed in different metrics; --metric picks one for both
 SELECT group_concat(item, ', ')
 FROM (SELECT DISTINCT m.name AS item FROM {side} JOIN sample_metrics m ON m.layer_id = side.id AND {is_chosen(?3)} ORDER BY item);

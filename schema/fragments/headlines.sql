@@ -1,4 +1,4 @@
--- {headlines(layer; processes; only_steps; metric)}: the columns of the view headlines. See is_among and is_chosen.
+-- {headlines(layer; only_steps; metric)}: the columns of the view headlines. A NULL metric is the default.
 SELECT 'step time' AS name, 'ns' AS unit, count, value, 0 AS is_total, median AS typical, 0 AS is_occasional
 FROM step_times WHERE layer_id = {layer}
 UNION ALL
@@ -16,10 +16,7 @@ FROM layers l CROSS JOIN layer_contents has ON has.layer_id = l.id
 WHERE l.id = {layer} AND has.trace AND NOT has.steps AND NOT has.launches
 UNION ALL
 SELECT lane || ' covered time', 'ns', spans, covered_ns, 1, NULL, lane <> 'GPU'
-FROM (
-    SELECT lane, spans, covered_ns FROM _lane_cover WHERE layer_id = {layer} AND {processes} IS NULL
-    UNION ALL
-    SELECT * FROM ({lane_cover({layer}; coalesce({processes}, '[]'))}))
+FROM _lane_cover WHERE layer_id = {layer}
 UNION ALL
 SELECT figure, 'ns', command_buffers, round(1e6 * iif(figure = 'stage covered time', covered_ms, gpu_ms)), 1, NULL, 0
 FROM stage_summary CROSS JOIN (SELECT 'stage covered time' AS figure UNION ALL SELECT 'command buffer GPU time')
@@ -30,14 +27,12 @@ SELECT figure || ' (' || coalesce(kind, '') || ')', 'ns', max(intervals),
     round(1e6 * CASE figure WHEN 'frame p50' THEN p50_ms WHEN 'frame p95' THEN p95_ms WHEN 'frame p99' THEN p99_ms ELSE max_ms END), 0, NULL, 0
 FROM frame_summary
 CROSS JOIN (SELECT 'frame p50' AS figure UNION ALL SELECT 'frame p95' UNION ALL SELECT 'frame p99' UNION ALL SELECT 'longest frame')
-WHERE layer_id = {layer} AND p50_ms IS NOT NULL AND {is_among(pid; {processes})}
+WHERE layer_id = {layer} AND p50_ms IS NOT NULL
 GROUP BY kind, figure
 UNION ALL
 SELECT 'total ' || m.name, m.unit,
-    (SELECT {sum(n.samples)} FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
-     WHERE n.layer_id = m.layer_id AND {is_among(t.pid; {processes})}),
-    (SELECT {sum(n.weight)} FROM sample_weights n CROSS JOIN tracks t ON t.id = n.track_id
-     WHERE n.layer_id = m.layer_id AND n.metric_id = m.id AND {is_among(t.pid; {processes})}), 1, NULL, 0
+    (SELECT {sum(n.samples)} FROM sample_totals n WHERE n.layer_id = m.layer_id),
+    (SELECT {sum(n.weight)} FROM sample_weights n WHERE n.layer_id = m.layer_id AND n.metric_id = m.id), 1, NULL, 0
 FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id
 WHERE has.layer_id = {layer} AND {is_chosen({metric})} AND m.name <> 'samples' AND NOT has.stalls
 UNION ALL
@@ -48,14 +43,12 @@ FROM (
     FROM (
         SELECT n.layer_id, n.samples - {idle_samples} AS work
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
-        WHERE n.layer_id = {layer} AND {is_among(t.pid; {processes})}
+        WHERE n.layer_id = {layer}
             AND EXISTS (SELECT 1 FROM sample_metrics WHERE layer_id = {layer} AND name = 'samples'))
     GROUP BY layer_id)
 UNION ALL
 SELECT 'stalled time', 'ns', {sum(s.stalls)}, 1000000 * {sum(s.stalled_ms)}, 1, NULL, 0
 FROM layer_contents has
-LEFT JOIN (
-    SELECT n.stalls, n.stalled_ms FROM _stall_totals n CROSS JOIN tracks t ON t.id = n.track_id
-    WHERE n.layer_id = {layer} AND {is_among(t.pid; {processes})}) s
+LEFT JOIN (SELECT stalls, stalled_ms FROM _stall_totals WHERE layer_id = {layer}) s
 WHERE has.layer_id = {layer} AND has.stalls
 GROUP BY has.layer_id

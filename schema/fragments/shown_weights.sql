@@ -1,4 +1,2 @@
 -- {shown_weights}: what a report's stacks weigh in its metric.
-{metric_weights({layer_id}; {is_chosen(:metric)}
-    AND t.pid = :pid
-)}
+{metric_weights({layer_id}; {is_chosen(:metric)})}

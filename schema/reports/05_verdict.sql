@@ -11,14 +11,6 @@ ORDER BY place;
 -- section: verdict
 -- title: Verdict
 -- needs: path
--- scope: step
--- shown: sentences
-{verdict(SELECT category, name, duration_ns FROM critical_path WHERE layer = :layer AND step = :step)}
-ORDER BY place;
-
--- section: verdict
--- title: Verdict
--- needs: path
 -- scope: run
 -- shown: sentences
 {verdict(SELECT category, name, 1.0 * duration_ns / (SELECT count(*) FROM layers WHERE run = :run) AS duration_ns

@@ -13,7 +13,7 @@ FROM (
     FROM layers l JOIN layer_contents has ON has.layer_id = l.id JOIN sample_metrics m ON m.layer_id = l.id
     WHERE l.name = :layer AND {is_chosen(:metric)})
 WHERE (metric <> 'samples' OR others IS NOT NULL)
-    AND metric NOT IN ('time', unit) AND :brief
+    AND (NOT :brief OR metric NOT IN ('time', unit))
 ORDER BY metric;
 
 -- section: hot_path
@@ -24,8 +24,7 @@ SELECT depth, symbol, unit, total, percent
 FROM (
     SELECT *, count(*) OVER () AS size, percent - lead(percent, 1, 0) OVER (ORDER BY depth) AS lost_percent
     FROM ({hot_path({shown_weights})}))
-WHERE true
-    AND (size <= 16 OR depth < 2 OR depth >= size - 6 OR lost_percent >= 2) AND :brief
+WHERE NOT :brief OR size <= 16 OR depth < 2 OR depth >= size - 6 OR lost_percent >= 2
 ORDER BY depth;
 
 -- section: slow_moments
@@ -36,7 +35,6 @@ ORDER BY depth;
 SELECT kind, name, pid, tid, start_ns, duration_ns, samples, top_symbol, hot_function
 FROM slow_moments
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY duration_ns DESC, start_ns;
 
 -- section: functions
@@ -48,7 +46,7 @@ FROM (
     SELECT f.*, m.unit, 100.0 * f.total / {whole_weight({shown_weights})} AS percent, max(f.total > f.self) OVER () AS has_callers
     FROM ({function_totals({shown_weights}; function)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
 WHERE total <> 0
-    AND has_callers AND :brief
+    AND (NOT :brief OR has_callers)
 ORDER BY abs(total) DESC, depth DESC, name;
 
 -- section: leaf_functions

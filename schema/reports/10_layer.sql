@@ -1,6 +1,5 @@
 -- section: layers
 -- title: Capture
--- scope: layer step
 SELECT l.format, l.run, l.repeat, l.rank, length.seconds * 1e9 AS length_ns,
     iif(has.trace, NULL, json_extract(l.metadata, '$.target_name')) AS target, l.target_pid,
     {shown_path(l.source)} AS source

@@ -16,18 +16,6 @@ FROM op_summary
 WHERE layer = :layer
 ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name;
 
--- section: ops
--- title: Top ops
--- needs: launches !summary
--- scope: step
--- top: 10
-SELECT op_name, count(*) AS launches, {sum(duration_ns)} AS gpu_ns,
-    100 * total(duration_ns) / total(total(duration_ns)) OVER () AS percent
-FROM kernel_ops
-WHERE layer = :layer AND step = :step
-GROUP BY op_name
-ORDER BY gpu_ns DESC, op_name;
-
 -- section: op_rates
 -- title: Arithmetic rates
 -- needs: shapes
@@ -36,7 +24,7 @@ ORDER BY gpu_ns DESC, op_name;
 SELECT op_name, input_shapes, calls, gpu_ns, self_cpu_ns, tflop_per_s
 FROM op_rates
 WHERE layer = :layer AND flops > 0
-    AND iif(gpu_ns > 0, gpu_ns, self_cpu_ns) > :worth
+    AND (NOT :brief OR iif(gpu_ns > 0, gpu_ns, self_cpu_ns) > :one_percent_ns)
 ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name, input_shapes, input_types;
 
 -- section: op_kernels
@@ -57,19 +45,6 @@ ORDER BY o.gpu_time_ns DESC, op_name, gpu_ns DESC;
 SELECT kernel_name, launches, total_us, percent, mean_us, max_us
 FROM kernel_summary
 WHERE layer = :layer
-ORDER BY total_us DESC, kernel_name;
-
--- section: kernels
--- title: Top kernels
--- needs: launches !summary
--- scope: step
--- top: 5
-SELECT kernel_name, count(*) AS launches, total(duration_ns) / 1e3 AS total_us,
-    100 * total(duration_ns) / total(total(duration_ns)) OVER () AS percent,
-    avg(duration_ns) / 1e3 AS mean_us, max(duration_ns) / 1e3 AS max_us
-FROM kernel_ops
-WHERE layer = :layer AND step = :step
-GROUP BY kernel_name
 ORDER BY total_us DESC, kernel_name;
 
 -- section: kernel_classes
@@ -97,7 +72,7 @@ SELECT method, launches, gpu_ns, percent, mean_delay_ns,
     END AS why
 FROM attribution_summary
 WHERE layer = :layer
-    AND (NOT has_op OR method = 'time') AND percent >= 1 AND :brief
+    AND (NOT :brief OR (NOT has_op OR method = 'time') AND percent >= 1)
 ORDER BY has_op DESC, gpu_ns DESC;
 
 -- section: stream_idle
@@ -113,13 +88,11 @@ ORDER BY host_wait_ns + kernel_wait_ns + other_ns DESC, device, stream_id;
 -- section: steps
 -- title: Slowest steps
 -- needs: steps
--- scope: layer step
 -- top: 3
 -- brief: 0
 SELECT step, wall_ns, gpu_busy_ns, launches, step_ns
 FROM step_summary
 WHERE layer = :layer
-    AND step = :step
 ORDER BY wall_ns DESC, step;
 
 -- section: op_shapes
@@ -189,7 +162,7 @@ ORDER BY backward_gpu_ns DESC, op_name;
 SELECT direction, copies, bytes, gpu_ns, gb_per_s, unsized_copies, iif(unsized_copies, sized_gpu_ns, NULL) AS sized_gpu_ns
 FROM copy_summary
 WHERE layer = :layer
-    AND gpu_ns > :worth
+    AND (NOT :brief OR gpu_ns > :one_percent_ns)
 ORDER BY gpu_ns DESC, direction;
 
 -- section: collectives
@@ -199,7 +172,7 @@ ORDER BY gpu_ns DESC, direction;
 SELECT collective, group_size, launches, bytes, gpu_ns, gb_per_s, bus_gb_per_s
 FROM collective_summary
 WHERE layer = :layer
-    AND gpu_ns > :worth
+    AND (NOT :brief OR gpu_ns > :one_percent_ns)
 ORDER BY gpu_ns DESC, collective;
 
 -- section: memory

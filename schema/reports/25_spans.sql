@@ -14,6 +14,5 @@ ORDER BY self_ns DESC, name;
 SELECT pid, tid, name, intervals, busy_ns
 FROM thread_summary
 WHERE layer = :layer AND intervals > 0 AND NOT is_idle
-    AND NOT (SELECT launches FROM layer_contents WHERE layer = :layer) AND :brief
-    AND pid = :pid
+    AND (NOT :brief OR NOT (SELECT launches FROM layer_contents WHERE layer = :layer))
 ORDER BY busy_ns DESC, pid, tid;

@@ -7,7 +7,6 @@
 SELECT pid, category, channel, state, depth, intervals, sum_ms, max_ms
 FROM interval_groups
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY sum_ms DESC, pid, channel, depth;
 
 -- section: covered_time
@@ -17,7 +16,6 @@ ORDER BY sum_ms DESC, pid, channel, depth;
 SELECT pid, name, state, spans, sum_ns, covered_ns
 FROM covered_time
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY covered_ns DESC, track_id;
 
 -- section: command_buffers
@@ -28,7 +26,6 @@ ORDER BY covered_ns DESC, track_id;
 SELECT pid, command_buffer, start_ms, intervals, sum_ms, max_ms, covered_ms, covered_all_depths_ms, channel
 FROM command_buffer_summary
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY sum_ms DESC, command_buffer, channel;
 
 -- section: spans

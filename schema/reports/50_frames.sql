@@ -5,7 +5,6 @@
 SELECT pid, samples, begin_qpc, end_qpc, seconds
 FROM sample_windows
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY is_idle, pid < 0, samples DESC, pid;
 
 -- section: frames
@@ -15,7 +14,6 @@ ORDER BY is_idle, pid < 0, samples DESC, pid;
 SELECT pid, kind, intervals, p50_ms, p95_ms, p99_ms, max_ms
 FROM frame_summary
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY intervals DESC, pid, kind;
 
 -- section: frame_histogram
@@ -26,7 +24,6 @@ ORDER BY intervals DESC, pid, kind;
 SELECT kind || ', pid ' || pid AS series, CAST(printf('%.1e', duration_ms) AS REAL) AS ms, count(*) AS count
 FROM frame_intervals
 WHERE layer = :layer AND duration_ms IS NOT NULL
-    AND pid = :pid
 GROUP BY series, ms;
 
 -- section: snapshot_deltas
@@ -36,5 +33,4 @@ GROUP BY series, ms;
 SELECT pid, core, counter, delta
 FROM snapshot_deltas
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY pid, core, counter;

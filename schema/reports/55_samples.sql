@@ -17,8 +17,7 @@ FROM (
             ORDER BY pid, tid, samples DESC, processor)
         GROUP BY pid, tid))
 WHERE samples > 0
-    AND pid = :pid
-    AND coalesce(pid, tid, name) IS NOT NULL AND :brief
+    AND (NOT :brief OR coalesce(pid, tid, name) IS NOT NULL)
 ORDER BY is_idle, pid < 0, process_samples DESC, pid, samples DESC, tid;
 
 -- section: symbols
@@ -35,9 +34,7 @@ FROM (
         SELECT *, total(samples) OVER (PARTITION BY pid) AS process_samples,
             total(samples) OVER (PARTITION BY pid, tid) AS thread_samples
         FROM (SELECT pid, tid, symbol, samples - idle_samples AS samples FROM thread_symbols WHERE layer = :layer)
-        WHERE samples > 0
-            AND pid = :pid
-    ))
+        WHERE samples > 0))
 WHERE thread_place <= :top AND symbol_place <= :top
-    AND coalesce(pid, tid) IS NOT NULL AND (SELECT unit FROM metrics WHERE layer = :layer AND is_default) = 'samples' AND :brief
+    AND (NOT :brief OR coalesce(pid, tid) IS NOT NULL AND (SELECT unit FROM metrics WHERE layer = :layer AND is_default) = 'samples')
 ORDER BY thread_place, symbol_place;

@@ -15,9 +15,7 @@ SELECT 'stalls' AS series, ms, count(*) AS count
 FROM (
     SELECT CAST(printf('%.1e', duration_ms) AS REAL) AS ms
     FROM stalls
-    WHERE layer_id = {layer_id}
-        AND pid = :pid
-)
+    WHERE layer_id = {layer_id})
 GROUP BY ms;
 
 -- section: stall_functions
@@ -37,7 +35,6 @@ ORDER BY total DESC, name;
 SELECT process_name AS host, pid, tid, name, stalls, stalled_ms
 FROM thread_summary
 WHERE layer = :layer
-    AND pid = :pid
 ORDER BY stalled_ms DESC, track_id;
 
 -- section: longest_stalls
@@ -47,7 +44,6 @@ ORDER BY stalled_ms DESC, track_id;
 SELECT logged_at, host, pid, shard, scheduling_group, reports, duration_ms
 FROM stalls
 WHERE layer_id = {layer_id}
-    AND pid = :pid
 ORDER BY duration_ms DESC, id;
 
 -- section: kernel_stacks

@@ -1,17 +1,9 @@
 -- section: import_notes
 -- title: Import notes
--- scope: layer step
 SELECT code, count, message
 FROM import_notes
 WHERE layer_id = {layer_id}
 ORDER BY id;
-
--- section: summary
--- title: Summary
--- needs: summary launches
--- scope: step
--- shown: sentences
-{summary_remark('the ops, kernels and gaps of one step')};
 
 -- section: summary
 -- title: Summary

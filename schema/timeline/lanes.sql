@@ -1,5 +1,4 @@
 -- The lanes of layer ?1: its critical path, its devices, and then its tracks that show work, the most active first.
--- ?2, unless NULL, is the only process to show. The lanes of a GPU belong to no process, and always stay.
 WITH devices AS (
     SELECT t.id, (SELECT k.device FROM launches k WHERE k.layer_id = ?1 AND k.track_id = t.id) AS device, t.pid
     FROM tracks t WHERE t.layer_id = ?1 AND t.kind = 'gpu'),
@@ -24,7 +23,7 @@ labelled AS (
     SELECT id, kind, pid, tid, measure, total,
         iif(kind = 'other', 'annotations on ', '') || coalesce('GPU ' || device || ', ', '') || name
             || iif(device IS NULL, coalesce(' · ' || process, ''), '') AS label
-    FROM of_tracks WHERE ?2 IS NULL OR pid = ?2 OR pid IS NULL OR device IS NOT NULL)
+    FROM of_tracks)
 SELECT source, kind, label, measure, total, count(*) OVER () AS of_lanes
 FROM (
     SELECT NULL AS source, 'path' AS kind, 'Critical path' AS label, 'long' AS measure, {sum(duration_ns)} AS total

@@ -1,13 +1,13 @@
--- The stretches of layer ?1 that are most worth a look: the longest gaps, slow moments and stalls, of process ?2 if given.
+-- The stretches of layer ?1 that are most worth a look: the longest gaps, slow moments and stalls.
 SELECT * FROM (
     SELECT start_ns, duration_ns, printf('GPU %s idle%s', device, coalesce(', CPU in ' || host_op, '')) AS label
     FROM gpu_gaps WHERE layer_id = ?1 ORDER BY duration_ns DESC, start_ns LIMIT 8)
 UNION ALL
 SELECT * FROM (
     SELECT start_ns, duration_ns, iif(kind = 'frame', 'slow frame', kind) || coalesce(' (' || name || ')', '')
-    FROM _moments WHERE layer_id = ?1 AND start_ns IS NOT NULL AND (?2 IS NULL OR coalesce(pid, ?2) = ?2)
+    FROM _moments WHERE layer_id = ?1 AND start_ns IS NOT NULL
     ORDER BY duration_ns DESC, start_ns LIMIT 8)
 UNION ALL
 SELECT * FROM (
     SELECT start_ns, duration_ms * 1000000, 'stall on shard ' || coalesce(shard, '?')
-    FROM stalls WHERE layer_id = ?1 AND start_ns IS NOT NULL AND (?2 IS NULL OR pid = ?2) ORDER BY duration_ms DESC, id LIMIT 8)
+    FROM stalls WHERE layer_id = ?1 AND start_ns IS NOT NULL ORDER BY duration_ms DESC, id LIMIT 8)

@@ -4,24 +4,13 @@
 
 #include "session/sql_source.h"
 
-/* Whether the span `s`, which the track `t` ran or launched, is within the narrowing. */
-#define IS_WITHIN                                                                                                      \
-    "(?3 IS NULL OR s.start_ns >= ?3) AND (?4 IS NULL OR s.start_ns < ?4) AND (?5 IS NULL OR t.pid = ?5)"              \
-    " AND (?6 IS NULL OR t.tid = ?6)"
-
-/* ?1 to ?6. The second is the query's own. */
-#define PARAMETERS(adding, second)                                                                                     \
-    CELLS((adding)->layer, cell_integer(second), cell_integer((adding)->within.from_ns),                               \
-          cell_integer((adding)->within.to_ns), cell_integer((adding)->within.pid),                                    \
-          cell_integer((adding)->within.tid))
-
 typedef struct {
     CallTree *tree;
     Session *session;
     Cell layer;
     int side;
     double scale;
-    Narrowing within;
+
     Interner unstable_names, stable_names;
     VECTOR(Index) stable_of; /* By unstable name. */
     int64_t first_interval;
@@ -92,14 +81,14 @@ static bool add_intervals(Adding *adding, const char *columns, Error *error) {
     Buffer sql = {0};
     buffer_printf(
         &sql,
-        "SELECT s.id, %s, " IS_WITHIN
-        " FROM _intervals s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 ORDER BY s.track_id, s.id",
+        "SELECT s.id, %s FROM _intervals s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 ORDER BY s.track_id, s.id",
         columns);
-    Query intervals = query_start(adding->session, buffer_string(&sql), PARAMETERS(adding, adding->tree->work_only));
+    Query intervals =
+        query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
     while (query_next(&intervals))
         remember(adding, query_integer(&intervals, 0),
                  add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
-                          query_integer(&intervals, 4) == 1 ? query_real(&intervals, 3) : 0));
+                          query_real(&intervals, 3)));
     buffer_free(&sql);
     return query_finish(&intervals, error);
 }
@@ -122,9 +111,8 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
     Query launches = query_start(
         adding->session,
         "SELECT coalesce(s.op_interval_id, iif(?2, s.call_interval_id, NULL)), s.kernel_name, s.duration_ns FROM launches s"
-        " LEFT JOIN tracks t ON t.id = (SELECT i.track_id FROM intervals i WHERE i.id = coalesce(s.call_interval_id, s.op_interval_id))"
-        " WHERE s.layer_id = ?1 AND " IS_WITHIN,
-        PARAMETERS(adding, has_code));
+        " WHERE s.layer_id = ?1",
+        CELLS(adding->layer, cell_integer(has_code)));
 
     while (query_next(&launches)) {
         Index op = node_of_interval(adding, query_integer(&launches, 0));
@@ -137,7 +125,7 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
 static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
     const CallTree *tree = adding->tree;
     Session *session = adding->session;
-    Cells parameters = PARAMETERS(adding, tree->work_only);
+    Cells parameters = CELLS(adding->layer, cell_integer(tree->work_only));
     bool has_code = tree->with_modules || tree->with_frames;
     if (kind == TREE_GPU)
         return (has_code ? add_code_and_ops(adding, error)
@@ -151,9 +139,8 @@ static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
                                             "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs"
                                             " WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
                                             parameters)
-        : tree->metric        ? query_weights(session, adding->layer.integer, tree->metric, tree->narrowing)
-        : tree->narrowing
-            ? query_file(session, "schema/exports/stacks.sql", parameters)
+        : tree->metric
+            ? query_weights(session, adding->layer.integer, tree->metric)
             : query_start(session, "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1",
                           parameters);
     return add_stacks(adding, stacks, error);
@@ -162,7 +149,6 @@ static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
                    Error *error) {
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
-    adding.within = tree->narrowing ? *tree->narrowing : NO_NARROWING;
     bool ok = ((kind == TREE_STACKS && !tree->is_for_comparing) || load_stable_names(&adding, kind, error)) &&
               add_kind(&adding, kind, error);
     interner_free(&adding.unstable_names);

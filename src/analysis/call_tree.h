@@ -22,8 +22,7 @@ typedef struct {
 
 typedef struct {
     VECTOR(CallNode) nodes;
-    const char *metric;         /* What TREE_STACKS is weighed in, or NULL. */
-    const Narrowing *narrowing; /* Or NULL. */
+    const char *metric; /* What TREE_STACKS is weighed in, or NULL. */
     Interner names, keys;
     bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */
     bool is_for_comparing;          /* Stacks get the names that comparisons use. Spans always do. */

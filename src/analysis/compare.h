@@ -57,9 +57,8 @@ typedef struct {
 } ChangeKey;
 
 typedef struct {
-    const char *kind, *per, *process, *metric; /* Any may be NULL. */
-    int64_t pid;
-    double fail_above, min_share; /* Percentages. With NAN, there is no gate. */
+    const char *kind, *per, *metric; /* Any may be NULL. */
+    double fail_above, min_share;    /* Percentages. With NAN, there is no gate. */
 } CompareOptions;
 
 typedef enum { GATE_NONE, GATE_PASSED, GATE_INCONCLUSIVE, GATE_FAILED } GateOutcome;

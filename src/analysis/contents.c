@@ -3,14 +3,15 @@
 #include <assert.h>
 
 #include "session/query.h"
+#include "session/sql_source.h"
 
 bool contents_load(Session *session, int64_t layer_id, Contents *contents, Error *error) {
     *contents = (Contents){.id = layer_id};
-    Query range =
-        query_start(session, "SELECT start_ns, end_ns FROM layers WHERE id = ?1", CELLS(cell_integer(layer_id)));
+    Query range = query_file(session, "schema/timeline/range.sql", CELLS(cell_integer(layer_id)));
     query_next(&range);
     contents->start_ns = query_integer(&range, 0);
     contents->end_ns = query_integer(&range, 1);
+    contents->origin_ns = query_integer(&range, 2);
     return query_finish(&range, error) && session_table(session, "SELECT * FROM layer_contents WHERE layer_id = ?1",
                                                         CELLS(cell_integer(layer_id)), &contents->row, error);
 }

@@ -6,7 +6,7 @@
 #include "session/session.h"
 
 typedef struct {
-    int64_t id, start_ns, end_ns;
+    int64_t id, start_ns, end_ns, origin_ns;
     Table row; /* Of the view layer_contents. */
 } Contents;
 

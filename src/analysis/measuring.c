@@ -9,16 +9,15 @@
 #include "session/batch.h"
 #include "session/catalog.h"
 #include "session/sql_source.h"
-#include "session/summary.h"
 
 enum { KIND, NAME, UNIT, COUNT, VALUE, TYPICAL_VALUE, NATURE, DEPTH, SHAPES, TYPES, CALLER, DIRECTION };
-enum { PARAMETER_COUNT = 4, LAYERS_AT_ONCE = 8 };
+enum { PARAMETER_COUNT = 3, LAYERS_AT_ONCE = 8 };
 
 /* One layer on its way in. */
 typedef struct {
     int side;
     const SideLayer *layer;
-    Buffer processes;
+
     Cell parameters[PARAMETER_COUNT];
 } Source;
 
@@ -165,24 +164,12 @@ static bool add_rows(Measuring *measuring, const Source *source, const Table *ro
 
 static bool prepare_source(const Measuring *measuring, Source *source, Error *error) {
     const CompareOptions *options = &measuring->comparison->options;
-    Cell id = cell_integer(source->layer->id);
-    if (options->process || options->pid != NO_NUMBER) {
-        bool has_lanes;
-        if (!layer_has(measuring->session, id.integer, "lanes", &has_lanes, error) ||
-            (has_lanes && !check_has_events(measuring->session, id.integer, "the covered time of one process", error)))
-            return false;
-        Query found = query_file(measuring->session, "schema/comparing/processes.sql",
-                                 CELLS(id, cell_integer(options->pid), cell_string(options->process)));
-        if (query_next(&found))
-            buffer_add(&source->processes, query_text(&found, 0));
-        if (!query_finish(&found, error))
-            return false;
-    }
-    source->parameters[0] = id;
-    source->parameters[1] = source->processes.length ? cell_text(buffer_text(&source->processes)) : NULL_CELL;
-    source->parameters[2] = cell_integer(text_is(text_of(options->per), "step") && !isnan(source->layer->divisor));
-    source->parameters[3] = cell_string(options->metric);
-    return true;
+    bool only_steps = text_is(text_of(options->per), "step");
+    bool ok = !only_steps || layer_has(measuring->session, source->layer->id, "steps", &only_steps, error);
+    source->parameters[0] = cell_integer(source->layer->id);
+    source->parameters[1] = cell_integer(only_steps);
+    source->parameters[2] = cell_string(options->metric);
+    return ok;
 }
 
 static bool read_sources(Measuring *measuring, Source *sources, Index count, Error *error) {
@@ -211,25 +198,15 @@ static bool read_sources(Measuring *measuring, Source *sources, Index count, Err
 
 static bool read_side(Measuring *measuring, int side, Error *error) {
     const Side *own = &measuring->comparison->sides[side];
-    const CompareOptions *options = &measuring->comparison->options;
-    bool ok = true, has_process = !own->layers.count || (!options->process && options->pid == NO_NUMBER);
+    bool ok = true;
     for (Index first = 0; ok && first < own->layers.count; first += LAYERS_AT_ONCE) {
         Source sources[LAYERS_AT_ONCE];
         Index count = (Index)smaller(LAYERS_AT_ONCE, own->layers.count - first);
         for (Index i = 0; i < count; i++)
             sources[i] = (Source){.side = side, .layer = &own->layers.items[first + i]};
         ok = read_sources(measuring, sources, count, error);
-        for (Index i = 0; i < count; i++) {
-            has_process |= sources[i].processes.length > strlen("[]");
-            buffer_free(&sources[i].processes);
-        }
     }
-    return ok &&
-           (has_process ||
-            fail(
-                error,
-                "%s has no such process; its report lists those that it has. Ids differ from run to run, but --process goes by name",
-                own->name));
+    return ok;
 }
 
 static bool check_metrics(Session *session, const Side *side, const char *metric, Error *error) {

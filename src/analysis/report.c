@@ -22,51 +22,35 @@ typedef struct {
     Text layers;       /* Those of the one in hand. */
 } Builder;
 
-/* Values are written in, not bound, so that the page can show the very SQL that ran.
- * Returns false for a line that mentions one that is not given. */
-static bool add_line(Buffer *sql, Text line, const Builder *builder, int64_t top) {
+/* Values are written in, not bound, so that the page can show the very SQL that ran. */
+static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t top) {
     const ReportOptions *options = builder->options;
     const Contents *layer = &builder->contents;
-    int64_t worth_ns = layer->start_ns == NO_NUMBER ? 0 : layer->end_ns / 100 - layer->start_ns / 100;
     const struct {
         const char *name;
-        int64_t value;
-    } numbers[] = {{":pid", options->pid},
-                   {":step", options->step},
-                   {":top", top},
-                   {":is_shared", options->for_page || options->for_markdown},
-                   {":brief", options->is_brief ? 1 : NO_NUMBER},
-                   {":worth", options->is_brief ? worth_ns : NO_NUMBER}};
-    while (line.length) {
-        size_t i = 0;
-        while (i < COUNT_OF(numbers) && !text_take(&line, numbers[i].name))
-            i++;
-        if (i < COUNT_OF(numbers)) {
-            if (numbers[i].value == NO_NUMBER)
-                return false;
-            buffer_add_integer(sql, numbers[i].value);
-        } else if (text_take(&line, ":layers")) {
-            buffer_add(sql, builder->layers);
-        } else if (text_take(&line, ":layer")) {
-            sql_add(sql, "'%.*q'", (int)builder->layer.length, builder->layer.bytes);
-        } else if (text_take(&line, ":metric")) {
-            sql_add(sql, "%Q", options->metric);
-        } else if (text_take(&line, ":run")) {
-            sql_add(sql, "'%.*q'", (int)builder->run.length, builder->run.bytes);
-        } else {
-            buffer_add_byte(sql, line.bytes[0]);
-            line = text_from(line, 1);
-        }
-    }
-    return true;
-}
-
-static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t top) {
+        Cell value;
+    } parameters[] = {{":layer", cell_text(buffer_text(&builder->layer))},
+                      {":run", cell_text(buffer_text(&builder->run))},
+                      {":metric", cell_string(options->metric)},
+                      {":top", cell_integer(top)},
+                      {":brief", cell_integer(options->is_brief)},
+                      {":is_shared", cell_integer(options->for_page || options->for_markdown)},
+                      {":one_percent_ns",
+                       cell_integer(layer->start_ns == NO_NUMBER ? 0 : layer->end_ns / 100 - layer->start_ns / 100)}};
     while (source.length) {
-        size_t before = sql->length;
-        buffer_separate(sql, "\n");
-        if (!add_line(sql, text_take_until(&source, '\n'), builder, top))
-            sql->length = before;
+        if (text_take(&source, ":layers")) {
+            buffer_add(sql, builder->layers);
+            continue;
+        }
+        size_t i = 0;
+        while (i < COUNT_OF(parameters) && !text_take(&source, parameters[i].name))
+            i++;
+        if (i < COUNT_OF(parameters)) {
+            sql_add_literal(sql, parameters[i].value);
+        } else {
+            buffer_add_byte(sql, source.bytes[0]);
+            source = text_from(source, 1);
+        }
     }
 }
 
@@ -93,9 +77,7 @@ static int64_t rows_wanted(const Statement *source, const ReportOptions *options
         top = options->top != NO_NUMBER                                  ? options->top
               : options->for_page && !text_contains(source->sql, ":top") ? PAGE_ROWS
                                                                          : top;
-    return options->is_brief && options->step == NO_NUMBER && parse_integer(statement_header(source, "brief"), &brief)
-               ? brief
-               : top;
+    return options->is_brief && parse_integer(statement_header(source, "brief"), &brief) ? brief : top;
 }
 
 static bool is_wanted(const Statement *source, const ReportOptions *options) {
@@ -110,6 +92,7 @@ static void add_section(Builder *builder, const Statement *source, int64_t layer
                        .note = statement_header(source, "note"),
                        .shown = shown_of(source),
                        .layer_id = layer_id,
+                       .origin_ns = builder->contents.origin_ns,
                        .is_of_run = strcmp(builder->scope, "run") == 0,
                        .is_ranked = statement_header(source, "top").bytes};
     int64_t top = rows_wanted(source, options);
@@ -158,7 +141,7 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
     const Statements *sources = &builder->report->sources;
     bool is_run = is_summed(builder->options, layer_id);
     builder->layer.length = builder->run.length = 0;
-    builder->scope = is_run ? "run" : builder->options->step != NO_NUMBER ? "step" : "layer";
+    builder->scope = is_run ? "run" : "layer";
     bool ok = contents_load(builder->session, layer_id, &builder->contents, error) &&
               catalog_name_of(builder->session, layer_id, &builder->layer, error) &&
               catalog_run_of(builder->session, layer_id, &builder->run, error) &&
@@ -167,29 +150,6 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
         consider_section(builder, i);
     contents_free(&builder->contents);
     return ok;
-}
-
-/* `sql` counts how often layer ?1 has `value`, which passes if it is not given. */
-static bool any_layer_has(Session *session, const LayerIds *layers, const char *sql, int64_t value, int64_t *found,
-                          Error *error) {
-    *found = value == NO_NUMBER;
-    for (Index i = 0; !*found && i < layers->count; i++)
-        if (!session_integer(session, sql, CELLS(cell_integer(layers->items[i]), cell_integer(value)), found, error))
-            return false;
-    return true;
-}
-
-static bool check_narrowing(Session *session, const LayerIds *layers, const ReportOptions *options, Error *error) {
-    int64_t found;
-    return any_layer_has(session, layers, "SELECT count(*) FROM tracks WHERE layer_id = ?1 AND pid = ?2", options->pid,
-                         &found, error) &&
-           (found ||
-            fail(error, "there is no process %" PRId64 " to report on; the report without --pid lists the busiest",
-                 options->pid)) &&
-           any_layer_has(session, layers, "SELECT count(*) FROM step_summary WHERE layer_id = ?1 AND step = ?2",
-                         options->step, &found, error) &&
-           (found ||
-            fail(error, "there is no step %" PRId64 " to report on; --section steps lists the slowest", options->step));
 }
 
 static bool check_section(const Statements *sources, const char *wanted, Error *error) {
@@ -225,18 +185,32 @@ static bool fill_sections(const Builder *builder, Error *error) {
     return ok;
 }
 
+/* So that a time can be given to --from as it is printed. */
+static void count_from_origin(Section *section) {
+    Table *rows = &section->rows;
+    for (Index i = 0; section->origin_ns != NO_NUMBER && i < rows->cells.count; i++) {
+        Text column = table_column(rows, i % rows->columns.count);
+        Cell *cell = &rows->cells.items[i];
+        if (text_is(column, "start_ns") && cell->type == CELL_INTEGER)
+            add_to(&cell->integer, -section->origin_ns);
+        else if (text_is(column, "start_ms") && cell->type == CELL_REAL)
+            cell->real = fmax(0, cell->real - (double)section->origin_ns / 1e6);
+    }
+}
+
 bool report_build(Session *session, const LayerIds *layers, const ReportOptions *options, Report *report,
                   Error *error) {
     Builder builder = {.session = session, .options = options, .report = report};
-    report->step = options->step;
+
     load_statements("schema/reports/", &report->sources);
     builder.together = allocate(report->sources.list.count, sizeof *builder.together);
-    bool ok = check_narrowing(session, layers, options, error) &&
-              (!options->section || check_section(&report->sources, options->section, error));
+    bool ok = !options->section || check_section(&report->sources, options->section, error);
     for (Index i = 0; ok && i < layers->count; i++)
         ok = add_subject(&builder, layers->items[i], error);
     add_shared_sections(&builder);
     ok = ok && fill_sections(&builder, error);
+    for (Index i = 0; options->for_people && i < report->sections.count; i++)
+        count_from_origin(&report->sections.items[i]);
     free(builder.together);
     free(builder.limits.items);
     buffer_free(&builder.layer);

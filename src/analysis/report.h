@@ -4,12 +4,11 @@
  *   -- top: N           how many rows, unless --top says; SQL that mentions :top does its own limiting
  *   -- brief: N         how many in the brief form; 0 leaves the section out of it
  *   -- needs: WORDS     what the layer must have, as contents_have takes it
- *   -- scope: WORDS     what it can be about, of layer (the default), step and run
+ *   -- scope: WORDS     what it can be about, of layer (the default) and run
  *   -- shown: page      only in HTML;  sentences: its message and evidence columns
  *   -- shown: together  once, at the end, for the :layers that have what it needs; its first column is the layer
- * :layer, :run and :metric (or NULL) are names. A line that mentions :pid or :step is left out unless that was given,
- * and one that mentions :brief (true) or :worth (a hundredth of the layer's length, in ns) outside the brief form.
- * :is_shared is true in pages and Markdown, which are made to be posted. */
+ * :layer, :run and :metric (or NULL) are names, and :one_percent_ns is that much of the layer's length.
+ * :brief says that only the main evidence is wanted, and :is_shared that the output may be posted. */
 #ifndef TSDB_ANALYSIS_REPORT_H
 #define TSDB_ANALYSIS_REPORT_H
 
@@ -22,8 +21,9 @@ typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES
 typedef struct {
     Text key, title, note;
     Shown shown;
-    int64_t layer_id; /* Of a run's section, its first layer. NO_NUMBER if it is shown together. */
-    char *layer;      /* Or the run. */
+    int64_t layer_id;  /* Of a run's section, its first layer. NO_NUMBER if it is shown together. */
+    int64_t origin_ns; /* Where its times count from, for people. */
+    char *layer;       /* Or the run. */
     bool is_of_run, is_ranked, is_left_out;
     Buffer sql; /* With its values filled in, ready for the sqlite3 shell. Empty if the layer lacks what it needs. */
     Table rows;
@@ -35,18 +35,17 @@ typedef struct {
 typedef struct {
     VECTOR(Section) sections; /* By layer, then in the order of the files. */
     Statements sources;
-    int64_t step;
 } Report;
 
 typedef struct {
-    int64_t top, pid, step;
+    int64_t top;
     const char *section; /* The key of the only one to run, or NULL. */
     const char *metric;  /* What stacks are weighed in, or NULL for the default. */
-    bool for_page, for_markdown, is_brief;
+    bool for_people, for_page, for_markdown, is_brief;
     const LayerIds *summed; /* The first layers of runs that are to be summed up in place of their layers; or NULL. */
 } ReportOptions;
 
-/* Fails if the options name a process, step or section that none of the layers has. */
+/* Fails if the options name a section or a metric that is not there. */
 bool report_build(Session *session, const LayerIds *layers, const ReportOptions *options, Report *report, Error *error);
 void report_free(Report *report);
 

@@ -187,9 +187,9 @@ static bool load_rows(Session *session, const char *path, Cells parameters, Inde
     return query_finish(&query, error);
 }
 
-bool timeline_build(Session *session, int64_t layer_id, int64_t pid, Timeline *timeline, Error *error) {
+bool timeline_build(Session *session, int64_t layer_id, Timeline *timeline, Error *error) {
     *timeline = (Timeline){.lanes = allocate(TIMELINE_LANES, sizeof(Lane))};
-    Cells parameters = CELLS(cell_integer(layer_id), cell_integer(pid));
+    Cells parameters = CELLS(cell_integer(layer_id));
     bool is_summary;
     if (!layer_has(session, layer_id, "summary", &is_summary, error) || !find_clock(timeline, session, layer_id, error))
         return false;

@@ -38,9 +38,8 @@ typedef struct {
     bool in_ticks;
 } Timeline;
 
-/* A layer with no times, or a summary, gives no lanes. `pid` may be NO_NUMBER. Free the timeline even when this fails.
- */
-bool timeline_build(Session *session, int64_t layer_id, int64_t pid, Timeline *timeline, Error *error);
+/* A layer with no times, or a summary, gives no lanes. Free the timeline even when this fails. */
+bool timeline_build(Session *session, int64_t layer_id, Timeline *timeline, Error *error);
 void timeline_free(Timeline *timeline);
 
 static inline Index lane_count(const Timeline *timeline) {

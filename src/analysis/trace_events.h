@@ -4,11 +4,6 @@
 
 #include "session/query.h"
 
-/* Events that reach into [from_ns, to_ns) are given whole. Either end may be NO_NUMBER. */
-typedef struct {
-    int64_t from_ns, to_ns;
-} Window;
-
 /* The columns of an event. schema/exports/events.sql explains them. */
 enum {
     EVENT_PHASE,
@@ -32,7 +27,6 @@ typedef bool (*EventHandler)(void *context, Query *event);
 bool add_trace_keys(Buffer *out, Session *session, int64_t layer_id, Error *error);
 
 /* The names of processes and threads come first, as events of phase M. */
-bool each_trace_event(Session *session, int64_t layer_id, Window window, EventHandler handle, void *context,
-                      Error *error);
+bool each_trace_event(Session *session, int64_t layer_id, EventHandler handle, void *context, Error *error);
 
 #endif

@@ -25,19 +25,15 @@ bool load_metric(Session *session, int64_t layer_id, const char *metric, Buffer 
     return query_finish(&found, error);
 }
 
-Query query_metrics(Session *session, int64_t layer_id, const char *metric, const Narrowing *narrowing) {
-    bool has_window = narrowing && (narrowing->from_ns != NO_NUMBER || narrowing->to_ns != NO_NUMBER);
-    return query_start(session,
-                       "SELECT id, name, unit, is_default FROM sample_metrics WHERE layer_id = ?1"
-                       " AND coalesce(name = ?2, NOT ?3 OR is_default OR name = 'samples') ORDER BY id",
-                       CELLS(cell_integer(layer_id), cell_string(metric), cell_integer(has_window)));
+Query query_metrics(Session *session, int64_t layer_id, const char *metric) {
+    return query_start(
+        session,
+        "SELECT id, name, unit, is_default FROM sample_metrics WHERE layer_id = ?1 AND coalesce(name = ?2, true) ORDER BY id",
+        CELLS(cell_integer(layer_id), cell_string(metric)));
 }
 
-Query query_weights(Session *session, int64_t layer_id, const char *metric, const Narrowing *narrowing) {
-    Narrowing within = narrowing ? *narrowing : NO_NARROWING;
-    return query_file(session, "schema/exports/weights.sql",
-                      CELLS(cell_integer(layer_id), cell_string(metric), cell_integer(within.from_ns),
-                            cell_integer(within.to_ns), cell_integer(within.pid), cell_integer(within.tid)));
+Query query_weights(Session *session, int64_t layer_id, const char *metric) {
+    return query_file(session, "schema/exports/weights.sql", CELLS(cell_integer(layer_id), cell_string(metric)));
 }
 
 Query query_code(Session *session, int64_t layer_id) {

@@ -5,26 +5,18 @@
 #include "base/number.h"
 #include "session/query.h"
 
-/* Each is NO_NUMBER if it is not given. A span or a launch counts if it starts in the window. */
-typedef struct {
-    int64_t from_ns, to_ns, pid, tid;
-} Narrowing;
-
-#define NO_NARROWING ((Narrowing){NO_NUMBER, NO_NUMBER, NO_NUMBER, NO_NUMBER})
-
 /* Fails, naming those that it has, if the layer has metrics and that is none of them. `subject` is for the message. */
 bool check_metric(Session *session, int64_t layer_id, const char *subject, const char *metric, Error *error);
 
 /* Adds the name and unit of that metric, or for NULL of the default; or nothing if there is none. */
 bool load_metric(Session *session, int64_t layer_id, const char *metric, Buffer *name, Buffer *unit, Error *error);
 
-/* Those that query_weights can give. `narrowing` may be NULL. */
 enum { METRIC_ID, METRIC_NAME, METRIC_UNIT, METRIC_IS_DEFAULT };
-Query query_metrics(Session *session, int64_t layer_id, const char *metric, const Narrowing *narrowing);
+Query query_metrics(Session *session, int64_t layer_id, const char *metric);
 
 /* In the order of the stacks. Their text is there only for a single metric. */
 enum { WEIGHT_STACK_TEXT, WEIGHT_AMOUNT, WEIGHT_STACK, WEIGHT_METRIC };
-Query query_weights(Session *session, int64_t layer_id, const char *metric, const Narrowing *narrowing);
+Query query_weights(Session *session, int64_t layer_id, const char *metric);
 
 /* Each frame, at depth 0, and then the functions that it was inlined into. */
 enum { CODE_FRAME, CODE_DEPTH, CODE_NAME, CODE_FILE, CODE_LINE, CODE_MODULE, CODE_ADDRESS };

@@ -35,6 +35,7 @@ static bool repair(const char *path, Error *error) {
 }
 
 static bool run_check(Call *call, Error *error) {
+    call->checks_file = true;
     return (!call->repair || repair(call->db, error)) && print_from_session(call, NULL, print_problems, error);
 }
 

@@ -19,7 +19,8 @@ typedef struct {
     double fail_above, min_share, branch_threshold;
 
     Words operands, tags;
-    int status; /* For a command that did its work and said what it had to, yet must not exit with 0. */
+    bool checks_file; /* Not an option: the command looks at the file as it is. */
+    int status;       /* For a command that did its work and said what it had to, yet must not exit with 0. */
 } Call;
 
 typedef enum {

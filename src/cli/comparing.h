@@ -20,9 +20,9 @@ static inline CompareOptions comparing_options(const Call *call) {
     const double usual_min_share = 0.1;
     return (CompareOptions){.kind = call->kind,
                             .per = call->per,
-                            .process = call->process,
+
                             .metric = call->metric,
-                            .pid = call->pid,
+
                             .fail_above = call->fail_above,
                             .min_share = isnan(call->min_share) ? usual_min_share : call->min_share};
 }

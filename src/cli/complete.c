@@ -27,7 +27,7 @@ static void offer_layers(Buffer *out, const char *typed, const char *db, const c
     Error ignored;
     setenv("TSDB_WAIT", "0", 1); /* A prompt must not wait for an import. */
     Table names = {0};
-    if (session_open(&session, db, SESSION_READ, &ignored))
+    if (session_open(&session, db, SESSION_READ_AS_IS, &ignored))
         catalog_names(&session, run_prefix, &names, &ignored);
     for (Index row = 0; row < table_row_count(&names); row++)
         offer(out, typed, table_cell(&names, row, 0).text);

@@ -8,26 +8,6 @@
 #include "session/catalog.h"
 #include "session/summary.h"
 
-/* A number alone is on the capture's clock, as in the tables. With a unit it counts from the layer's start. */
-static bool parse_time(const char *option, const char *value, int64_t layer_start_ns, int64_t *ns, Error *error) {
-    static const char *const units[] = {"ns", "us", "ms", "s"};
-    Text text = text_of(value);
-    *ns = NO_NUMBER;
-    if (!value || parse_integer(text, ns))
-        return true;
-    for (int i = 0; i < (int)COUNT_OF(units); i++)
-        if (text_ends(text, units[i]) &&
-            parse_scaled(text_trim(text_before(text, text.length - strlen(units[i]))), 3 * i, ns) == NUMBER_OK &&
-            *ns >= 0 && *ns < TIME_LIMIT_NS) {
-            *ns += layer_start_ns;
-            return true;
-        }
-    return fail_usage(
-        error,
-        "--%s takes a time from the layer's start, such as 250ms or 1.5s, or a start_ns from the tables; not \"%s\"",
-        option, value);
-}
-
 static bool fail_senseless(const Call *call, const Contents *layer, const char *lack, Error *error) {
     const char *stacks = strcmp(call->format, "pprof") == 0 ? "pprof" : "folded";
     const struct {
@@ -48,41 +28,12 @@ static bool fail_senseless(const Call *call, const Contents *layer, const char *
     return false;
 }
 
-static bool read_window(const Call *call, const Contents *layer, Window *window, Error *error) {
-    *window = (Window){NO_NUMBER, NO_NUMBER};
-    if (!call->from && !call->to)
-        return true;
-    if (layer->start_ns == NO_NUMBER)
-        return fail(error, "%s has no times, so --from and --to have nothing to go by", call->operands.items[0]);
-    if (!parse_time("from", call->from, layer->start_ns, &window->from_ns, error) ||
-        !parse_time("to", call->to, layer->start_ns, &window->to_ns, error))
-        return false;
-
-    if (call->from && call->to && window->from_ns >= window->to_ns)
-        return fail_usage(error, "--from must come before --to");
-    if (window->from_ns > layer->end_ns || (call->to && window->to_ns <= layer->start_ns))
-        return fail(error,
-                    "the window lies outside the layer, which runs from %" PRId64 " to %" PRId64
-                    " ns; a time with a unit, such as 250ms, counts from its start",
-                    layer->start_ns, layer->end_ns);
-    return true;
-}
-
 static bool export_chrome(Printing *printing, const Contents *layer, Error *error) {
-    Window window;
     if (!check_has_events(&printing->session, layer->id, "a Chrome trace", error))
         return false;
     if (layer->start_ns == NO_NUMBER)
         return fail_senseless(printing->call, layer, "times to lay on a timeline", error);
-    return read_window(printing->call, layer, &window, error) &&
-           print_chrome_trace(&printing->sink, &printing->session, layer->id, window, error);
-}
-
-static bool has_weight(const CallTree *tree) {
-    for (Index i = 0; i < tree->nodes.count; i++)
-        if (tree->nodes.items[i].self[BASE] > 0)
-            return true;
-    return false;
+    return print_chrome_trace(&printing->sink, &printing->session, layer->id, error);
 }
 
 static bool choose_tree(const Call *call, const Contents *layer, TreeKind *kind, Error *error) {
@@ -97,23 +48,17 @@ static bool choose_tree(const Call *call, const Contents *layer, TreeKind *kind,
                                                     error);
 }
 
-static bool print_tree(Printing *printing, int64_t layer_id, TreeKind kind, const Narrowing *narrowing, bool *is_empty,
-                       Error *error) {
+static bool print_tree(Printing *printing, int64_t layer_id, TreeKind kind, Error *error) {
     const Call *call = printing->call;
     bool is_pprof = strcmp(call->format, "pprof") == 0;
     if (is_pprof && kind == TREE_STACKS)
-        return print_stacks_as_pprof(&printing->sink, &printing->session, layer_id, call->metric, narrowing, is_empty,
-                                     error);
-    CallTree tree = {.narrowing = narrowing,
-                     .metric = call->metric,
-                     .work_only = call->no_idle,
-                     .with_modules = call->modules,
-                     .with_frames = call->frames};
+        return print_stacks_as_pprof(&printing->sink, &printing->session, layer_id, call->metric, error);
+    CallTree tree = {
+        .metric = call->metric, .work_only = call->no_idle, .with_modules = call->modules, .with_frames = call->frames};
     bool ok = call_tree_add(&tree, &printing->session, layer_id, kind, BASE, 1, error);
-    *is_empty = narrowing && !has_weight(&tree);
-    if (ok && !*is_empty && is_pprof)
+    if (ok && is_pprof)
         print_tree_as_pprof(&printing->sink, &tree, kind == TREE_GPU ? "gpu" : "cpu");
-    else if (ok && !*is_empty)
+    else if (ok)
         print_folded(&printing->sink, &tree);
     call_tree_free(&tree);
     return ok;
@@ -121,23 +66,15 @@ static bool print_tree(Printing *printing, int64_t layer_id, TreeKind kind, cons
 
 static bool export_stacks(Printing *printing, const Contents *layer, Error *error) {
     const Call *call = printing->call;
-    const char *name = call->operands.items[0];
     TreeKind kind;
-    Window window;
     if (strcmp(call->format, "pprof") == 0 && sink_width(&printing->sink))
         return fail_usage(error, "a pprof profile is binary, and not for a terminal; give -o FILE");
-    bool is_narrowed = call->from || call->to || call->pid != NO_NUMBER || call->tid != NO_NUMBER, is_empty;
-    if ((is_narrowed || call->weight || !has_tree(layer, TREE_STACKS)) &&
+    if ((call->weight || !has_tree(layer, TREE_STACKS)) &&
         !check_has_events(&printing->session, layer->id, "this export", error))
         return false;
-    if (!choose_tree(call, layer, &kind, error) || !read_window(call, layer, &window, error) ||
-        !check_metric(&printing->session, layer->id, name, call->metric, error))
-        return false;
-    Narrowing narrowing = {window.from_ns, window.to_ns, call->pid, call->tid};
-    return print_tree(printing, layer->id, kind, is_narrowed ? &narrowing : NULL, &is_empty, error) &&
-           (!is_empty ||
-            fail(error, "nothing in %s is within --from, --to, --pid and --tid; its report lists the threads%s", name,
-                 call->metric ? ", and only the default metric and samples have times" : ""));
+    return choose_tree(call, layer, &kind, error) &&
+           check_metric(&printing->session, layer->id, call->operands.items[0], call->metric, error) &&
+           print_tree(printing, layer->id, kind, error);
 }
 
 static bool export_layer(Printing *printing, Error *error) {
@@ -156,11 +93,10 @@ static bool run_export(Call *call, Error *error) {
         return fail_usage(error, "export needs --format chrome, folded or pprof");
     if (call->weight && call->metric)
         return fail_usage(error, "--metric weighs stacks and --weight spans, so only one can be given");
-    if (strcmp(call->format, "chrome") == 0 && (call->weight || call->metric || call->modules || call->frames ||
-                                                call->no_idle || call->pid != NO_NUMBER || call->tid != NO_NUMBER))
-        return fail_usage(
-            error,
-            "--weight, --metric, --modules, --frames, --pid, --tid and --no-idle go with --format folded or pprof");
+    if (strcmp(call->format, "chrome") == 0 &&
+        (call->weight || call->metric || call->modules || call->frames || call->no_idle))
+        return fail_usage(error,
+                          "--weight, --metric, --modules, --frames and --no-idle go with --format folded or pprof");
 
     return print_from_session(call, call->operands.items[0], export_layer, error);
 }

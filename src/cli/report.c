@@ -8,8 +8,7 @@
 /* A run of several layers that is to be summed up is listed by its first, which is added to `summed` too. */
 static bool find_layers(Printing *printing, LayerIds *layers, LayerIds *summed, Error *error) {
     const Call *call = printing->call;
-    bool sums_runs = style_is_for_people(printing->style) && !call->each && !call->section && call->pid == NO_NUMBER &&
-                     call->step == NO_NUMBER;
+    bool sums_runs = style_is_for_people(printing->style) && !call->each && !call->section;
     for (Index i = 0; i < call->operands.count; i++) {
         Index first = layers->count;
         if (!catalog_find_layers(&printing->session, call->operands.items[i], layers, error))
@@ -30,8 +29,7 @@ static bool print_layers(Printing *printing, Error *error) {
     LayerIds layers = {0}, summed = {0};
     Report report = {0};
     ReportOptions options = {.top = call->top,
-                             .pid = call->pid,
-                             .step = call->step,
+                             .for_people = printing->style != STYLE_CSV && printing->style != STYLE_JSON,
                              .section = call->section,
                              .metric = call->metric,
                              .for_markdown = printing->style == STYLE_MARKDOWN,

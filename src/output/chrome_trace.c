@@ -130,12 +130,12 @@ static bool take_event(void *context, Query *event) {
     return sink_flush(export->sink);
 }
 
-bool print_chrome_trace(Sink *sink, Session *session, int64_t layer_id, Window window, Error *error) {
+bool print_chrome_trace(Sink *sink, Session *session, int64_t layer_id, Error *error) {
     Export export = {.sink = sink, .first_tid = FIRST_LANE_TID};
     buffer_add_byte(&sink->text, '{');
     bool ok = add_trace_keys(&sink->text, session, layer_id, error);
     buffer_add_string(&sink->text, "\"traceEvents\":[");
-    ok = ok && each_trace_event(session, layer_id, window, take_event, &export, error);
+    ok = ok && each_trace_event(session, layer_id, take_event, &export, error);
     buffer_add_string(&sink->text, "\n]}\n");
     buffer_free(&export.lane_key);
     buffer_free(&export.row_key);

@@ -5,6 +5,6 @@
 #include "analysis/trace_events.h"
 #include "output/sink.h"
 
-bool print_chrome_trace(Sink *sink, Session *session, int64_t layer_id, Window window, Error *error);
+bool print_chrome_trace(Sink *sink, Session *session, int64_t layer_id, Error *error);
 
 #endif

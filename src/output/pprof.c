@@ -151,8 +151,8 @@ typedef struct {
     int64_t *values; /* By those. */
 } Stacks;
 
-static bool add_metrics(Stacks *stacks, const char *only, const Narrowing *narrowing, Error *error) {
-    Query metrics = query_metrics(stacks->session, stacks->layer_id, only, narrowing);
+static bool add_metrics(Stacks *stacks, const char *only, Error *error) {
+    Query metrics = query_metrics(stacks->session, stacks->layer_id, only);
     while (query_next(&metrics)) {
         int64_t id = query_integer(&metrics, METRIC_ID);
         intern(&stacks->metric_ids, KEY(id));
@@ -197,14 +197,13 @@ static bool add_stack(Stacks *stacks, int64_t id, Error *error) {
     return query_finish(&stack, error);
 }
 
-bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric,
-                           const Narrowing *narrowing, bool *is_empty, Error *error) {
+bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric, Error *error) {
     Stacks stacks = {.session = session, .layer_id = layer_id};
-    Query weights = query_weights(session, layer_id, metric, narrowing);
+    Query weights = query_weights(session, layer_id, metric);
     bool has_row = query_next(&weights);
-    *is_empty = narrowing && !has_row;
+
     start(&stacks.writer, sink);
-    bool ok = *is_empty || (add_metrics(&stacks, metric, narrowing, error) && add_frames(&stacks, error));
+    bool ok = add_metrics(&stacks, metric, error) && add_frames(&stacks, error);
     while (ok && has_row) {
         int64_t stack = query_integer(&weights, WEIGHT_STACK), id = query_integer(&weights, WEIGHT_METRIC);
         stacks.values[interner_find(&stacks.metric_ids, KEY(id))] = query_integer(&weights, WEIGHT_AMOUNT);
@@ -213,7 +212,7 @@ bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const
             ok = add_stack(&stacks, stack, error);
     }
     ok = query_finish(&weights, ok ? error : &(Error){0}) && ok;
-    finish(&stacks.writer, ok && !*is_empty);
+    finish(&stacks.writer, ok);
     interner_free(&stacks.metric_ids);
     free(stacks.values);
     return ok;

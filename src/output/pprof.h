@@ -5,10 +5,8 @@
 #include "analysis/call_tree.h"
 #include "output/sink.h"
 
-/* A layer's stacks, in every metric or only in `metric`. Sets *is_empty, and then prints nothing, if none has weight.
- */
-bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric,
-                           const Narrowing *narrowing, bool *is_empty, Error *error);
+/* A layer's stacks, in every metric or only in `metric`. */
+bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric, Error *error);
 
 /* A tree of nanoseconds. */
 void print_tree_as_pprof(Sink *sink, const CallTree *tree, const char *metric);

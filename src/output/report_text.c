@@ -133,11 +133,9 @@ static void print_section(Sink *sink, Style style, const Section *section) {
     table_free(&kept);
 }
 
-static void print_subject(Sink *sink, Style style, const Report *report, const Section *first) {
+static void print_subject(Sink *sink, Style style, const Section *first) {
     Buffer heading = {0};
     buffer_printf(&heading, first->is_of_run ? "run %s, mean of its layers" : "%s", first->layer);
-    if (report->step != NO_NUMBER)
-        buffer_printf(&heading, ", step %" PRId64, report->step);
     print_heading(sink, style, 1, buffer_text(&heading));
     buffer_free(&heading);
 }
@@ -147,7 +145,7 @@ static void print_for_people(Sink *sink, Style style, const Report *report) {
     for (Index i = 0; i < report->sections.count; i++) {
         const Section *section = &report->sections.items[i];
         if (section->shown != SHOWN_TOGETHER && (i == 0 || section[-1].layer_id != section->layer_id))
-            print_subject(sink, style, report, section);
+            print_subject(sink, style, section);
         if (section->shown == SHOWN_AS_SENTENCES)
             print_sentences(sink, style, &section->rows);
         else

@@ -10,7 +10,8 @@ typedef struct {
     int file;
     const char *path; /* NULL for standard output. */
     Buffer temporary, target;
-    int failure; /* The errno of the first write that failed. */
+    const char *narrowed; /* A sentence on the filters behind this output, or NULL. */
+    int failure;          /* The errno of the first write that failed. */
 } Sink;
 
 Sink sink_for_standard_output(void);

@@ -4,14 +4,11 @@
 
 #include <inttypes.h>
 
-#include "derive/derive.h"
 #include "session/catalog.h"
 #include "session/history.h"
 #include "session/ids.h"
 #include "session/placement.h"
 #include "session/query.h"
-#include "session/rederive.h"
-#include "session/scrub.h"
 #include "session/sql_source.h"
 #include "session/summary.h"
 
@@ -200,17 +197,12 @@ static bool copy_rows(Merge *merge, const ModelTable *layers, Query *row, const 
     own->lowest = own->highest = merge->source_id.integer;
     own->shift = placed->id - own->lowest;
     bool ok = true, summarizes = placed->is_summary && !query_integer(row, place_of(layers, "is_summary"));
-    /* The totals that an older layer lacks are derived from its events, so those must come along at first. */
-    bool is_older = query_integer(row, place_of(layers, "derived_version")) < RULES_VERSION;
     for (Index i = 0; ok && i < merge->model.count; i++) {
         const ModelTable *table = &merge->model.items[i];
-        bool is_left_out = strcmp(table->name, "tags") == 0 || (summarizes && !is_older && is_event_table(table->name));
+        bool is_left_out = strcmp(table->name, "tags") == 0 || (summarizes && is_event_table(table->name));
         ok = !table->filter || is_left_out || copy_table(merge, table, error);
     }
-    ok = ok && (!summarizes ||
-                (is_older ? explain_older_layers(merge->into, error) && summarize_layer(merge->into, placed->id, error)
-                          : keep_summary(merge->into, placed->id, merge->from, merge->source_id.integer, error)));
-    return ok && (merge->from->version >= FIRST_VERSION_WITHOUT_SECRETS || scrub_layer(merge->into, placed->id, error));
+    return ok && (!summarizes || keep_summary(merge->into, placed->id, merge->from, merge->source_id.integer, error));
 }
 
 static Placement describe_layer(const Merge *merge, const ModelTable *layers, Query *row) {
@@ -225,7 +217,7 @@ static Placement describe_layer(const Merge *merge, const ModelTable *layers, Qu
         .rank = query_integer(row, place_of(layers, "rank")),
         .target_pid = query_integer(row, place_of(layers, "target_pid")),
         .reader_version = query_integer(row, place_of(layers, "reader_version")),
-        .derived_version = is_summary ? query_integer(row, place_of(layers, "derived_version")) : RULES_VERSION,
+        .derived_version = query_integer(row, place_of(layers, "derived_version")),
         .format = query_text(row, place_of(layers, "format")),
         .source = query_text(row, place_of(layers, "source")),
         .source_path = query_text(row, place_of(layers, "source_path")),
@@ -310,11 +302,11 @@ bool session_merge(Session *into, Session *from, MergeOptions options, Buffer *o
     merge.parts = allocate(merge.model.count, sizeof *merge.parts);
     for (Index i = 0; ok && i < merge.model.count; i++)
         ok = list_columns(&merge, &merge.model.items[i], &merge.parts[i].columns, error);
-    ok = ok && session_run(into, "PRAGMA secure_delete = ON", error) && merge_layers(&merge, outcome, error);
+    ok = ok && merge_layers(&merge, outcome, error);
     for (Index i = 0; i < merge.model.count; i++)
         buffer_free(&merge.parts[i].columns);
     free(merge.parts);
     model_free(&merge.model);
     interner_free(&merge.merged_ids);
-    return ok && explain_older_layers(into, error);
+    return ok;
 }

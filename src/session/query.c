@@ -119,6 +119,15 @@ void sql_add(Buffer *sql, const char *format, ...) {
     va_end(arguments);
 }
 
+void sql_add_literal(Buffer *sql, Cell value) {
+    if (value.type == CELL_TEXT)
+        sql_add(sql, "'%.*q'", (int)value.text.length, value.text.bytes);
+    else if (value.type == CELL_INTEGER)
+        buffer_add_integer(sql, value.integer);
+    else
+        buffer_add_string(sql, "NULL");
+}
+
 bool session_runf(Session *session, Error *error, const char *format, ...) {
     Buffer sql = {0};
     va_list arguments;

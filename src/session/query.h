@@ -43,6 +43,9 @@ bool session_runf(Session *session, Error *error, const char *format, ...);
 /* Adds to SQL that is being put together, likewise. */
 void sql_add(Buffer *sql, const char *format, ...);
 
+/* Adds an integer, a text or NULL as SQL would have it written. */
+void sql_add_literal(Buffer *sql, Cell value);
+
 /* One statement. */
 bool session_execute(Session *session, const char *sql, Cells parameters, Error *error);
 

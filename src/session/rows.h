@@ -16,7 +16,6 @@ typedef struct {
     int64_t tracks, argument_sets, intervals, launches, ops, frames, stacks, metrics, app_events, stalls, texts;
     Interner text_ids; /* The StringIds that go into the table texts. */
     bool is_summary;   /* Leaves out the single events that no kept view reads. */
-    Buffer *json;      /* If set, it gets the rows in place of the session: each table as a key, with an array. */
     Index range_start;
     Buffer scratch; /* Empty at the start of each row. */
 } Writer;

@@ -9,9 +9,9 @@
 #include "base/process.h"
 #include "session/file.h"
 #include "session/model.h"
-#include "session/overlay.h"
 #include "session/query.h"
 #include "session/upgrade.h"
+#include "session/views.h"
 
 enum { STEPS_BETWEEN_CHECKS = 20000 };
 
@@ -148,21 +148,72 @@ static bool connect_file(Session *session, Error *error) {
 }
 
 static bool hold_snapshot(Session *session, Error *error) {
-    return session_run(session, "PRAGMA cache_size = -32768; BEGIN", error) && read_version(session, error) &&
-           overlay_session(session, session->version, error) && session_run(session, "PRAGMA query_only = ON", error);
+    return session_run(session, "PRAGMA cache_size = -32768; BEGIN", error) && read_version(session, error);
+}
+
+/* With no name, SQLite keeps it in memory until it grows large, and then in a file that no one else can see. */
+static bool connect_temporary(Session *session, Error *error) {
+    return connect(session, "", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error) &&
+           session_run(session, "PRAGMA cache_size = -65536", error);
+}
+
+static bool copy_pages(Session *from, Session *to, Error *error) {
+    enum { PAGES_BETWEEN_CHECKS = 4096 };
+    sqlite3_backup *backup = sqlite3_backup_init(to->db, "main", from->db, "main");
+    while (backup && !interrupted() && sqlite3_backup_step(backup, PAGES_BETWEEN_CHECKS) == SQLITE_OK)
+        continue;
+    return (backup && sqlite3_backup_finish(backup) == SQLITE_OK && !interrupted()) || session_fail(to, error);
+}
+
+static bool read_upgraded_copy(Session *session, Error *error) {
+    Session copy = {.path = session->path, .mode = SESSION_READ};
+    bool ok = connect_temporary(&copy, error) && copy_pages(session, &copy, error);
+    disconnect(session);
+    session->db = copy.db;
+    if (ok)
+        sqlite3_busy_handler(session->db, NULL, NULL);
+    ok = ok && session_run(session, "PRAGMA journal_mode = OFF; BEGIN", error) &&
+         (session->version < schema_version() ? upgrade_session(session, session->version, error)
+                                              : views_create(session, error));
+    if (session->ran_out_of_room)
+        error_set(
+            error, ERROR_FAILED, 0,
+            "%s is from another tsdb, and $TMPDIR has no room for an upgraded copy to read; `tsdb upgrade` needs none",
+            session->path);
+    Buffer news = {0};
+    buffer_printf(&news,
+                  "%s is from another version of tsdb, so an upgraded copy is read; `tsdb upgrade` spares the wait\n",
+                  session->path);
+    for (Text rest = buffer_text(&session->news); rest.length;) {
+        Text line = text_take_until(&rest, '\n');
+        if (text_starts(line, "your "))
+            buffer_printf(&news, "in the copy, %.*s\n", (int)line.length, line.bytes);
+    }
+    buffer_free(&session->news);
+    session->news = news;
+    session->version = schema_version();
+    return ok;
+}
+
+static bool open_for_reading(Session *session, Error *error) {
+    bool is_current = session->mode == SESSION_READ_AS_IS;
+    return hold_snapshot(session, error) &&
+           (is_current || session->version < schema_version() || views_are_current(session, &is_current, error)) &&
+           (is_current || read_upgraded_copy(session, error)) && session_run(session, "PRAGMA query_only = ON", error);
 }
 
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error) {
     *session = (Session){.path = path, .mode = mode, .waiting = waiting_for(path)};
-    return connect_file(session, error) && (mode == SESSION_READ ? hold_snapshot : read_version)(session, error);
+    return connect_file(session, error) &&
+           (mode <= SESSION_READ_AS_IS ? open_for_reading : read_version)(session, error);
 }
 
 bool session_open_beside(Session *session, const Session *first) {
-    assert(first->mode == SESSION_READ);
-    *session = (Session){.path = first->path, .mode = SESSION_READ};
+    *session = (Session){.path = first->path, .mode = SESSION_READ_AS_IS};
+    const char *file = sqlite3_db_filename(first->db, "main");
     Error ignored;
-    bool ok = connect(session, sqlite3_db_filename(first->db, "main"), SQLITE_OPEN_READWRITE, &ignored) &&
-              hold_snapshot(session, &ignored);
+    bool ok =
+        file && *file && connect(session, file, SQLITE_OPEN_READWRITE, &ignored) && open_for_reading(session, &ignored);
     if (!ok)
         session_close(session);
     return ok;
@@ -170,7 +221,7 @@ bool session_open_beside(Session *session, const Session *first) {
 
 bool session_open_temporary(Session *session, Error *error) {
     *session = (Session){.path = "the temporary session", .mode = SESSION_CREATE};
-    return connect(session, ":memory:", SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, error);
+    return connect_temporary(session, error);
 }
 
 /* A failed first import removes its file, perhaps while this session was waiting for it. */
@@ -227,7 +278,7 @@ static bool lock(Session *session, Error *error) {
 }
 
 bool session_begin(Session *session, Error *error) {
-    assert(session->mode != SESSION_READ);
+    assert(session->mode > SESSION_READ_AS_IS);
     fatal_hold(abandon, session);
     bool ok = lock(session, error);
     while (session->mode == SESSION_CREATE && session->db && was_removed(session)) {

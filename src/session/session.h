@@ -8,9 +8,10 @@
 #include "session/waiting.h"
 
 typedef enum {
-    SESSION_READ,   /* Holds one snapshot until it is closed, and never changes the file. */
-    SESSION_WRITE,  /* The file must exist. */
-    SESSION_REPAIR, /* Likewise, but it may have lost its mark or some tables, so nothing is upgraded unasked. */
+    SESSION_READ,       /* Holds one snapshot until it is closed, and never changes the file. */
+    SESSION_READ_AS_IS, /* Likewise, but an older file is not read through an upgraded copy. */
+    SESSION_WRITE,      /* The file must exist. */
+    SESSION_REPAIR,     /* Likewise, but it may have lost its mark or some tables, so nothing is upgraded unasked. */
     SESSION_CREATE,
 } SessionMode;
 
@@ -28,11 +29,12 @@ typedef struct {
     Buffer news; /* Lines for the user about the file itself. A commit says them; a reader may. */
 } Session;
 
-/* Refuses, untouched, a file that is not a session or is newer. An older one is read as it lies, and upgraded with its
+/* Refuses, untouched, a file that is not a session or is newer. An older one is upgraded with its
  * first change, just as a new file then gets its tables. Close the session even when this fails. */
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error);
 
-/* Another connection to a session that is open for reading. False, with nothing to close, if it would have to wait. */
+/* Another connection to a session that is open for reading. False, with nothing to close, if it would have to wait, or
+ * if the first is temporary. */
 bool session_open_beside(Session *session, const Session *first);
 
 /* A session that lives in memory. */

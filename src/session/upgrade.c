@@ -14,7 +14,7 @@
 
 #define GAINS_MARK "-- Adds: "
 
-void add_upgrade_gains(Buffer *out, int version) {
+static void add_upgrade_gains(Buffer *out, int version) {
     for (int step = version + 1; step <= schema_version(); step++) {
         Text sql = text_of(migration_to(step));
         sql = text_from(sql, text_find(sql, GAINS_MARK) + strlen(GAINS_MARK));
@@ -83,7 +83,7 @@ static bool scrub_layers(Session *session, Error *error) {
 
 bool upgrade_session(Session *session, int version, Error *error) {
     if (version == schema_version())
-        return views_refresh(session, error) && explain_older_layers(session, error);
+        return views_refresh(session, error);
     bool ok =
         version ? migrate(session, version, error) : session_run(session, embedded_text("schema/tables.sql"), error);
     return ok && mark_version(session, error) && views_create(session, error) &&

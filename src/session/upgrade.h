@@ -11,7 +11,4 @@ bool upgrade_session(Session *session, int version, Error *error);
 /* Inside a transaction: records that the session has the format version of this build. */
 bool mark_version(Session *session, Error *error);
 
-/* Adds what the migrations after `version` bring, in words. */
-void add_upgrade_gains(Buffer *out, int version);
-
 #endif

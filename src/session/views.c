@@ -73,14 +73,6 @@ bool views_create(Session *session, Error *error) {
     return ok;
 }
 
-bool views_create_temporary(Session *session, Error *error) {
-    const ViewDefinitions *views = view_definitions();
-    bool ok = true;
-    for (Index i = 0; ok && i < views->count; i++)
-        ok = session_runf(session, error, "CREATE TEMP %s", views->items[i].sql);
-    return ok;
-}
-
 bool views_refresh(Session *session, Error *error) {
     bool are_current;
     Buffer release = {0};

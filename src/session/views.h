@@ -13,7 +13,4 @@ bool views_create(Session *session, Error *error);
 /* Inside a transaction: the same, unless the views are current, or are those of a later release. */
 bool views_refresh(Session *session, Error *error);
 
-/* Puts today's views in front of the file's, for this connection alone. */
-bool views_create_temporary(Session *session, Error *error);
-
 #endif

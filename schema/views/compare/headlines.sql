@@ -9,4 +9,4 @@ CREATE VIEW headlines (
     typical, -- For step time, the median step.
     is_occasional -- 1 if a sound capture may lack it, as one with no hangs does.
 ) AS
-{headlines(:layer; NULL; false; NULL)};
+{headlines(:layer; false; NULL)};

@@ -8,7 +8,7 @@ CREATE VIEW layer_lengths (
 ) AS
 SELECT
     l.name, l.id,
-    (SELECT sum(count) FROM name_totals WHERE layer_id = l.id AND role = 'step'),
+    coalesce((SELECT sum(count) FROM name_totals WHERE layer_id = l.id AND role = 'step'), json_extract(l.import_options, '$.narrowed.steps')),
     nullif(iif(has.sample_windows,
         (SELECT max(seconds) FROM sample_windows WHERE layer_id = l.id),
         coalesce(iif(has.trace, NULL, json_extract(l.metadata, '$.duration_seconds')), (l.end_ns - l.start_ns) / 1e9)), 0),

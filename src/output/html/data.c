@@ -109,6 +109,8 @@ void print_page(Sink *sink, Text json) {
         Text line = text_take_until(&rest, '\n');
         if (text_is(line, "/* styles */"))
             buffer_add_string(&sink->text, embedded_text(PAGE_FOLDER "page.css"));
+        else if (text_is(line, "/* narrowed */"))
+            json_add_cell(&sink->text, cell_string(sink->narrowed));
         else if (text_is(line, "/* modules */"))
             add_import_map(&sink->text);
         else

@@ -20,7 +20,6 @@ bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, do
     bool ok = contents_load(session, layer_id, &layer, error) && choose_metric(flames, session, layer_id, error);
     for (TreeKind kind = 0; ok && kind < TREE_KIND_COUNT; kind++) {
         flames->trees[kind].work_only = true;
-        flames->trees[kind].narrowing = kind == TREE_STACKS || kind == TREE_CPU ? flames->narrowing : NULL;
         flames->has_summary |= contents_have(&layer, TEXT("summary trace"));
         ok = !has_tree(&layer, kind) || (kind == TREE_ENCODERS && !flames->with_encoders) ||
              call_tree_add(&flames->trees[kind], session, layer_id, kind, side, scale, error);

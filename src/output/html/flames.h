@@ -8,10 +8,9 @@
 typedef struct {
     bool with_encoders; /* One level of names says no more than their table, unless it shows a difference. */
     CallTree trees[TREE_KIND_COUNT];
-    const Narrowing *narrowing; /* Of the stacks and the threads, or NULL. */
-    bool has_summary;           /* A graph of spans would then lack that layer's. */
-    const char *wanted_metric;  /* NULL for the default. */
-    Buffer metric, unit;        /* Of TREE_STACKS. */
+    bool has_summary;          /* A graph of spans would then lack that layer's. */
+    const char *wanted_metric; /* NULL for the default. */
+    Buffer metric, unit;       /* Of TREE_STACKS. */
 } Flames;
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error);

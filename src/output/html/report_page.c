@@ -67,12 +67,12 @@ static void find_flames(Task *task) {
 }
 
 /* Both read every span, so they do it side by side. With no second connection, the flames wait their turn. */
-static bool find_pictures(Subject *subject, Session *session, Session *beside, int64_t pid, Error *error) {
+static bool find_pictures(Subject *subject, Session *session, Session *beside, Error *error) {
     Pool *pool = pool_start(beside->db ? 2 : 1);
     subject->task.run = find_flames;
     subject->session = beside->db ? beside : session;
     pool_submit(pool, &subject->task);
-    bool ok = timeline_build(session, subject->id, pid, &subject->timeline, error);
+    bool ok = timeline_build(session, subject->id, &subject->timeline, error);
     pool_wait(pool, &subject->task);
     pool_stop(pool);
     if (subject->error.kind)
@@ -84,15 +84,12 @@ static bool add_subjects(Buffer *json, Session *session, const LayerIds *layers,
                          size_t budget, Error *error) {
     Report report = {0};
     Session beside = {0};
-    Narrowing narrowing = NO_NARROWING;
-    narrowing.pid = options->pid;
     bool ok = report_build(session, layers, options, &report, error), are_runs = options->summed;
     if (!are_runs)
         session_open_beside(&beside, session);
     for (Index i = 0; ok && i < layers->count; i++) {
         Subject subject = {.report = &report, .id = layers->items[i], .flames.wanted_metric = options->metric};
-        subject.flames.narrowing = options->pid == NO_NUMBER ? NULL : &narrowing;
-        ok = are_runs || find_pictures(&subject, session, &beside, options->pid, error);
+        ok = are_runs || find_pictures(&subject, session, &beside, error);
         json_separate(json);
         if (ok)
             add_fitted(json, budget / layers->count, write_subject, &subject);
@@ -134,12 +131,10 @@ bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, Rep
     shown.count = (Index)smaller(layers->count, MOST_LAYERS);
     Buffer json = {0};
     buffer_printf(&json, "{\"omitted\":%u", layers->count - shown.count);
-    json_add_member(&json, "pid", cell_integer(options.pid));
-    json_add_member(&json, "step", cell_integer(options.step));
     buffer_add_string(&json, ",\"subjects\":[");
     options.for_page = true;
     options.summed = &runs;
-    bool ok = (options.pid != NO_NUMBER || options.step != NO_NUMBER || find_runs(session, layers, &runs, error)) &&
+    bool ok = find_runs(session, layers, &runs, error) &&
               (!runs.count || add_subjects(&json, session, &runs, &options, PAGE_DATA_BYTES / 2, error));
     options.summed = NULL;
     ok = ok && add_subjects(&json, session, &shown, &options, PAGE_DATA_BYTES - json.length, error);

@@ -13,7 +13,6 @@ import { timelineCard } from "#timeline.js";
 /**
  * @typedef {TableData & {key: string, isSentences: number}} Section
  * @typedef {{name: string, isRun: number, sections: Section[], timeline?: TimelineData, flames: FlameData[]}} Subject
- * @typedef {{pid: number | null, step: number | null}} Narrowing
  * @typedef {(key: string) => Row[]} RowsOf
  */
 
@@ -73,21 +72,19 @@ function kernelsOfOps(pairs) {
     };
 }
 
-/** @param {Subject} subject @param {RowsOf} rows @param {Narrowing} narrowing */
-function caveats(subject, rows, { pid, step }) {
+/** @param {Subject} subject @param {RowsOf} rows */
+function caveats(subject, rows) {
     const [has] = rows("contents");
     const [summary] = rows("summary_page");
     return [
         note(summary?.message),
         note(!subject.timeline && !summary && has?.events && `There is no timeline, since ${has.times ? "no work in it takes any time" : "the capture has no times"}.`),
-        note(pid !== null && `Threads and their flame graphs are those of process ${pid}. A GPU's lanes and totals are of all processes.`),
-        note(step !== null && `The tables and the verdict are of step ${step}. The other pictures are of the whole layer.`),
         note(has?.idle > 0 && "The pictures leave out what is no work: idle threads, and a profiler's span of its own recording."),
     ];
 }
 
-/** @param {Subject} subject @param {Narrowing} narrowing */
-export function subjectPage(subject, narrowing) {
+/** @param {Subject} subject */
+export function subjectPage(subject) {
     const section = (/** @type {string} */ key) => subject.sections.find((each) => each.key === key);
     const rows = (/** @type {string} */ key) => rowsOf(section(key));
     const histograms = subject.sections.filter((each) => each.key.endsWith("_histogram"));
@@ -101,7 +98,7 @@ export function subjectPage(subject, narrowing) {
         !subject.isRun && layerFigures(rows),
         heat && heatCard(heat),
         subject.timeline && timelineCard(subject.timeline, subject.name),
-        ...caveats(subject, rows, narrowing),
+        ...caveats(subject, rows),
         section("gpu") && gpuCard(rows("gpu")),
         ops && tableCard(ops, { opener: kernelsOfOps(rows("op_kernels")) }),
         ...histograms.map(histogramCard),

@@ -4,7 +4,7 @@ import { byId, element } from "#dom.js";
 import { subjectPage } from "#layer.js";
 import { hideTip } from "#tips.js";
 import { trendPage } from "#trend.js";
-/** @import { Narrowing, Subject } from "#layer.js" */
+/** @import { Subject } from "#layer.js" */
 
 /** @param {string} title @param {string} what @param {(Node | null | undefined | false)[]} parts */
 function showPage(title, what, parts) {
@@ -12,10 +12,11 @@ function showPage(title, what, parts) {
     document.title = `${title} \u00b7 tsdb`;
     byId("top").querySelector("h1")?.remove();
     byId("top").prepend(element("h1", {}, `${title} `, element("small", {}, `tsdb ${what}`)));
-    byId("content").replaceChildren(...parts.filter((part) => part instanceof Node));
+    const narrowed = JSON.parse(byId("narrowed").textContent ?? "");
+    byId("content").replaceChildren(...[narrowed && element("p", { class: "remark" }, narrowed), ...parts].filter((part) => part instanceof Node));
 }
 
-/** The address says which is shown, so that links, Back and reloading all keep it. @param {Narrowing & {subjects: Subject[], omitted: number}} report */
+/** The address says which is shown, so that links, Back and reloading all keep it. @param {{subjects: Subject[], omitted: number}} report */
 function showReport(report) {
     const { subjects, omitted } = report;
     const names = subjects.map((subject) => (subject.isRun ? `run ${subject.name}` : subject.name));
@@ -25,7 +26,7 @@ function showReport(report) {
     function show() {
         const at = (choice.selectedIndex = Math.max(0, links.indexOf(location.hash)));
         link.href = links[at];
-        showPage(names[at], "report", subjectPage(subjects[at], report));
+        showPage(names[at], "report", subjectPage(subjects[at]));
     }
     choice.addEventListener("change", () => {
         history.pushState(null, "", links[choice.selectedIndex]);
