@@ -11,6 +11,15 @@ ALTER TABLE layers ADD COLUMN reader_rules TEXT
 ALTER TABLE sample_metrics ADD COLUMN base_total INTEGER
     /* In a profile of differences that marks its base, that base's total. */;
 
+CREATE TABLE _metric_totals (
+    -- What one metric's weights summed to. Most cannot be derived again, so this is how `tsdb check` sees a change.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    total INTEGER NOT NULL -- In its unit.
+);
+CREATE INDEX _metric_totals_by_layer ON _metric_totals (layer_id);
+
 UPDATE layers SET history_place = (SELECT min(peer.id) FROM layers peer WHERE peer.run = layers.run);
 
 -- Only the second release recorded absolute paths. A layer from standard input has none, and may be from either.

@@ -550,6 +550,15 @@ CREATE TABLE sample_weights (
 );
 CREATE INDEX sample_weights_by_metric ON sample_weights (layer_id, metric_id);
 
+CREATE TABLE _metric_totals (
+    -- What one metric's weights summed to. Most cannot be derived again, so this is how `tsdb check` sees a change.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    total INTEGER NOT NULL -- In its unit.
+);
+CREATE INDEX _metric_totals_by_layer ON _metric_totals (layer_id);
+
 CREATE TABLE app_events (
     -- One Frame, Marker or Snapshot that a program wrote to ETW.
     id INTEGER PRIMARY KEY, -- Row id, in the order of the file's lines.

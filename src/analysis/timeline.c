@@ -2,14 +2,14 @@
 
 #include "analysis/contents.h"
 #include "base/sort.h"
-#include "derive/derive.h"
+#include "derive/critical_path.h"
 #include "session/loader.h"
 #include "session/sql_source.h"
 
 typedef struct {
     Timeline *timeline;
     Layer *layer;
-    StoredIds ids;
+    RowSource source;
     Index *name_of_string; /* By the layer's StringId. */
 } Filling;
 
@@ -40,7 +40,7 @@ static void fill_tracks(Filling *filling) {
     const Layer *layer = filling->layer;
     Lane **lanes = allocate(layer->tracks.count, sizeof(Lane *));
     for (Index i = 0; i < layer->tracks.count; i++)
-        lanes[i] = lane_of_track(filling->timeline, filling->ids.tracks.items[i], false);
+        lanes[i] = lane_of_track(filling->timeline, record_id(&filling->source, RECORD_TRACK, i).integer, false);
     for (Index i = 0; i < layer->intervals.count; i++)
         add_span(filling, lanes[layer->intervals.items[i].track], &layer->intervals.items[i]);
     for (Index i = 0; i < layer->launches.count; i++)
@@ -62,10 +62,9 @@ static void fill_device(Filling *filling, Lane *lane, Cell device) {
 static void fill_path(Filling *filling, Lane *lane) {
     Layer *layer = filling->layer;
     Buffer name = {0};
-    layer->wants_path_stretches = true;
-    derive_critical_path(layer);
-    for (Index i = layer->path_stretches.count; i-- > 0; name.length = 0) {
-        const PathStretch *stretch = &layer->path_stretches.items[i];
+    PathStretches stretches = find_path_stretches(layer);
+    for (Index i = stretches.count; i-- > 0; name.length = 0) {
+        const PathStretch *stretch = &stretches.items[i];
         buffer_add_string(&name, path_category_names[stretch->category]);
         buffer_add_string(&name, ": ");
         buffer_add(&name, layer_text(layer, stretch->name));
@@ -77,11 +76,12 @@ static void fill_path(Filling *filling, Lane *lane) {
             PUSH(lane->events, event);
     }
     buffer_free(&name);
+    free(stretches.items);
 }
 
 static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
     Filling filling = {.timeline = timeline, .layer = layer_new()};
-    bool ok = load_spans(session, layer_id, filling.layer, &filling.ids, error);
+    bool ok = load_layer(session, layer_id, PART_SPANS, filling.layer, &filling.source, error);
     filling.name_of_string = allocate_indexes(interner_count(&filling.layer->strings) + 1);
     if (ok)
         fill_tracks(&filling);
@@ -91,7 +91,7 @@ static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Er
         else if (lane_is(timeline, i, LANE_KIND, "path"))
             fill_path(&filling, &timeline->lanes[i]);
     free(filling.name_of_string);
-    stored_ids_free(&filling.ids);
+    row_source_free(&filling.source);
     layer_free(filling.layer);
     return ok;
 }

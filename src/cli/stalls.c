@@ -9,7 +9,8 @@
 #include "ingest/storing.h"
 #include "output/stall_text.h"
 #include "session/catalog.h"
-#include "session/stall_loader.h"
+#include "session/loader.h"
+#include "session/query.h"
 #include "session/summary.h"
 #include "session/writer.h"
 
@@ -25,11 +26,33 @@ static Layer *read_log(const Call *call, const ReadOptions *options, Error *erro
     return layer;
 }
 
+static bool load_build_ids(Session *session, int64_t id, Interner *build_ids, Error *error) {
+    Query build = query_start(
+        session, "SELECT build.value FROM layers, json_each(metadata, '$.build_ids') build WHERE layers.id = ?1",
+        CELLS(cell_integer(id)));
+    while (query_next(&build))
+        intern(build_ids, query_text(&build, 0));
+    return query_finish(&build, error);
+}
+
+/* The flags decide anew where stacks begin, and with an executable what addresses are called. */
+static void forget_resolution(Layer *layer, bool with_symbols) {
+    for (Index i = 0; i < layer->stack_openings.count; i++)
+        layer->stack_openings.items[i] = 0;
+    for (Index i = 0; with_symbols && i < layer->frames.count; i++) {
+        Frame *frame = &layer->frames.items[i];
+        if (frame->has_address)
+            frame->symbol = frame->file = frame->line = 0;
+    }
+    layer->inlined_callers.count = with_symbols ? 0 : layer->inlined_callers.count;
+    layer->notes.kinds[NOTE_WRONG_EXECUTABLE].count *= !with_symbols;
+}
+
 static Layer *read_layer(const Call *call, const ReadOptions *options, Error *error) {
     Session session;
     Layer *layer = layer_new();
     layer->format = stalls_format.name;
-    layer->traits = stalls_format.traits;
+    RowSource source = {0};
     Interner build_ids = {0};
     int64_t id;
     bool is_stall_log;
@@ -38,8 +61,11 @@ static Layer *read_layer(const Call *call, const ReadOptions *options, Error *er
               layer_has(&session, id, "stalls", &is_stall_log, error) &&
               (is_stall_log || fail(error, "%s is not a stall log; `tsdb report` sums up any layer", call->layer)) &&
               check_has_events(&session, id, "the call graph", error) &&
-              load_stalls(&session, id, !call->executable, layer, &build_ids, error);
+              load_layer(&session, id, PART_STACKS | PART_LOGS, layer, &source, error) &&
+              load_build_ids(&session, id, &build_ids, error);
     session_close(&session);
+    row_source_free(&source);
+    forget_resolution(layer, call->executable);
     ok = ok && resolve_stalls(layer, options, &build_ids, error);
     interner_free(&build_ids);
     if (!ok)

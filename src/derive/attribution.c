@@ -122,10 +122,9 @@ static void attribute_by_time(Layer *layer, Indexes *waiting) {
     free(ops.items);
 }
 
-/* A launch belongs to the step that was running in its process when it was called. */
-static void assign_steps(Layer *layer) {
+void assign_steps(Layer *layer) {
     Indexes steps = list_steps(layer);
-    for (Index i = 0; i < layer->launches.count && steps.count; i++) {
+    for (Index i = 0; i < layer->launches.count; i++) {
         Launch *launch = &layer->launches.items[i];
         launch->step = step_of(layer, &steps, launch->method == BY_FLOW ? launch->op : launch_caller(launch));
     }
@@ -152,5 +151,4 @@ void derive_attribution(Layer *layer) {
     if (waiting.count)
         attribute_by_time(layer, &waiting);
     free(waiting.items);
-    assign_steps(layer);
 }

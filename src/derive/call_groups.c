@@ -1,15 +1,15 @@
 /* Sorts the calls behind each cost into groups that are alike, and finds each group's median.
  * Comparisons need that: one preempted call can double a total, but it hardly moves a median. */
+#include "derive/calls.h"
 #include "derive/dependencies.h"
-#include "derive/derive.h"
 #include "derive/median.h"
 #include "derive/steps.h"
 
 typedef struct {
     Layer *layer;
     Index *steps; /* By interval. */
+    CallGroups groups;
     Interner keys;
-
     /* The calls of the kind in hand. Each stands for the interval or launch of the same index. */
     Index first_group, *group_of;
     bool *is_in_step;
@@ -25,7 +25,7 @@ static void sum_up(CallTotal *total, int64_t *lengths) {
 }
 
 static void start_kind(Grouping *grouping, Index count) {
-    grouping->first_group = grouping->layer->call_groups.count;
+    grouping->first_group = grouping->groups.count;
     grouping->group_of = allocate_indexes(count);
     grouping->is_in_step = allocate(count, sizeof(bool));
 }
@@ -37,11 +37,11 @@ static bool wraps_the_rest(const Layer *layer, const Span *span) {
 static void add_call(Grouping *grouping, Index call, CallKey key, Index step) {
     Layer *layer = grouping->layer;
     Index index = grouping->first_group + intern(&grouping->keys, KEY(key));
-    if (index == layer->call_groups.count)
-        PUSH(layer->call_groups, (CallGroup){.key = key});
-    layer->call_groups.items[index].all.calls++;
-    layer->call_groups.items[index].in_steps.calls += step != NO_INDEX;
-    layer->call_groups.items[index].has_short_call |=
+    if (index == grouping->groups.count)
+        PUSH(grouping->groups, (CallGroup){.key = key});
+    grouping->groups.items[index].all.calls++;
+    grouping->groups.items[index].in_steps.calls += step != NO_INDEX;
+    grouping->groups.items[index].has_short_call |=
         (key.kind != COST_OP_CPU && key.kind != COST_INTERVAL) || !wraps_the_rest(layer, &layer->intervals.items[call]);
 
     grouping->group_of[call] = index;
@@ -50,8 +50,8 @@ static void add_call(Grouping *grouping, Index call, CallKey key, Index step) {
 
 /* Lays each group's lengths side by side, those inside steps first. Frees `lengths`, which is NULL for self times. */
 static void finish_kind(Grouping *grouping, int64_t *lengths, Index count) {
-    Index groups = grouping->layer->call_groups.count - grouping->first_group, used = 0;
-    CallGroup *first = groups ? &grouping->layer->call_groups.items[grouping->first_group] : NULL;
+    Index groups = grouping->groups.count - grouping->first_group, used = 0;
+    CallGroup *first = groups ? &grouping->groups.items[grouping->first_group] : NULL;
     Index(*next)[2] = allocate(groups, sizeof *next); /* By group, and whether inside a step. */
     for (Index i = 0; i < groups; used += (Index)first[i++].all.calls) {
         next[i][true] = used;
@@ -202,7 +202,7 @@ static void group_code(Grouping *grouping, CostKind kind, LabelTest counts, Labe
     group_scopes(grouping, kind, name_labels(layer, counts, naming), lengths);
 }
 
-void derive_call_groups(Layer *layer) {
+CallGroups find_call_groups(Layer *layer) {
     Grouping grouping = {.layer = layer, .steps = find_all_steps(layer)};
     group_launches(&grouping);
     group_intervals(&grouping);
@@ -211,4 +211,5 @@ void derive_call_groups(Layer *layer) {
     group_code(&grouping, COST_MODULE, is_module_label, class_name);
     group_code(&grouping, COST_FRAME, is_own_frame_label, own_name);
     free(grouping.steps);
+    return grouping.groups;
 }

@@ -1,6 +1,12 @@
 /* What PyTorch's arguments say of each collective: on the kernel itself, or on an op around its call. */
-#include "derive/derive.h"
+#include "derive/derivations.h"
 #include "layer/arguments.h"
+
+typedef struct {
+    Index launch;
+    StringId name, op_name, process_group, sequence, group_size;
+    int64_t bytes, largest_bytes;
+} Collective;
 
 #define NAME_KEY "Collective name"
 
@@ -58,10 +64,27 @@ static Collective describe(Layer *layer, Index index, Buffer *scratch) {
     return collective;
 }
 
-void derive_collectives(Layer *layer) {
+static void collective_row(RowSource *w, Index i, Row *row) {
+    const Collective *collective = row_item(w, i);
+    const Launch *launch = &w->layer->launches.items[collective->launch];
+    put(row, "device", number_or_string(w, launch_shape(w->layer, launch).device));
+    put(row, "start_ns", cell_integer(launch->span.start_ns));
+    put(row, "duration_ns", cell_integer(launch->span.duration_ns));
+    put(row, "name", string_cell(w, collective->name));
+    put(row, "op_name", string_cell(w, collective->op_name));
+    put(row, "process_group", string_cell(w, collective->process_group));
+    put(row, "sequence", number_or_string(w, collective->sequence));
+    put(row, "group_size", number_or_string(w, collective->group_size));
+    put(row, "bytes", cell_integer(collective->bytes));
+    put(row, "largest_bytes", cell_integer(collective->largest_bytes));
+}
+
+void derive_collectives(Layer *layer, Rows *rows) {
+    VECTOR(Collective) collectives = {0};
     Buffer scratch = {0};
     for (Index i = 0; i < layer->launches.count; i++)
         if (span_role(layer, &layer->launches.items[i].span) == ROLE_COLLECTIVE)
-            PUSH(layer->collectives, describe(layer, i, &scratch));
+            PUSH(collectives, describe(layer, i, &scratch));
     buffer_free(&scratch);
+    rows[0] = ROWS(collectives, collective_row);
 }

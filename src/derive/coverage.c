@@ -1,7 +1,52 @@
 /* The time that spans cover: on each track, device and stream, and in each step. */
 #include "base/sort.h"
-#include "derive/derive.h"
+#include "derive/derivations.h"
 #include "derive/gaps.h"
+#include "derive/lengths.h"
+#include "derive/steps.h"
+
+typedef struct {
+    Index track;
+    Lengths spans;
+    Coverage outermost;
+} TrackTotal;
+
+typedef enum {
+    ON_DEVICE_ALL,
+    ON_DEVICE_IN_STEPS,
+    ON_DEVICE_KERNELS,
+    ON_DEVICE_COMPUTE,
+    ON_DEVICE_COMMUNICATION,
+    ON_DEVICE_MEMORY,
+    ON_DEVICE_COUNT
+} DevicePart;
+
+typedef struct {
+    StringId device;
+    DevicePart part;
+    Coverage launches;
+} DeviceTotal;
+
+typedef struct {
+    StringId device, stream;
+    Coverage launches;
+    int64_t idle_ns[CAUSE_COUNT];
+} StreamTotal;
+
+typedef struct {
+    Index interval;
+    int64_t launches, gpu_busy_ns, end_ns;
+    StringId device; /* The one that `on_device` is of. */
+    Coverage on_device;
+} StepTotal;
+
+typedef struct {
+    const Layer *layer;
+    VECTOR(DeviceTotal) devices;
+    VECTOR(StreamTotal) streams;
+    VECTOR(StepTotal) steps;
+    Interner stream_keys;
+} Launches;
 
 typedef struct {
     int64_t start_ns, duration_ns;
@@ -31,43 +76,57 @@ static int spans_by_track_and_start(const void *a, const void *b, const void *la
     return first.track != second.track ? ORDER(first.track, second.track) : ORDER(first.start_ns, second.start_ns);
 }
 
-static void sum_tracks(Layer *layer) {
+static void track_row(RowSource *w, Index i, Row *row) {
+    const TrackTotal *total = row_item(w, i);
+    put(row, "track_id", record_id(w, RECORD_TRACK, total->track));
+    put(row, "spans", cell_integer(total->spans.count));
+    put(row, "sum_ns", total_cell(total->spans));
+    put(row, "covered_ns", cell_integer(total->outermost.covered_ns));
+}
+
+static Rows sum_tracks(const Layer *layer) {
     VECTOR(Index) outermost = {0};
-    for (Index i = 0; i < layer->tracks.count; i++)
-        PUSH(layer->track_totals, (TrackTotal){0});
+    TrackTotal *totals = allocate(layer->tracks.count, sizeof *totals);
     for (Index i = 0; i < count_spans(layer); i++) {
         Extent extent = extent_at(layer, i);
-        count_length(&layer->track_totals.items[extent.track].spans, extent.duration_ns);
+        totals[extent.track].track = extent.track;
+        count_length(&totals[extent.track].spans, extent.duration_ns);
         if (is_outermost(layer, i))
             PUSH(outermost, i);
     }
     SORT(outermost, spans_by_track_and_start, layer);
     for (Index i = 0; i < outermost.count; i++) {
         Extent extent = extent_at(layer, outermost.items[i]);
-        cover_span(&layer->track_totals.items[extent.track].outermost, extent.start_ns, extent.duration_ns);
+        cover_span(&totals[extent.track].outermost, extent.start_ns, extent.duration_ns);
     }
     free(outermost.items);
+    Index used = 0;
+    for (Index i = 0; i < layer->tracks.count; i++)
+        if (totals[i].spans.count)
+            totals[used++] = totals[i];
+    return (Rows){totals, used, sizeof *totals, track_row};
 }
 
-static void add_to_device(DeviceTotal *device, const Launch *launch, Role role) {
-    DevicePart activity = role == ROLE_KERNEL       ? PART_COMPUTE
-                          : role == ROLE_COLLECTIVE ? PART_COMMUNICATION
-                                                    : PART_MEMORY;
-    for (DevicePart part = 0; part < PART_COUNT; part++)
-        if (part == PART_ALL || part == activity || (part == PART_KERNELS && activity != PART_MEMORY) ||
-            (part == PART_IN_STEPS && launch->step != NO_INDEX && launch->span.start_ns != NO_NUMBER))
-            cover_span(&device->parts[part], launch->span.start_ns, launch->span.duration_ns);
+static void add_to_device(DeviceTotal parts[ON_DEVICE_COUNT], const Launch *launch, Role role) {
+    DevicePart activity = role == ROLE_KERNEL       ? ON_DEVICE_COMPUTE
+                          : role == ROLE_COLLECTIVE ? ON_DEVICE_COMMUNICATION
+                                                    : ON_DEVICE_MEMORY;
+    for (DevicePart part = 0; part < ON_DEVICE_COUNT; part++)
+        if (part == ON_DEVICE_ALL || part == activity || (part == ON_DEVICE_KERNELS && activity != ON_DEVICE_MEMORY) ||
+            (part == ON_DEVICE_IN_STEPS && launch->step != NO_INDEX && launch->span.start_ns != NO_NUMBER))
+            cover_span(&parts[part].launches, launch->span.start_ns, launch->span.duration_ns);
 }
 
-static void add_to_stream(Layer *layer, Interner *streams, LaunchShape shape, const Launch *launch) {
+static void add_to_stream(Launches *sums, LaunchShape shape, const Launch *launch) {
     StringId key[] = {shape.device, shape.stream};
-    Index index = intern(streams, KEY(key));
-    if (index == layer->stream_totals.count)
-        PUSH(layer->stream_totals, (StreamTotal){.device = shape.device, .stream = shape.stream});
-    StreamTotal *stream = &layer->stream_totals.items[index];
+    Index index = intern(&sums->stream_keys, KEY(key));
+    if (index == sums->streams.count)
+        PUSH(sums->streams, (StreamTotal){.device = shape.device, .stream = shape.stream});
+    StreamTotal *stream = &sums->streams.items[index];
     int64_t reach_ns = stream->launches.reach_ns;
     if (stream->launches.has_times && launch->span.start_ns > reach_ns)
-        add_to(&stream->idle_ns[gap_cause(layer, reach_ns, launch)], time_between(reach_ns, launch->span.start_ns));
+        add_to(&stream->idle_ns[gap_cause(sums->layer, reach_ns, launch)],
+               time_between(reach_ns, launch->span.start_ns));
     cover_span(&stream->launches, launch->span.start_ns, launch->span.duration_ns);
 }
 
@@ -76,11 +135,11 @@ static int step_to_interval(const void *step, const void *interval, const void *
     return ORDER(((const StepTotal *)step)->interval, *(const Index *)interval);
 }
 
-static void add_to_step(Layer *layer, StringId device, const Launch *launch) {
-    Index count = COUNT_UP_TO(layer->step_totals, &launch->step, step_to_interval, NULL);
-    if (!count || layer->step_totals.items[count - 1].interval != launch->step)
+static void add_to_step(Launches *sums, StringId device, const Launch *launch) {
+    Index count = COUNT_UP_TO(sums->steps, &launch->step, step_to_interval, NULL);
+    if (!count || sums->steps.items[count - 1].interval != launch->step)
         return;
-    StepTotal *step = &layer->step_totals.items[count - 1];
+    StepTotal *step = &sums->steps.items[count - 1];
     if (step->device != device)
         step->on_device = (Coverage){0};
     int64_t before_ns = step->on_device.covered_ns;
@@ -91,22 +150,69 @@ static void add_to_step(Layer *layer, StringId device, const Launch *launch) {
     step->end_ns = step->on_device.has_times ? larger(step->end_ns, step->on_device.reach_ns) : step->end_ns;
 }
 
-void derive_coverage(Layer *layer) {
-    sum_tracks(layer);
-    for (Index i = 0; i < layer->intervals.count; i++)
-        if (span_role(layer, &layer->intervals.items[i]) == ROLE_STEP)
-            PUSH(layer->step_totals, (StepTotal){.interval = i, .end_ns = span_end(&layer->intervals.items[i])});
-    Index *order = order_by_device(layer);
-    Interner streams = {0};
+static void device_row(RowSource *w, Index i, Row *row) {
+    static const char *const parts[ON_DEVICE_COUNT] = {"all",     "in_steps",      "kernels",
+                                                       "compute", "communication", "memory"};
+    const DeviceTotal *total = row_item(w, i);
+    put(row, "device", number_or_string(w, total->device));
+    put(row, "part", cell_string(parts[total->part]));
+    put(row, "launches", cell_integer(total->launches.count));
+    put(row, "span_ns", cell_integer(time_between(total->launches.first_ns, total->launches.reach_ns)));
+    put(row, "covered_ns", cell_integer(total->launches.covered_ns));
+}
+
+static void stream_row(RowSource *w, Index i, Row *row) {
+    const StreamTotal *stream = row_item(w, i);
+    put(row, "device", number_or_string(w, stream->device));
+    put(row, "stream_id", number_or_string(w, stream->stream));
+    put(row, "host_ns", cell_integer(stream->idle_ns[CAUSE_HOST]));
+    put(row, "launch_ns", cell_integer(stream->idle_ns[CAUSE_LAUNCH]));
+    put(row, "other_ns", cell_integer(stream->idle_ns[CAUSE_OTHER]));
+}
+
+static void step_total_row(RowSource *w, Index i, Row *row) {
+    const StepTotal *step = row_item(w, i);
+    const Span *span = &w->layer->intervals.items[step->interval];
+    put(row, "pid", number_or_string(w, w->layer->tracks.items[span->track].pid));
+    put(row, "step", step_cell(w, step->interval));
+    put(row, "start_ns", cell_integer(span->start_ns));
+    put(row, "wall_ns", cell_integer(span->duration_ns));
+    put(row, "end_ns", cell_integer(step->end_ns));
+    put(row, "launches", cell_integer(step->launches));
+    put(row, "gpu_busy_ns", cell_integer(step->gpu_busy_ns));
+}
+
+static void step_row(RowSource *w, Index i, Row *row) {
+    put(row, "interval_id", record_id(w, RECORD_INTERVAL, *(const Index *)row_item(w, i)));
+}
+
+void derive_coverage(Layer *layer, Rows *rows) {
+    Launches sums = {.layer = layer};
+    Indexes steps = select_intervals(layer, is_step_label);
+    for (Index i = 0; i < steps.count; i++)
+        PUSH(sums.steps,
+             (StepTotal){.interval = steps.items[i], .end_ns = span_end(&layer->intervals.items[steps.items[i]])});
+    Index *order = order_by_device(layer), used = 0;
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[order[i]];
         LaunchShape shape = launch_shape(layer, launch);
-        if (!i || LAST(layer->device_totals).device != shape.device)
-            PUSH(layer->device_totals, (DeviceTotal){.device = shape.device});
-        add_to_device(&LAST(layer->device_totals), launch, span_role(layer, &launch->span));
-        add_to_stream(layer, &streams, shape, launch);
-        add_to_step(layer, shape.device, launch);
+        bool is_new = !sums.devices.count || LAST(sums.devices).device != shape.device;
+        for (DevicePart part = 0; is_new && part < ON_DEVICE_COUNT; part++)
+            PUSH(sums.devices, (DeviceTotal){.device = shape.device, .part = part});
+        add_to_device(&sums.devices.items[sums.devices.count - ON_DEVICE_COUNT], launch,
+                      span_role(layer, &launch->span));
+        add_to_stream(&sums, shape, launch);
+        add_to_step(&sums, shape.device, launch);
     }
-    interner_free(&streams);
+    for (Index i = 0; i < sums.devices.count; i++)
+        if (sums.devices.items[i].launches.count)
+            sums.devices.items[used++] = sums.devices.items[i];
+    sums.devices.count = used;
+    interner_free(&sums.stream_keys);
     free(order);
+    rows[0] = sum_tracks(layer);
+    rows[1] = ROWS(sums.devices, device_row);
+    rows[2] = ROWS(sums.streams, stream_row);
+    rows[3] = ROWS(sums.steps, step_total_row);
+    rows[4] = ROWS(steps, step_row);
 }

@@ -1,10 +1,21 @@
 /* The critical path: from the last end back to the first start, always to whatever finished last.
  * docs/explaining.md gives the rules. Time is charged only by moving one cursor back, so it always adds up. */
+#include "derive/critical_path.h"
 #include "base/sort.h"
 #include "derive/dependencies.h"
-#include "derive/derive.h"
+#include "derive/derivations.h"
 #include "derive/steps.h"
 #include "derive/stretches.h"
+
+const char *const path_category_names[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
+
+/* The time on the critical path of one step, category and name. */
+typedef struct {
+    Index step;
+    PathCategory category;
+    StringId name;
+    int64_t duration_ns;
+} PathTotal;
 
 /* Where the walk is: at a launch, or else on a thread. */
 typedef struct {
@@ -28,6 +39,8 @@ typedef struct {
     Index *loader_of_process; /* By the StringId of a pid: the thread that waits for input. */
     StringId between_ops;
     Interner keys;
+    VECTOR(PathTotal) totals;
+    PathStretches *stretches; /* Or NULL. */
 } Walk;
 
 static const Position nowhere = {NO_INDEX, NO_INDEX};
@@ -42,16 +55,15 @@ static Position on_thread(Index track) {
 
 /* Moves the cursor back to `time_ns`, if that is earlier. */
 static void charge(Walk *walk, int64_t time_ns, Index step, PathCategory category, StringId name) {
-    Layer *layer = walk->layer;
     time_ns = larger(time_ns, walk->first_ns);
     if (time_ns >= walk->now_ns)
         return;
     Index key[] = {step, category, name}, index = intern(&walk->keys, KEY(key));
-    if (index == layer->path.count)
-        PUSH(layer->path, (PathTotal){step, category, name, 0});
-    add_to(&layer->path.items[index].duration_ns, time_between(time_ns, walk->now_ns));
-    if (layer->wants_path_stretches)
-        PUSH(layer->path_stretches, (PathStretch){time_ns, walk->now_ns, category, name});
+    if (index == walk->totals.count)
+        PUSH(walk->totals, (PathTotal){step, category, name, 0});
+    add_to(&walk->totals.items[index].duration_ns, time_between(time_ns, walk->now_ns));
+    if (walk->stretches)
+        PUSH(*walk->stretches, (PathStretch){time_ns, walk->now_ns, category, name});
     walk->now_ns = time_ns;
 }
 
@@ -242,11 +254,19 @@ static Position find_ends(Walk *walk) {
     return last;
 }
 
-void derive_critical_path(Layer *layer) {
-    Walk walk = {.layer = layer, .first_ns = INT64_MAX, .now_ns = INT64_MIN};
+static void path_row(RowSource *w, Index i, Row *row) {
+    const PathTotal *total = row_item(w, i);
+    put(row, "step", step_cell(w, total->step));
+    put(row, "category", cell_string(path_category_names[total->category]));
+    put(row, "name", string_cell(w, total->name));
+    put(row, "duration_ns", cell_integer(total->duration_ns));
+}
+
+static Rows walk_path(Layer *layer, PathStretches *stretches) {
+    Walk walk = {.layer = layer, .stretches = stretches, .first_ns = INT64_MAX, .now_ns = INT64_MIN};
     Position position = find_ends(&walk);
     if (walk.now_ns <= walk.first_ns)
-        return;
+        return (Rows){0};
     walk.between_ops = layer_string(layer, TEXT(BETWEEN_OPS));
     walk.steps = list_steps(layer);
     dependencies_find(layer, &walk.dependencies);
@@ -265,4 +285,15 @@ void derive_critical_path(Layer *layer) {
     free(walk.finishes.items);
     free(walk.loader_of_process);
     interner_free(&walk.keys);
+    return ROWS(walk.totals, path_row);
+}
+
+void derive_critical_path(Layer *layer, Rows *rows) {
+    rows[0] = walk_path(layer, NULL);
+}
+
+PathStretches find_path_stretches(Layer *layer) {
+    PathStretches stretches = {0};
+    free(walk_path(layer, &stretches).items);
+    return stretches;
 }

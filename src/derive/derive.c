@@ -1,32 +1,44 @@
 #include "derive/derive.h"
 
 #include <assert.h>
+#include <stdlib.h>
 
+#include "derive/critical_path.h"
 #include "derive/selection.h"
 #include "layer/arguments.h"
 
-static bool is_explained(const Layer *layer, const Label *label) {
-    (void)layer;
-    return role_name(label->role);
+#define AS_DERIVATION(name, needs, adds_strings, ...) {derive_##name, needs, adds_strings, {__VA_ARGS__}},
+const Derivation derivations[DERIVATION_COUNT] = {DERIVATIONS(AS_DERIVATION)};
+
+unsigned derivation_needs(void) {
+    unsigned needs = 0;
+    for (size_t i = 0; i < DERIVATION_COUNT; i++)
+        needs |= derivations[i].needs;
+    return needs;
 }
 
 void derive_layer(Layer *layer, int threads) {
-    derive_intervals(layer);
-    derive_launches(layer);
+    if (!layer->is_linked) {
+        derive_intervals(layer);
+        derive_launches(layer);
+    }
     derive_names(layer);
     derive_sums(layer, threads);
 }
 
 void derive_intervals(Layer *layer) {
-    if (layer->nesting.count != layer->intervals.count)
-        derive_nesting(layer);
-    else
+    if (layer->nesting.count == layer->intervals.count) {
         group_by_track(layer);
+        return;
+    }
+    sort_intervals(layer);
+    derive_nesting(layer);
 }
 
 void derive_launches(Layer *layer) {
     if (layer->launches.count) {
         derive_attribution(layer);
+        assign_steps(layer);
         derive_forward_ops(layer);
         drop_recomputation(layer);
     }
@@ -35,9 +47,19 @@ void derive_launches(Layer *layer) {
     free(layer->op_external_ids.items);
     memset(&layer->call_correlations, 0, sizeof layer->call_correlations);
     memset(&layer->op_external_ids, 0, sizeof layer->op_external_ids);
+    layer->is_linked = true;
+}
+
+void derive_links_again(Layer *layer) {
+    if (layer->intervals.count && !layer_has_lanes(layer))
+        derive_nesting(layer);
+    assign_steps(layer);
+    drop_recomputation(layer);
+    layer->is_linked = true;
 }
 
 void derive_names(Layer *layer) {
+    assert(!layer->derived.count);
     for (Index set = 0; set < layer->argument_sets.count; set++)
         layer->argument_sets.items[set].input_types =
             layer_string(layer, layer_shared_argument(layer, set, "Input type"));
@@ -45,51 +67,36 @@ void derive_names(Layer *layer) {
         if (is_module_label(layer, &layer->labels.items[i]))
             class_name(layer, &layer->labels.items[i]);
     layer_string(layer, TEXT(BETWEEN_OPS));
-    derive_collectives(layer);
-    derive_weights(layer);
+    while (layer->derived.count < DERIVATION_COUNT * MOST_DERIVED_TABLES)
+        PUSH(layer->derived, (Rows){0});
+    for (size_t i = 0; i < DERIVATION_COUNT; i++)
+        if (derivations[i].adds_strings)
+            derivations[i].derive(layer, derived_rows(layer, i));
 }
 
-void derive_span_summaries(Layer *layer) {
-    derive_coverage(layer);
-    derive_launch_totals(layer);
+typedef struct {
+    Task task;
+    Layer *layer;
+    size_t derivation;
+} Deriving;
+
+static void run_derivation(Task *task) {
+    const Deriving *own = (Deriving *)task;
+    if (!derivations[own->derivation].adds_strings)
+        derivations[own->derivation].derive(own->layer, derived_rows(own->layer, own->derivation));
 }
 
-static void explain_time(Layer *layer) {
-    if (!layer->launches.count && !has_label(layer, is_explained))
-        return;
-    derive_critical_path(layer);
-    derive_code_totals(layer);
-    derive_op_variants(layer);
-    derive_waits(layer);
-}
-
-void derive_explanations(Layer *layer) {
-    derive_call_groups(layer);
-    explain_time(layer);
-    derive_gaps(layer);
-}
-
-static void run_part(Task *task) {
-    ((DeriveTask *)task)->derive(((DeriveTask *)task)->layer);
-}
-
-DeriveTask derive_task(void (*derive)(Layer *layer), Layer *layer) {
-    return (DeriveTask){{.run = run_part}, derive, layer};
-}
-
-/* Each part fills vectors of its own. The long ones come first, and the gaps, which alone keep much memory, last. */
 void derive_sums(Layer *layer, int threads) {
-    DeriveTask parts[] = {derive_task(explain_time, layer), derive_task(derive_call_groups, layer),
-                          derive_task(derive_span_summaries, layer), derive_task(derive_totals, layer),
-                          derive_task(derive_gaps, layer)};
+    Deriving tasks[DERIVATION_COUNT];
     Index strings = interner_count(&layer->strings);
-    Pool *pool = pool_start((int)smaller(threads, COUNT_OF(parts)));
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        pool_submit(pool, &parts[i].task);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        pool_wait(pool, &parts[i].task);
+    Pool *pool = pool_start((int)smaller(threads, DERIVATION_COUNT));
+    for (size_t i = 0; i < DERIVATION_COUNT; i++) {
+        tasks[i] = (Deriving){{.run = run_derivation}, layer, i};
+        pool_submit(pool, &tasks[i].task);
+    }
+    for (size_t i = 0; i < DERIVATION_COUNT; i++)
+        pool_wait(pool, &tasks[i].task);
     pool_stop(pool);
     assert(strings == interner_count(&layer->strings));
     (void)strings;
-    layer->has_totals = true;
 }

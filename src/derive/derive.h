@@ -3,9 +3,10 @@
 #define TSDB_DERIVE_DERIVE_H
 
 #include "base/pool.h"
-#include "layer/layer.h"
+#include "derive/derivations.h"
 
-/* Runs the four stages below, in this order. They are apart so that rows can be written meanwhile. */
+/* Runs those of the four stages below that the layer has yet to pass. They are apart so that rows can be written
+ * meanwhile. */
 void derive_layer(Layer *layer, int threads);
 
 /* Orders and nests the intervals, which do not change after that. */
@@ -17,59 +18,34 @@ void derive_launches(Layer *layer);
 /* Does all that adds strings, since that may move the others. */
 void derive_names(Layer *layer);
 
-/* Adds the totals, and changes no event and no string. */
+/* Runs the other derivations. */
 void derive_sums(Layer *layer, int threads);
 
-/* A stage or a part, for a pool to run. */
-typedef struct {
-    Task task;
-    void (*derive)(Layer *layer);
-    Layer *layer;
-} DeriveTask;
+/* In place of the first two stages, for a layer that was loaded or narrowed: its records keep their order, and its
+ * launches their calls and ops. */
+void derive_links_again(Layer *layer);
 
-DeriveTask derive_task(void (*derive)(Layer *layer), Layer *layer);
+/* The parts of the first two stages follow. */
 
-/* What a stored layer is loaded for. It has been through the first two stages, and these follow derive_names. */
-void derive_span_summaries(Layer *layer);
-void derive_explanations(Layer *layer);
+/* Sorts the intervals by track and start. */
+void sort_intervals(Layer *layer);
 
-/* The format version in which the rules last changed. Upgrades derive older layers again, and the view _revisions
- * says what that means for summaries, which cannot be. */
-enum { RULES_VERSION = 2 };
-
-/* The critical path's name for time in no op. */
-#define BETWEEN_OPS "(between ops)"
-
-/* The parts of the stages follow. */
-
-/* Sorts the intervals by track and start, and gives each its parent, enclosing op, depth and self time. */
+/* Gives each sorted interval its parent, enclosing op, depth and self time. */
 void derive_nesting(Layer *layer);
 
 /* Puts each track's intervals together, as the writer needs them, when the reader gave them depths and no parents. */
 void group_by_track(Layer *layer);
 
-/* Sorts the launches, and gives each its call, op and step. */
+/* Sorts the launches, and gives each its call and op. */
 void derive_attribution(Layer *layer);
+
+/* A launch belongs to the step that was running in its process when it was called. */
+void assign_steps(Layer *layer);
 
 /* Charges launches under a backward op to the forward op that it differentiates. */
 void derive_forward_ops(Layer *layer);
 
 /* Takes that back for forward ops that a checkpoint runs again. */
 void drop_recomputation(Layer *layer);
-
-/* Sums up samples, and gives stacks their metrics. */
-void derive_weights(Layer *layer);
-void derive_collectives(Layer *layer);
-
-/* Sums up labels, ops, modules and op-kernel pairs. */
-void derive_totals(Layer *layer);
-void derive_coverage(Layer *layer);
-void derive_launch_totals(Layer *layer);
-void derive_call_groups(Layer *layer);
-void derive_code_totals(Layer *layer);
-void derive_op_variants(Layer *layer);
-void derive_gaps(Layer *layer);
-void derive_waits(Layer *layer);
-void derive_critical_path(Layer *layer);
 
 #endif

@@ -2,8 +2,29 @@
 #include "derive/gaps.h"
 
 #include "base/sort.h"
-#include "derive/derive.h"
+#include "derive/derivations.h"
+#include "derive/lengths.h"
 #include "derive/selection.h"
+
+/* A stretch between two launches in which their device ran nothing. */
+typedef struct {
+    Index before, after, host_op;
+    GapCause cause;
+} Gap;
+
+typedef struct {
+    StringId device, host_op;
+    GapCause cause;
+    Lengths gaps;
+} GapTotal;
+
+typedef struct {
+    VECTOR(Gap) list;
+    VECTOR(GapTotal) totals;
+    Interner keys;
+} Gaps;
+
+static const char *const cause_names[CAUSE_COUNT] = {"host", "launch", "other"};
 
 enum { LONGEST_LAUNCH_NS = 30000 };
 
@@ -49,25 +70,41 @@ static Index find_host_op(const Layer *layer, const Indexes *ops, const Launch *
     return op;
 }
 
-static void add_gap(Layer *layer, const Indexes *ops, Interner *keys, Index before, Index after) {
+static void add_gap(Layer *layer, const Indexes *ops, Gaps *gaps, Index before, Index after) {
     const Launch *next = &layer->launches.items[after];
     int64_t opened_ns = span_end(&layer->launches.items[before].span);
     Gap gap = {before, after, find_host_op(layer, ops, next, opened_ns, next->span.start_ns),
                gap_cause(layer, opened_ns, next)};
-    PUSH(layer->gaps, gap);
+    PUSH(gaps->list, gap);
     Index key[] = {launch_shape(layer, next).device, interval_name(layer, gap.host_op), gap.cause};
-    Index index = intern(keys, KEY(key));
-    if (index == layer->gap_totals.count)
-        PUSH(layer->gap_totals, (GapTotal){.device = key[0], .host_op = key[1], .cause = gap.cause});
-    count_length(&layer->gap_totals.items[index].gaps, time_between(opened_ns, next->span.start_ns));
+    Index index = intern(&gaps->keys, KEY(key));
+    if (index == gaps->totals.count)
+        PUSH(gaps->totals, (GapTotal){.device = key[0], .host_op = key[1], .cause = gap.cause});
+    count_length(&gaps->totals.items[index].gaps, time_between(opened_ns, next->span.start_ns));
 }
 
-void derive_gaps(Layer *layer) {
+static void gap_row(RowSource *w, Index i, Row *row) {
+    const Gap *gap = row_item(w, i);
+    put(row, "before_launch_id", record_id(w, RECORD_LAUNCH, gap->before));
+    put(row, "after_launch_id", record_id(w, RECORD_LAUNCH, gap->after));
+    put(row, "host_interval_id", record_id(w, RECORD_INTERVAL, gap->host_op));
+    put(row, "cause", cell_string(cause_names[gap->cause]));
+}
+
+static void gap_total_row(RowSource *w, Index i, Row *row) {
+    const GapTotal *total = row_item(w, i);
+    put(row, "device", number_or_string(w, total->device));
+    put(row, "cause", cell_string(cause_names[total->cause]));
+    put(row, "host_op", string_cell(w, total->host_op));
+    put_lengths(row, "gaps", total->gaps);
+}
+
+void derive_gaps(Layer *layer, Rows *rows) {
     if (!layer->launches.count)
         return;
     Index *order = order_by_device(layer), latest = NO_INDEX;
     Indexes ops = select_intervals(layer, is_op_label);
-    Interner keys = {0};
+    Gaps gaps = {0};
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[order[i]];
         if (launch->span.start_ns == NO_NUMBER)
@@ -75,11 +112,13 @@ void derive_gaps(Layer *layer) {
         const Launch *last = latest == NO_INDEX ? NULL : &layer->launches.items[latest];
         bool follows = last && launch_shape(layer, last).device == launch_shape(layer, launch).device;
         if (follows && launch->span.start_ns > span_end(&last->span))
-            add_gap(layer, &ops, &keys, latest, order[i]);
+            add_gap(layer, &ops, &gaps, latest, order[i]);
         if (!follows || span_end(&launch->span) >= span_end(&last->span))
             latest = order[i];
     }
-    interner_free(&keys);
+    rows[0] = ROWS(gaps.list, gap_row);
+    rows[1] = ROWS(gaps.totals, gap_total_row);
+    interner_free(&gaps.keys);
     free(ops.items);
     free(order);
 }

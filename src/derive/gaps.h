@@ -4,6 +4,8 @@
 
 #include "layer/layer.h"
 
+typedef enum { CAUSE_HOST, CAUSE_LAUNCH, CAUSE_OTHER, CAUSE_COUNT } GapCause;
+
 /* The launches by device and start, those that lost their times first. The caller frees them. */
 Index *order_by_device(const Layer *layer);
 

@@ -37,7 +37,7 @@ void group_by_track(Layer *layer) {
     apply_order(layer->intervals.items, count, sizeof(Span), order_by_track(layer));
 }
 
-static void sort_intervals(Layer *layer) {
+void sort_intervals(Layer *layer) {
     Index *order = order_by_track(layer);
     sort_indexes(order, layer->intervals.items, layer->intervals.count, sizeof(Span), by_track_and_start, layer);
     Index *moved_to = allocate_indexes(layer->intervals.count);
@@ -61,7 +61,6 @@ static void sort_intervals(Layer *layer) {
 /* This is where an import's memory peaks, so the self times shrink as the records grow. */
 void derive_nesting(Layer *layer) {
     enum { SHRINK_EVERY = 1 << 16 };
-    sort_intervals(layer);
     Index count = layer->intervals.count, *parents = find_enclosing(layer, is_any_label);
     int64_t *self_ns = find_self_times(layer, parents, is_any_label);
     Nesting *nesting = layer->nesting.items = reallocate(layer->nesting.items, count * sizeof *nesting);

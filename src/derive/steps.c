@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-static bool is_step(const Layer *layer, const Label *label) {
+bool is_step_label(const Layer *layer, const Label *label) {
     (void)layer;
     return label->role == ROLE_STEP;
 }
@@ -19,7 +19,7 @@ static int by_process_and_start(const void *a, const void *b, const void *layer)
 }
 
 Indexes list_steps(const Layer *layer) {
-    Indexes steps = select_intervals(layer, is_step);
+    Indexes steps = select_intervals(layer, is_step_label);
     SORT(steps, by_process_and_start, layer);
     return steps;
 }
@@ -61,4 +61,12 @@ Index *find_all_steps(const Layer *layer) {
     }
     free(steps.items);
     return found;
+}
+
+int64_t step_number(const Layer *layer, Index interval) {
+    Text name = layer_text(layer, interval_name(layer, interval));
+    int64_t number = INT64_MAX;
+    text_take_until(&name, '#');
+    parse_integer(text_take_digits(&name), &number);
+    return interval == NO_INDEX ? NO_NUMBER : number;
 }

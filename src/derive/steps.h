@@ -3,6 +3,9 @@
 #define TSDB_DERIVE_STEPS_H
 
 #include "derive/selection.h"
+#include "layer/rows.h"
+
+bool is_step_label(const Layer *layer, const Label *label);
 
 /* The steps, by process and start. The caller frees them. */
 Indexes list_steps(const Layer *layer);
@@ -13,7 +16,14 @@ Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t
 /* The step in which an interval starts, or NO_INDEX. `interval` may be NO_INDEX. */
 Index step_of(const Layer *layer, const Indexes *steps, Index interval);
 
-/* That for every interval, in one sweep. The caller frees them. */
+/* The N of that ProfilerStep#N; NO_NUMBER for NO_INDEX. */
+int64_t step_number(const Layer *layer, Index interval);
+
+static inline Cell step_cell(const RowSource *source, Index interval) {
+    return cell_integer(step_number(source->layer, interval));
+}
+
+/* The step of every interval, in one sweep. The caller frees them. */
 Index *find_all_steps(const Layer *layer);
 
 #endif

@@ -1,5 +1,5 @@
 /* Totals of each op by its input shapes and types, with the arithmetic that those imply. */
-#include "derive/derive.h"
+#include "derive/calls.h"
 #include "derive/flops.h"
 #include "derive/selection.h"
 #include "layer/arguments.h"
@@ -11,19 +11,20 @@ typedef struct {
 } Signature;
 
 typedef struct {
-    Layer *layer;
+    const Layer *layer;
+    OpVariants list;
     Interner signature_keys, variant_keys;
     VECTOR(Signature) signatures;
 } Variants;
 
 static Signature sign(Variants *variants, const Span *span) {
-    Layer *layer = variants->layer;
+    const Layer *layer = variants->layer;
     Index set = span->arguments.set;
     ArgumentSet inputs = set == NO_INDEX ? (ArgumentSet){0} : layer->argument_sets.items[set];
     StringId key[] = {span_name(layer, span), inputs.input_shapes, inputs.input_types};
     Index variant = intern(&variants->variant_keys, KEY(key));
-    if (variant == layer->op_variants.count)
-        PUSH(layer->op_variants, (OpVariant){.name = key[0], .input_shapes = key[1], .input_types = key[2]});
+    if (variant == variants->list.count)
+        PUSH(variants->list, (OpVariant){.name = key[0], .input_shapes = key[1], .input_types = key[2]});
     return (Signature){variant, count_flops(layer_text(layer, key[0]), layer_text(layer, key[1]),
                                             layer_shared_argument(layer, set, "Concrete Inputs"))};
 }
@@ -36,9 +37,9 @@ static Signature signature_of(Variants *variants, Index interval) {
     return variants->signatures.items[index];
 }
 
-void derive_op_variants(Layer *layer) {
+OpVariants find_op_variants(const Layer *layer) {
     if (!has_label(layer, is_op_label))
-        return;
+        return (OpVariants){0};
     Variants variants = {.layer = layer};
     int64_t *self_ns = find_self_cpu_times(layer);
     bool *holds_flops = allocate(layer->intervals.count, sizeof *holds_flops);
@@ -46,7 +47,7 @@ void derive_op_variants(Layer *layer) {
         if (!role_is_op(span_role(layer, &layer->intervals.items[i])))
             continue;
         Signature signature = signature_of(&variants, i);
-        OpVariant *variant = &layer->op_variants.items[signature.variant];
+        OpVariant *variant = &variants.list.items[signature.variant];
         variant->calls++;
         add_to(&variant->self_cpu_ns, self_ns[i]);
         if (signature.flops.count == NO_NUMBER || (signature.flops.may_wrap && holds_flops[i]))
@@ -60,11 +61,12 @@ void derive_op_variants(Layer *layer) {
         const Launch *launch = &layer->launches.items[i];
         Index variant = launch->op == NO_INDEX ? NO_INDEX : signature_of(&variants, launch->op).variant;
         if (variant != NO_INDEX)
-            add_to(&layer->op_variants.items[variant].gpu_ns, launch->span.duration_ns);
+            add_to(&variants.list.items[variant].gpu_ns, launch->span.duration_ns);
     }
     free(holds_flops);
     free(self_ns);
     free(variants.signatures.items);
     interner_free(&variants.signature_keys);
     interner_free(&variants.variant_keys);
+    return variants.list;
 }

@@ -1,7 +1,15 @@
 /* The calls that block until the GPU has caught up, and the op and Python frame that asked for each. */
 #include "derive/dependencies.h"
-#include "derive/derive.h"
+#include "derive/derivations.h"
+#include "derive/lengths.h"
 #include "derive/steps.h"
+
+/* Calls that blocked until the GPU had caught up. */
+typedef struct {
+    Index step;
+    StringId call, op_name, frame;
+    Lengths calls;
+} WaitTotal;
 
 static bool *find_blocking_calls(const Layer *layer) {
     bool *blocks = allocate(layer->intervals.count, sizeof *blocks);
@@ -21,7 +29,17 @@ static Index outermost_op_around(const Layer *layer, Index interval) {
     return outermost;
 }
 
-void derive_waits(Layer *layer) {
+static void wait_row(RowSource *w, Index i, Row *row) {
+    const WaitTotal *wait = row_item(w, i);
+    put(row, "step", step_cell(w, wait->step));
+    put(row, "call", string_cell(w, wait->call));
+    put(row, "op_name", string_cell(w, wait->op_name));
+    put(row, "frame", string_cell(w, wait->frame));
+    put_lengths(row, "calls", wait->calls);
+}
+
+void derive_waits(Layer *layer, Rows *rows) {
+    VECTOR(WaitTotal) waits = {0};
     bool *blocks = find_blocking_calls(layer);
     Index *frames = has_label(layer, is_own_frame_label) ? find_enclosing(layer, is_own_frame_label) : NULL;
     Indexes steps = list_steps(layer);
@@ -33,12 +51,13 @@ void derive_waits(Layer *layer) {
                        interval_name(layer, outermost_op_around(layer, i)),
                        frames ? interval_name(layer, frames[i]) : 0};
         Index index = intern(&keys, KEY(key));
-        if (index == layer->waits.count)
-            PUSH(layer->waits, (WaitTotal){.step = key[0], .call = key[1], .op_name = key[2], .frame = key[3]});
-        count_length(&layer->waits.items[index].calls, layer->intervals.items[i].duration_ns);
+        if (index == waits.count)
+            PUSH(waits, (WaitTotal){.step = key[0], .call = key[1], .op_name = key[2], .frame = key[3]});
+        count_length(&waits.items[index].calls, layer->intervals.items[i].duration_ns);
     }
     interner_free(&keys);
     free(steps.items);
     free(frames);
     free(blocks);
+    rows[0] = ROWS(waits, wait_row);
 }

@@ -65,8 +65,8 @@ static void describe_options(Buffer *json, const ImportRequest *request, const C
 
 static int64_t count_samples(const Layer *layer) {
     int64_t samples = 0;
-    for (Index i = 0; i < layer->sample_totals.count; i++)
-        add_to(&samples, layer->sample_totals.items[i].samples);
+    for (Index i = 0; i < layer->samples.count; i++)
+        add_to(&samples, sample_count(&layer->samples.items[i]));
     return samples;
 }
 

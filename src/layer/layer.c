@@ -4,10 +4,11 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
+#include "layer/rows.h"
 #include "layer/secrets.h"
 
 const char *const track_kind_names[TRACK_KIND_COUNT] = {"thread", "gpu", "async", "other"};
-const char *const path_category_names[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
+const char *const app_event_names[APP_EVENT_KIND_COUNT] = {"Frame", "Marker", "Snapshot"};
 const char *const method_names[METHOD_COUNT] = {"correlation", "outside_op", "no_launch_call", "external_id", "time",
                                                 "named",       "flow"};
 
@@ -25,7 +26,11 @@ void layer_free(Layer *layer) {
                              &layer->metric_keys,   &layer->weight_keys};
     for (size_t i = 0; i < COUNT_OF(interners); i++)
         interner_free(interners[i]);
-    void *blocks[] = {layer->metadata.bytes,
+    for (Index i = 0; i < layer->derived.count; i++)
+        free(layer->derived.items[i].items);
+    void *blocks[] = {layer->derived.items,
+                      layer->stored_traits.bytes,
+                      layer->metadata.bytes,
                       layer->rules.bytes,
                       layer->tracks.items,
                       layer->labels.items,
@@ -40,30 +45,10 @@ void layer_free(Layer *layer) {
                       layer->instants.items,
                       layer->counters.items,
                       layer->flows.items,
-                      layer->ops.items,
-                      layer->modules.items,
-                      layer->op_kernels.items,
-                      layer->module_classes.items,
-                      layer->own_frames.items,
-                      layer->op_variants.items,
-                      layer->call_groups.items,
-                      layer->path.items,
-                      layer->path_stretches.items,
-                      layer->gaps.items,
-                      layer->gap_totals.items,
-                      layer->waits.items,
-                      layer->track_totals.items,
-                      layer->device_totals.items,
-                      layer->stream_totals.items,
-                      layer->step_totals.items,
-                      layer->kernel_totals.items,
-                      layer->attribution_totals.items,
-                      layer->collectives.items,
                       layer->frames.items,
                       layer->inlined_callers.items,
                       layer->stack_openings.items,
                       layer->samples.items,
-                      layer->sample_totals.items,
                       layer->metrics.items,
                       layer->weights.items,
                       layer->tick_frequencies.items,
@@ -82,6 +67,13 @@ bool layer_is_empty(const Layer *layer) {
     return !layer->intervals.count && !layer->launches.count && !layer->instants.count && !layer->counters.count &&
            !layer->flows.count && !layer->samples.count && !layer->app_events.count && !layer->command_buffers.count &&
            !layer->stalls.count && !layer->weights.count;
+}
+
+bool layer_has_lanes(const Layer *layer) {
+    for (Index i = 0; i < layer->tracks.count; i++)
+        if (layer->tracks.items[i].table_name)
+            return true;
+    return false;
 }
 
 void layer_note(Layer *layer, NoteKind kind, Text detail) {

@@ -5,10 +5,13 @@
 
 #include "base/interner.h"
 #include "layer/notes.h"
-#include "layer/totals.h"
+#include "layer/records.h"
+
+typedef struct Rows Rows;
 
 typedef struct {
-    const char *format, *traits; /* As its Format has them. */
+    const char *format, *traits; /* As its Format has them. A layer that was loaded has only the traits. */
+    Buffer stored_traits;
     uint64_t content_hash;
     uint64_t recording; /* Shared by the exports of one recording; 0 when unknown. */
     StringId tables;    /* Which part of the recording this is. */
@@ -36,29 +39,7 @@ typedef struct {
     Interner launch_shapes;
 
     bool has_users_collectives; /* --communication made a difference. */
-    bool wants_path_stretches;  /* They are too many to store, so they are found only for a timeline. */
-    bool has_totals;
     Points instants, counters, flows;
-    Scopes ops, modules;
-    VECTOR(OpKernel) op_kernels;
-    Scopes module_classes, own_frames;
-    VECTOR(OpVariant) op_variants;
-
-    VECTOR(CallGroup) call_groups;
-    VECTOR(PathTotal) path;
-    VECTOR(PathStretch) path_stretches; /* The latest first. */
-    VECTOR(Gap) gaps;
-    VECTOR(GapTotal) gap_totals;
-    VECTOR(WaitTotal) waits;
-
-    VECTOR(TrackTotal) track_totals; /* By track. */
-    VECTOR(DeviceTotal) device_totals;
-    VECTOR(StreamTotal) stream_totals;
-    VECTOR(StepTotal) step_totals;
-    VECTOR(KernelTotal) kernel_totals;
-    VECTOR(AttributionTotal) attribution_totals;
-    VECTOR(Collective) collectives;
-
     VECTOR(Frame) frames;
     Interner frame_keys;
     VECTOR(InlinedCaller) inlined_callers;
@@ -66,7 +47,7 @@ typedef struct {
     VECTOR(Index) stack_openings; /* For each stack, how many innermost frames are the profiler's own. */
 
     VECTOR(Sample) samples;
-    VECTOR(SampleTotal) sample_totals;
+
     VECTOR(Metric) metrics; /* Derived from the samples or stalls, unless the reader gives any. */
     Index default_metric;
     VECTOR(Weight) weights;
@@ -82,6 +63,9 @@ typedef struct {
 
     VECTOR(Stall) stalls;
     VECTOR(StallReport) stall_reports;
+
+    bool is_linked;       /* Its intervals are nested, and its launches tied to them. */
+    VECTOR(Rows) derived; /* See derive/derivations.h. */
 } Layer;
 
 Layer *layer_new(void);
@@ -89,6 +73,9 @@ void layer_free(Layer *layer);
 
 /* Whether the capture held no record at all, as the log of a fixed build does. */
 bool layer_is_empty(const Layer *layer);
+
+/* Whether its intervals were exported as rows of a table, and so have depths but no parents. */
+bool layer_has_lanes(const Layer *layer);
 
 /* Counts one oddity at layer->place. */
 void layer_note(Layer *layer, NoteKind kind, Text detail);

@@ -44,3 +44,10 @@ void note_message(const Notes *notes, NoteKind kind, Buffer *message) {
     message->length = remove_url_credentials(message->bytes, message->length); /* A reader may add to a detail. */
     buffer_add_byte(message, ')');
 }
+
+void restore_note(Notes *notes, Text code, int64_t count, Text message) {
+    Text detail = text_from(message, text_find(message, " ("));
+    for (NoteKind kind = 0; kind < NOTE_KIND_COUNT; kind++)
+        if (text_is(code, declared[kind].code))
+            notes_add(notes, kind, count, (Place){0}, text_inside(detail, " (", ")"));
+}

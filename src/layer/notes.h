@@ -55,6 +55,7 @@
     X(OTHER_FIELD, "other_field", "fields that tsdb does not know were skipped") \
     X(UNDEFINED_NODE, "undefined_node", "nodes are referred to but not defined, so their stacks are missing or lack their roots") \
     X(ORPHAN_CHUNK, "orphan_chunk", "ProfileChunk events with no Profile were skipped") \
+    X(RECOUNTED, "recounted", "rows were changed or deleted by hand, and the totals were counted again from what is left") \
     X(WRONG_EXECUTABLE, "wrong_executable", "warning: the executable may not be the one that wrote the log")
 
 typedef enum {
@@ -86,6 +87,9 @@ typedef struct {
 
 /* Counts `count` more of a kind. The first call's place and detail are the ones kept. */
 void notes_add(Notes *notes, NoteKind kind, int64_t count, Place place, Text detail);
+
+/* The reverse of note_code and note_message, for a layer that is loaded. */
+void restore_note(Notes *notes, Text code, int64_t count, Text message);
 
 const char *note_code(NoteKind kind);
 

@@ -20,11 +20,10 @@ typedef struct {
     uint32_t is_idle; /* It is no work. Wide, since tracks are compared as bytes. */
 } Track;
 
-/* A distinct category and name, with the totals of the spans that bear it. */
+/* A distinct category and name. */
 typedef struct {
     StringId category, name;
     Role role;
-    int64_t count, total_ns, self_ns, idle_ns;
 } Label;
 
 typedef struct {
@@ -157,15 +156,10 @@ static inline int64_t sample_count(const Sample *sample) {
 }
 
 typedef struct {
-    Index track, stack;
-    int32_t processor;
-    int64_t samples, blocked_samples, first_time, last_time;
-} SampleTotal;
-
-typedef struct {
     StringId name, unit;
     int64_t magnitude;  /* Its weights summed without their signs. */
     int64_t base_total; /* In a profile of differences that says so, the total before; else 0. */
+    bool is_sampled;    /* Its weights follow from single samples or stall reports. */
 } Metric;
 
 typedef struct {
@@ -173,7 +167,8 @@ typedef struct {
     Index metric, track, stack;
 } Weight;
 
-typedef enum { APP_FRAME, APP_MARKER, APP_SNAPSHOT } AppEventKind;
+typedef enum { APP_FRAME, APP_MARKER, APP_SNAPSHOT, APP_EVENT_KIND_COUNT } AppEventKind;
+extern const char *const app_event_names[APP_EVENT_KIND_COUNT];
 
 typedef struct {
     int64_t qpc, frequency, core;

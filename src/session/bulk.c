@@ -1,6 +1,5 @@
 #include "session/bulk.h"
 
-#include <assert.h>
 #include <inttypes.h>
 
 #include "session/query.h"
@@ -9,22 +8,21 @@
 typedef struct {
     sqlite3_vtab_cursor base;
     const char *declaration;
-    RowMaker make;
-    void *context;
-    Index next, count;
+    RowSource *source;
+    Index next;
     Row row;
-} Rows;
+} Cursor;
 
 /* SQLite holds on to this past the insert, until some later statement. */
 typedef struct {
     sqlite3_vtab base;
-    Rows *rows;
+    Cursor *rows;
 } RowsTable;
 
 static int connect(sqlite3 *db, void *context, int argument_count, const char *const *arguments, sqlite3_vtab **table,
                    char **message) {
     (void)argument_count, (void)arguments, (void)message;
-    Rows *rows = context;
+    Cursor *rows = context;
     int status = sqlite3_declare_vtab(db, rows->declaration);
     RowsTable *made = status == SQLITE_OK ? sqlite3_malloc(sizeof *made) : NULL;
     if (!made)
@@ -55,9 +53,10 @@ static int close_cursor(sqlite3_vtab_cursor *cursor) {
 }
 
 static int advance(sqlite3_vtab_cursor *cursor) {
-    Rows *rows = (Rows *)cursor;
-    for (rows->row.count = 0; !rows->row.count && rows->next < rows->count; rows->next++)
-        rows->make(rows->context, rows->next, &rows->row);
+    Cursor *rows = (Cursor *)cursor;
+    rows->row.count = 0;
+    if (rows->next < rows->source->rows->count)
+        make_row(rows->source, rows->next++, &rows->row);
     return SQLITE_OK;
 }
 
@@ -69,11 +68,11 @@ static int start(sqlite3_vtab_cursor *cursor, int plan_number, const char *plan_
 }
 
 static int at_end(sqlite3_vtab_cursor *cursor) {
-    return ((Rows *)cursor)->row.count == 0;
+    return ((Cursor *)cursor)->row.count == 0;
 }
 
 static int read_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int column) {
-    const Cell *cell = &((Rows *)cursor)->row.cells[column];
+    const Cell *cell = &((Cursor *)cursor)->row.cells[column];
     if (cell->type == CELL_INTEGER)
         sqlite3_result_int64(result, cell->integer);
     else if (cell->type == CELL_TEXT)
@@ -84,7 +83,7 @@ static int read_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int
 }
 
 static int read_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
-    *rowid = ((Rows *)cursor)->next;
+    *rowid = ((Cursor *)cursor)->next;
     return SQLITE_OK;
 }
 
@@ -102,11 +101,11 @@ static const sqlite3_module module = {
 };
 
 bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
-    Rows rows = {.make = bulk->make, .context = bulk->context, .count = bulk->count};
+    Cursor rows = {.source = bulk->source};
     advance(&rows.base);
     if (!rows.row.count)
         return true;
-    assert(bulk->first_id == NO_NUMBER || rows.next == 1);
+
     Buffer columns = {0}, declaration = {0}, insert = {0};
     for (size_t i = 0; i < rows.row.count; i++)
         buffer_printf(&columns, "%s%s", i ? ", " : "", rows.row.columns[i]);
@@ -118,7 +117,9 @@ bool bulk_insert(Session *session, const Bulk *bulk, Error *error) {
     if (has_layer)
         buffer_printf(&insert, ", %" PRId64, bulk->layer_id);
     /* Only the first row needs telling, and SQLite appends faster to a table when it picks the id itself. */
-    if (has_ids)
+    if (has_ids && bulk->fills_gap)
+        buffer_printf(&insert, ", %" PRId64 " + rowid - 1", bulk->first_id);
+    else if (has_ids)
         buffer_printf(&insert, ", iif(rowid = 1, %" PRId64 ", NULL)", bulk->first_id);
     buffer_add_string(&insert, " FROM _tsdb_rows");
     rows.declaration = buffer_string(&declaration);

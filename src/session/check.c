@@ -1,7 +1,8 @@
 #include "session/check.h"
 
-#include "base/embedded.h"
 #include "session/query.h"
+#include "session/rederive.h"
+#include "session/sql_source.h"
 
 static void add_problem(Table *problems, Text layer, Text problem) {
     table_add(problems, cell_text(layer));
@@ -54,44 +55,43 @@ static bool check_table(Session *session, const Model *model, const ModelTable *
 }
 
 static bool check_tables(Session *session, Table *problems, Error *error) {
-    Model model = {0}, own = {0};
-    bool ok = model_load(schema_version(), &model, error) && model_load(session->version, &own, error);
-    for (Index i = 0; i < own.count; i++)
-        for (Index at = 0; ok && at < own.items[i].indexes.count; at++)
+    Model model = {0};
+    bool ok = model_load(schema_version(), &model, error);
+    for (Index i = 0; i < model.count; i++)
+        for (Index at = 0; ok && at < model.items[i].indexes.count; at++)
             ok = list_problems(
                 session, "SELECT 'the index ' || ?1 || ' is missing' WHERE ?1 NOT IN (SELECT name FROM sqlite_master)",
-                CELLS(cell_string(own.items[i].indexes.items[at].name)), problems, error);
+                CELLS(cell_string(model.items[i].indexes.items[at].name)), problems, error);
     for (Index i = 0; ok && i < model.count; i++)
         ok = check_table(session, &model, &model.items[i], problems, error);
     model_free(&model);
-    model_free(&own);
+
     return ok;
 }
 
-static Query run_rules(Session *session, int64_t layer_id, Text layer, Table *problems) {
-    Buffer problem = {0}, sql = {0};
-    sql_add(&sql,
-            "SELECT * FROM (%s) WHERE NOT (SELECT is_summary FROM layers WHERE id = ?1) UNION ALL SELECT * FROM (%s)",
-            embedded_text("schema/checks/events.sql"), embedded_text("schema/checks/totals.sql"));
-    Query rule = query_start(session, buffer_string(&sql), CELLS(cell_integer(layer_id)));
-    buffer_free(&sql);
-    while (query_next(&rule)) {
-        double first = query_real(&rule, 1), second = query_real(&rule, 2);
-        /* Sums past 2^53 are rounded, and stored totals stop at 2^63. */
-        if (fabs(first - second) <= (fabs(first) < 0x1p53 ? 0 : fabs(first) * 1e-9) || fmin(first, second) >= 0x1p63)
-            continue;
-        problem.length = 0;
-        buffer_printf(&problem, "it is not true that %s (%.0f against %.0f)", query_text(&rule, 0).bytes, first,
-                      second);
+bool check_rules(Session *session, const char *path, int64_t layer_id, Text layer, Table *problems, Error *error) {
+    Buffer problem = {0};
+    Query rule = query_file(session, path, CELLS(cell_integer(layer_id)));
+    for (; query_next(&rule); problem.length = 0) {
+        buffer_printf(&problem, "it is not true that %s", query_text(&rule, 0).bytes);
         add_problem(problems, layer, buffer_text(&problem));
     }
     buffer_free(&problem);
-    return rule;
+    return query_finish(&rule, error);
 }
 
-bool check_totals(Session *session, int64_t layer_id, Text layer, Table *problems, Error *error) {
-    Query rules = run_rules(session, layer_id, layer, problems);
-    return query_finish(&rules, error);
+static bool check_layer(Session *session, int64_t layer_id, Text layer, bool is_summary, Table *problems,
+                        Error *error) {
+    Buffer tables = {0}, problem = {0};
+    bool ok = check_rules(session, RECORD_RULES, layer_id, layer, problems, error) &&
+              (is_summary ? check_rules(session, "schema/checks/summary.sql", layer_id, layer, problems, error)
+                          : compare_derived(session, layer_id, &tables, error));
+    buffer_printf(&problem, "what is stored in %s differs from what the layer's records give", buffer_string(&tables));
+    if (tables.length || !ok)
+        add_problem(problems, layer, ok ? buffer_text(&problem) : text_of(error->message));
+    buffer_free(&tables);
+    buffer_free(&problem);
+    return ok || error->kind != ERROR_INTERRUPTED;
 }
 
 bool session_check(Session *session, Table *problems, Error *error) {
@@ -108,10 +108,9 @@ bool session_check(Session *session, Table *problems, Error *error) {
             session,
             "SELECT 'the view ' || name || ' is missing' FROM _views WHERE name NOT IN (SELECT name FROM sqlite_master WHERE type = 'view')",
             NO_CELLS, problems, error);
-    Query layer = query_start(session, "SELECT id, name FROM layers", NO_CELLS);
-    while (ok && query_next(&layer)) {
-        Query rules = run_rules(session, query_integer(&layer, 0), query_text(&layer, 1), problems);
-        ok = finish(&rules, problems, query_text(&layer, 1), error);
-    }
+    Query layer = query_start(session, "SELECT id, name, is_summary FROM layers", NO_CELLS);
+    while (ok && query_next(&layer))
+        ok = check_layer(session, query_integer(&layer, 0), query_text(&layer, 1), query_integer(&layer, 2) == 1,
+                         problems, error);
     return finish(&layer, problems, NO_TEXT, error) && ok;
 }

@@ -1,19 +1,13 @@
-/* Reads a stored layer's spans back into memory, so that analyses can be derived from them again. */
+/* Reads a stored layer back into memory, as it was before its totals were derived. */
 #ifndef TSDB_SESSION_LOADER_H
 #define TSDB_SESSION_LOADER_H
 
-#include "layer/layer.h"
+#include "derive/derivations.h"
 #include "session/session.h"
 
-/* The id of each record that was loaded, rising. Rows that were deleted by hand leave gaps. */
-typedef VECTOR(int64_t) Ids;
-
-typedef struct {
-    Ids tracks, argument_sets, intervals, launches;
-} StoredIds;
-
-/* Fills the empty `layer` as it was after attribution: its tracks, arguments, intervals, launches and stages. */
-bool load_spans(Session *session, int64_t layer_id, Layer *layer, StoredIds *ids, Error *error);
-void stored_ids_free(StoredIds *ids);
+/* Fills the empty `layer` with these PART_s, and `source` with the ids of their rows. Rows that refer to missing ones
+ * are left out. A summary has no events, but gets samples without times from its totals. Free both even when this
+ * fails. */
+bool load_layer(Session *session, int64_t layer_id, unsigned parts, Layer *layer, RowSource *source, Error *error);
 
 #endif

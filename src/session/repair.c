@@ -1,10 +1,12 @@
 #include "session/repair.h"
 
 #include "base/embedded.h"
+#include "layer/notes.h"
 #include "session/check.h"
 #include "session/ids.h"
 #include "session/query.h"
 #include "session/rederive.h"
+#include "session/sql_source.h"
 #include "session/upgrade.h"
 
 static bool restore_object(Session *session, const char *type, const char *name, const char *sql, Error *error) {
@@ -63,13 +65,31 @@ static bool mend_references(Session *session, Error *error) {
     return ok && session_run(session, embedded_text("schema/repair/ranges.sql"), error);
 }
 
+static bool note_recount(Session *session, int64_t layer_id, Error *error) {
+    Notes notes = {0};
+    Buffer message = {0};
+    note_message(&notes, NOTE_RECOUNTED, &message);
+    bool ok = session_execute(
+        session,
+        "INSERT INTO import_notes (layer_id, code, count, message) SELECT ?1, ?2, 1, ?3 WHERE NOT EXISTS (SELECT 1 FROM import_notes WHERE layer_id = ?1 AND code = ?2)",
+        CELLS(cell_integer(layer_id), cell_string(note_code(NOTE_RECOUNTED)), cell_text(buffer_text(&message))), error);
+    buffer_free(&message);
+    return ok;
+}
+
 static bool recount_if_wrong(Session *session, int64_t layer_id, Text name, Error *error) {
     Table problems = {0};
-    bool ok = check_totals(session, layer_id, name, &problems, error), is_wrong = problems.cells.count;
+    Buffer tables = {0};
+    bool ok = check_rules(session, RECORD_RULES, layer_id, name, &problems, error) &&
+              (!problems.cells.count ||
+               run_statements(session, "schema/repair/records.sql", CELLS(cell_integer(layer_id)), error)) &&
+              replace_derived(session, layer_id, &tables, error);
+    bool was_wrong = problems.cells.count || tables.length;
     table_free(&problems);
-    if (ok && is_wrong)
+    buffer_free(&tables);
+    if (ok && was_wrong)
         buffer_printf(&session->news, "counted the totals of %.*s again, from the rows that are left\n", QUOTED(name));
-    return ok && (!is_wrong || recount_layer(session, layer_id, error));
+    return ok && (!was_wrong || note_recount(session, layer_id, error));
 }
 
 static bool recount_layers(Session *session, Error *error) {

@@ -88,5 +88,5 @@ bool upgrade_session(Session *session, int version, Error *error) {
         version ? migrate(session, version, error) : session_run(session, embedded_text("schema/tables.sql"), error);
     return ok && mark_version(session, error) && views_create(session, error) &&
            (!version || version >= FIRST_VERSION_WITHOUT_SECRETS || scrub_layers(session, error)) &&
-           explain_older_layers(session, error);
+           derive_older_layers(session, error);
 }

@@ -33,7 +33,18 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     return ok;
 }
 
-static bool write_while_deriving(Writer *w, bool (*write)(Writer *w), DeriveTask deriving) {
+typedef struct {
+    Task task;
+    void (*stage)(Layer *layer);
+    Layer *layer;
+} Deriving;
+
+static void run_stage(Task *task) {
+    ((Deriving *)task)->stage(((Deriving *)task)->layer);
+}
+
+static bool write_while_deriving(Writer *w, bool (*write)(Writer *w), void (*stage)(Layer *layer), Layer *layer) {
+    Deriving deriving = {{.run = run_stage}, stage, layer};
     Pool *pool = pool_start(2);
     pool_submit(pool, &deriving.task);
     bool ok = write(w);
@@ -48,29 +59,31 @@ static void sum_on_one_thread(Layer *layer) {
     derive_sums(layer, 1);
 }
 
-static bool write_events(Writer *w, Layer *layer) {
-    if (layer->has_totals)
+static bool write_spans(Writer *w, Layer *layer) {
+    if (layer->derived.count)
         return write_track_and_point_rows(w) && write_interval_rows(w) && write_launch_rows(w);
-    if (!write_while_deriving(w, write_track_and_point_rows, derive_task(derive_intervals, layer)) ||
-        !write_while_deriving(w, write_interval_rows, derive_task(derive_launches, layer)))
+    if (!write_while_deriving(w, write_track_and_point_rows, derive_intervals, layer) ||
+        !write_while_deriving(w, write_interval_rows, derive_launches, layer))
         return false;
     derive_names(layer);
-    return write_while_deriving(w, write_launch_rows, derive_task(sum_on_one_thread, layer));
+    return write_while_deriving(w, write_launch_rows, sum_on_one_thread, layer);
 }
 
-static bool insert_rows(Session *session, Layer *layer, int64_t layer_id, bool is_summary, Error *error) {
+bool session_write_rows(Session *session, Layer *layer, int64_t layer_id, bool is_summary, Error *error) {
     assert(!sqlite3_get_autocommit(session->db));
-    Writer w = {.session = session, .error = error, .layer = layer, .layer_id = layer_id, .is_summary = is_summary};
-    bool ok = write_events(&w, layer) && write_total_rows(&w) && write_summary_rows(&w) && write_explanation_rows(&w) &&
-              write_stack_rows(&w) && write_log_rows(&w);
-    buffer_free(&w.scratch);
+    Writer w = {
+        .session = session, .error = error, .source.layer = layer, .layer_id = layer_id, .is_summary = is_summary};
+    bool ok = write_spans(&w, layer) && write_stack_rows(&w) && write_log_rows(&w);
+    for (size_t i = 0; ok && i < DERIVATION_COUNT; i++)
+        ok = write_derived_rows(&w, i, NULL);
+    row_source_free(&w.source);
     return ok && (!is_summary || summarize_layer(session, layer_id, error));
 }
 
 bool session_store_layer(Session *session, Layer *layer, const Placement *placement, Placed *placed, Error *error) {
     return place_layer(session, *placement, placed, error) &&
            (is_already_there(placed) || (insert_layer(session, layer, placement, placed, error) &&
-                                         insert_rows(session, layer, placed->id, placed->is_summary, error)));
+                                         session_write_rows(session, layer, placed->id, placed->is_summary, error)));
 }
 
 bool session_store_over(Session *session, int64_t id, Layer *layer, const Placement *placement, Error *error) {
@@ -84,7 +97,7 @@ bool session_store_over(Session *session, int64_t id, Layer *layer, const Placem
     bool ok = query_finish(&old, error) &&
               (is_there || fail(error, "another program changed %s meanwhile; try again", session->path)) &&
               empty_layer(session, id, error) && insert_layer(session, layer, placement, &placed, error) &&
-              insert_rows(session, layer, id, placement->wants_summary, error);
+              session_write_rows(session, layer, id, placement->wants_summary, error);
     placed_free(&placed);
     return ok;
 }
