@@ -19,7 +19,7 @@ bool find_version_gap(Session *session, const Side *sides, Index count, VersionG
     Query revision = query_file(session, "schema/comparing/revisions.sql", CELLS(cell_text(buffer_text(&ids))));
     while (query_next(&revision)) {
         is_any = true;
-        if (!query_text(&revision, COSTS).length)
+        if (query_text(&revision, COSTS).length <= strlen("[]"))
             continue;
         add_patterns(gap, query_text(&revision, COSTS));
         buffer_separate(&causes, "; ");

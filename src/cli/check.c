@@ -36,7 +36,8 @@ static bool repair(const char *path, Error *error) {
 
 static bool run_check(Call *call, Error *error) {
     call->checks_file = true;
-    return (!call->repair || repair(call->db, error)) && print_from_session(call, NULL, print_problems, error);
+    return (!call->repair || repair(call->db, error)) &&
+           print_from_session(call, READS_UNFILTERED, NULL, print_problems, error);
 }
 
 const Command check_command = {

@@ -7,17 +7,19 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "ingest/request.h"
+#include "narrow/filter.h"
 
 /* Every option of every command. One that was not given is NULL, false, NO_NUMBER or NAN. */
 typedef struct {
     const char *db, *format, *output;
-    const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight, *from, *to;
-    const char *address_threshold, *section, *process, *metric, *communication;
+    const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight;
+    const char *address_threshold, *section, *metric, *communication;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
         frames, no_idle, fail_inconclusive, run_by_folder, summary;
-    int64_t repeat, rank, pid, jobs, top, width, minimum, step, tid;
+    int64_t repeat, rank, pid, jobs, top, width, minimum;
     double fail_above, min_share, branch_threshold;
 
+    Filter filter;
     Words operands, tags;
     bool checks_file; /* Not an option: the command looks at the file as it is. */
     int status;       /* For a command that did its work and said what it had to, yet must not exit with 0. */

@@ -43,7 +43,7 @@ static bool print_changes(Printing *printing, Error *error) {
 static bool run_compare(Call *call, Error *error) {
     if (call->fail_inconclusive && isnan(call->fail_above))
         return fail_usage(error, "--fail-inconclusive goes with --fail-above");
-    return print_from_session(call, NULL, print_changes, error);
+    return print_from_session(call, READS_REPEATS, NULL, print_changes, error);
 }
 
 const Command compare_command = {
@@ -69,6 +69,7 @@ const Command compare_command = {
              "exit with 4 if the repeats cannot rule that out"},
 
             {"top", 0, VALUE_COUNT, "N", FIELD(top), "how many rows of each kind (default: 5; all in CSV and JSON)"},
+            FILTER_OPTIONS,
             FORMAT_OPTION(TEXT_FORMATS "|html"),
             OUTPUT_OPTION,
         },

@@ -11,9 +11,7 @@
     {"per", 0, VALUE_CHOICE, "step|second|frame|command-buffer", FIELD(per), "divide totals by each capture's length"}, \
     {"fail-above", 0, VALUE_NUMBER, "PERCENT", FIELD(fail_above), "exit with 3 if anything is slower by more than this"}, \
     {"min-share", 0, VALUE_NUMBER, "PERCENT", FIELD(min_share), "names below this share of their kind never fail (default: 0.1)"}, \
-    {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "only this process"}, \
-    {"process", 0, VALUE_TEXT, "NAME", FIELD(process), "only the processes of this name"}, \
-    {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "what to weigh stacks in, of those that the view metrics lists"}
+    {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "the metric for stacks; the view metrics lists them"}
 // clang-format on
 
 static inline CompareOptions comparing_options(const Call *call) {

@@ -98,7 +98,8 @@ static bool run_export(Call *call, Error *error) {
         return fail_usage(error,
                           "--weight, --metric, --modules, --frames and --no-idle go with --format folded or pprof");
 
-    return print_from_session(call, call->operands.items[0], export_layer, error);
+    call->filter.keeps_whole_spans = strcmp(call->format, "chrome") == 0;
+    return print_from_session(call, READS_LAYER, call->operands.items[0], export_layer, error);
 }
 
 const Command export_command = {
@@ -109,7 +110,7 @@ const Command export_command = {
                    "a pprof profile, with every metric.\n"
                    "A TIME with a unit (ns, us, ms or s) counts from the layer's start; a number alone is a\n"
                    "start_ns as in the tables. A trace has the spans that reach into the window, whole;\n"
-                   "stacks have the samples in it, and the spans that start in it.",
+                   "stacks have the time that lies in it.",
     .examples = "tsdb export gpu --format chrome -o gpu.json\n"
                 "tsdb export train --format chrome --from 2s --to 2.5s -o window.json\n"
                 "tsdb export train --format folded --weight gpu | flamegraph.pl > gpu.svg\n"
@@ -121,17 +122,14 @@ const Command export_command = {
     .options =
         {
             {"format", 0, VALUE_CHOICE, "chrome|folded|pprof", FIELD(format), "what to write"},
-            {"from", 0, VALUE_TEXT, "TIME", FIELD(from), "leave out what is over before this"},
-            {"to", 0, VALUE_TEXT, "TIME", FIELD(to), "leave out what starts at this or later"},
             {"weight", 0, VALUE_CHOICE, "gpu|cpu", FIELD(weight),
              "stacks: GPU time under ops (default), or CPU self time"},
-            {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "stacks: weigh them in this one of the view metrics"},
+            {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "stacks: their metric; the view metrics lists them"},
             {"modules", 0, VALUE_NONE, NULL, FIELD(modules), "stacks: put nn.Modules above the ops of GPU time"},
             {"frames", 0, VALUE_NONE, NULL, FIELD(frames), "stacks: put Python frames there"},
-            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "stacks: only this process"},
-            {"tid", 0, VALUE_INTEGER, "N", FIELD(tid), "stacks: only this thread"},
             {"no-idle", 0, VALUE_NONE, NULL, FIELD(no_idle), "stacks: leave out idle and blocked samples"},
 
+            FILTER_OPTIONS,
             OUTPUT_OPTION,
         },
 };

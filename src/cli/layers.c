@@ -12,7 +12,7 @@ static bool print_layers(Printing *printing, Error *error) {
 }
 
 static bool run_layers(Call *call, Error *error) {
-    return print_from_session(call, NULL, print_layers, error);
+    return print_from_session(call, READS_UNFILTERED, NULL, print_layers, error);
 }
 
 const Command layers_command = {

@@ -14,9 +14,7 @@ Call empty_call(void) {
                   .jobs = NO_NUMBER,
                   .top = NO_NUMBER,
 
-                  .step = NO_NUMBER,
-
-                  .tid = NO_NUMBER,
+                  .filter = {.tid = NO_NUMBER, .step = NO_NUMBER},
                   .width = NO_NUMBER,
                   .minimum = NO_NUMBER,
                   .fail_above = NAN,

@@ -15,13 +15,29 @@ static bool open_session(Printing *printing, Error *error) {
     return session_open(session, printing->call->db, SESSION_READ, error);
 }
 
-bool print_from_session(Call *call, const char *only_layer, Print print, Error *error) {
+/* A line of words would spoil CSV, JSON and exports, so for those it goes to standard error. */
+static void tell_of_filters(Printing *printing, Reach reach, Buffer *sentence) {
+    printing->sink.narrowed = buffer_string(sentence);
+    if (reach == READS_LAYER || !style_is_for_people(printing->style)) {
+        say("%s", printing->sink.narrowed);
+        return;
+    }
+    print_paragraph(&printing->sink, printing->style, buffer_text(sentence));
+    buffer_add_byte(&printing->sink.text, '\n');
+}
+
+bool print_from_session(Call *call, Reach reach, const char *only_layer, Print print, Error *error) {
     Printing printing = {.call = call, .style = style_named(call->format)};
     bool ok = sink_open(&printing.sink, call->output, error) && open_session(&printing, error) &&
               (!printing.sink.path || catalog_check_output(&printing.session, call->output, only_layer, error));
     if (ok)
         say_lines(buffer_text(&printing.session.news));
+    Buffer sentence = {0};
+    ok = ok && narrow_for_call(&printing.session, call, reach, &sentence, error);
+    if (ok && sentence.length)
+        tell_of_filters(&printing, reach, &sentence);
     ok = ok && print(&printing, error);
+    buffer_free(&sentence);
     session_close(&printing.session);
     return sink_close(&printing.sink, ok, error);
 }

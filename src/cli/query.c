@@ -59,7 +59,7 @@ static bool print_results(Printing *printing, Error *error) {
 }
 
 static bool run_query(Call *call, Error *error) {
-    return print_from_session(call, NULL, print_results, error);
+    return print_from_session(call, READS_EVERYTHING, NULL, print_results, error);
 }
 
 const Command query_command = {
@@ -75,5 +75,5 @@ const Command query_command = {
     .max_operands = 1,
     .operand_kind = OPERANDS_OTHER,
     .run = run_query,
-    .options = {FORMAT_OPTION(TEXT_FORMATS), OUTPUT_OPTION},
+    .options = {FILTER_OPTIONS, FORMAT_OPTION(TEXT_FORMATS), OUTPUT_OPTION},
 };

@@ -50,7 +50,7 @@ static bool print_layers(Printing *printing, Error *error) {
 static bool run_report(Call *call, Error *error) {
     if (call->section && style_named(call->format) == STYLE_HTML)
         return fail_usage(error, "a page has every section; --section goes with the other formats");
-    return print_from_session(call, NULL, print_layers, error);
+    return print_from_session(call, READS_OPERANDS, NULL, print_layers, error);
 }
 
 const Command report_command = {
@@ -69,12 +69,12 @@ const Command report_command = {
     .options =
         {
             {"top", 0, VALUE_COUNT, "N", FIELD(top), "how many rows in each ranked section"},
-            {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "only this process, in the sections that list processes"},
-            {"step", 0, VALUE_INTEGER, "N", FIELD(step), "only this profiler step"},
-            {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric), "weigh stacks in this one of the view metrics"},
+            {"metric", 0, VALUE_TEXT, "NAME", FIELD(metric),
+             "the metric for stacks, such as alloc_space; the view metrics lists them"},
             {"section", 0, VALUE_TEXT, "NAME", FIELD(section), "only this section, by its key in JSON"},
             {"all", 0, VALUE_NONE, NULL, FIELD(all), "every section, as with --top, not only the main evidence"},
             {"each", 0, VALUE_NONE, NULL, FIELD(each), "a report for each layer of a run"},
+            FILTER_OPTIONS,
             FORMAT_OPTION(TEXT_FORMATS "|html"),
             OUTPUT_OPTION,
         },

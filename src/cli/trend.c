@@ -56,7 +56,7 @@ static bool print_history(Printing *printing, Error *error) {
 }
 
 static bool run_trend(Call *call, Error *error) {
-    return print_from_session(call, NULL, print_history, error);
+    return print_from_session(call, READS_REPEATS, NULL, print_history, error);
 }
 
 const Command trend_command = {
@@ -74,6 +74,7 @@ const Command trend_command = {
     .options = {COMPARING_OPTIONS,
                 {"fail-inconclusive", 0, VALUE_NONE, NULL, FIELD(fail_inconclusive),
                  "exit with 4 if different versions of tsdb read the runs"},
+                FILTER_OPTIONS,
                 FORMAT_OPTION(TEXT_FORMATS "|html"),
                 OUTPUT_OPTION},
 };

@@ -124,6 +124,12 @@ static inline StringId pid_of(const Layer *layer, const Span *span) {
     return layer->tracks.items[span->track].pid;
 }
 
+static inline Encoder layer_encoder(const Layer *layer, Index index) {
+    Encoder encoder;
+    memcpy(&encoder, interner_key(&layer->encoders, index).bytes, sizeof encoder);
+    return encoder;
+}
+
 static inline StringId span_name(const Layer *layer, const Span *span) {
     return layer->labels.items[span->label].name;
 }

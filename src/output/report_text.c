@@ -195,6 +195,11 @@ static void print_json_array(Sink *sink, const Report *report, Index first) {
 
 static void print_json(Sink *sink, const Report *report) {
     buffer_add_byte(&sink->text, '{');
+    if (sink->narrowed) {
+        buffer_add_string(&sink->text, "\"narrowed\": [{");
+        json_add_member(&sink->text, "text", cell_string(sink->narrowed));
+        buffer_add_string(&sink->text, report->sections.count ? "}]," : "}]");
+    }
     for (Index i = 0; i < report->sections.count; i++) {
         if (!is_first_of_its_key(report, i))
             continue;

@@ -38,8 +38,7 @@ static void command_buffer_row(RowSource *w, Index i, Row *row) {
 
 static void stage_row(RowSource *w, Index i, Row *row) {
     const Stage *stage = &w->layer->stages.items[i];
-    Encoder encoder;
-    memcpy(&encoder, interner_key(&w->layer->encoders, stage->encoder).bytes, sizeof encoder);
+    Encoder encoder = layer_encoder(w->layer, stage->encoder);
     put(row, "command_buffer", cell_integer(w->layer->command_buffers.items[stage->command_buffer].number));
     put(row, "stage", cell_integer(stage->stage));
     put(row, "start_ns", cell_integer(stage->start_ns));

@@ -104,13 +104,20 @@ static void add_import_map(Buffer *out) {
     buffer_add_string(out, "}}");
 }
 
+static void add_narrowed(Sink *sink) {
+    Buffer json = {0};
+    json_add_cell(&json, cell_string(sink->narrowed));
+    add_escaped(&sink->text, buffer_text(&json));
+    buffer_free(&json);
+}
+
 void print_page(Sink *sink, Text json) {
     for (Text rest = text_of(embedded_text(PAGE_FOLDER "page.html")); rest.length;) {
         Text line = text_take_until(&rest, '\n');
         if (text_is(line, "/* styles */"))
             buffer_add_string(&sink->text, embedded_text(PAGE_FOLDER "page.css"));
         else if (text_is(line, "/* narrowed */"))
-            json_add_cell(&sink->text, cell_string(sink->narrowed));
+            add_narrowed(sink);
         else if (text_is(line, "/* modules */"))
             add_import_map(&sink->text);
         else
