@@ -40,6 +40,7 @@ static const struct {
     const char *pattern, *places;
 } forbidden[] = {
     {"[{][0-9]|column[0-9]|(ORDER|GROUP) BY [0-9]", "schema"},
+    {"[ (]:[a-z]|[?][1-79]", "schema/fragments"}, /* Parameters are passed in. Only {same_option} has its own, ?8. */
     {"format *(=|<>|IN) *[(']|CASE ([a-z]+[.])?format|'Spans'|tid IS 0", "schema src/analysis src/output src/derive"},
     {"\"(chrome|xctrace|metal|etw)\"", "src/analysis src/output src/derive src/session"},
     {"SELECT .*\"|query_start|session_(text|integer|table|run)", "src/cli src/output"},

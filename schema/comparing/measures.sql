@@ -19,16 +19,16 @@ SELECT 'stage', {stable_name(name)}, 'ns', count, total_ns FROM _stage_costs WHE
 SELECT iif(has.stalls, 'stall', 'symbol'),
     {stable_name(leaves.leaf)},
     m.unit, leaves.count, leaves.weight
-FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND {is_chosen(?3)}
+FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id AND {is_chosen(m; ?3)}
 CROSS JOIN (
     SELECT total(w.count) AS count, total(w.weight) AS weight,
         {leaf_name(w.stack_id)} AS leaf
     FROM (
-        SELECT stack_id, 0 AS count, weight FROM ({compared_weights})
+        SELECT stack_id, 0 AS count, weight FROM ({chosen_weights(?1; ?3)})
         UNION ALL
-        SELECT n.stack_id, n.samples - {idle_samples}, 0
+        SELECT n.stack_id, n.samples - {idle_samples(n; t)}, 0
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
-        WHERE n.layer_id = ?1 AND n.samples <> {idle_samples}
+        WHERE n.layer_id = ?1 AND n.samples <> {idle_samples(n; t)}
         UNION ALL
         SELECT r.stack_id, r.reports, 0
         FROM _stall_weights r WHERE r.layer_id = ?1) w
@@ -37,7 +37,7 @@ WHERE has.layer_id = ?1;
 
 -- kinds: function
 SELECT 'function', f.name, m.unit, 0, f.total, NULL, NULL, f.depth
-FROM ({function_totals({compared_weights}; {stable_name(function)})}) f CROSS JOIN sample_metrics m ON m.id = f.part;
+FROM ({function_totals({chosen_weights(?1; ?3)}; frame; {stable_name(frame.function)})}) f CROSS JOIN sample_metrics m ON m.id = f.part;
 
 -- kinds: path
 SELECT 'path',

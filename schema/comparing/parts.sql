@@ -4,7 +4,7 @@ FROM (
     SELECT repeat, group_concat(part, ', ') AS parts
     FROM (
         SELECT repeat, format || coalesce(' ' || table_names, '') || coalesce(' rank ' || rank, '') AS part
-        FROM {side}
+        FROM {listed_layers(?1)} side
         ORDER BY repeat, part)
     GROUP BY repeat)
 GROUP BY parts

@@ -3,7 +3,7 @@
 WITH members AS (
     SELECT id, repeat, format, table_names, coalesce(iif(has.trace, NULL, json_extract(metadata, '$.weight_scale')), 1) AS scale,
         content_hash || ' ' || coalesce(target_pid, '') || iif(has.events, '', ' ' || id) AS content
-    FROM {side} CROSS JOIN layer_contents has ON has.layer_id = side.id),
+    FROM {listed_layers(?1)} side CROSS JOIN layer_contents has ON has.layer_id = side.id),
 repeats AS (
     SELECT repeat, group_concat(content) AS contents
     FROM (SELECT repeat, content FROM members ORDER BY repeat, content)

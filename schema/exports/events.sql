@@ -41,7 +41,7 @@ FROM tracks t CROSS JOIN interval_details d ON d.layer_id = ?1 AND d.track_id = 
 WHERE t.layer_id = ?1 AND t.table_name IS NOT NULL
 ORDER BY t.id, d.start_ns;
 
-SELECT 'X', NULL, NULL, 'stage', {encoder_name}, start_ns, duration_ns, NULL, NULL,
+SELECT 'X', NULL, NULL, 'stage', {encoder_name(stages)}, start_ns, duration_ns, NULL, NULL,
     json_object('command_buffer', command_buffer, 'stage', stage, 'dispatches', dispatches), 'GPU', NULL
 FROM stages
 WHERE layer_id = ?1

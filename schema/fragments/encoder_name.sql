@@ -1,2 +1,2 @@
--- {encoder_name}: what a row of stages is called.
-first_kernel || '..' || last_kernel || '/' || dispatches
+-- {encoder_name(stage)}: what that row of stages is called.
+{stage}.first_kernel || '..' || {stage}.last_kernel || '/' || {stage}.dispatches

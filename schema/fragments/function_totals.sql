@@ -1,12 +1,13 @@
--- {function_totals(weights; naming)}: part, name, self, total and depth of each function on the stacks of a SELECT of part,
--- stack_id and weight. `naming` may use `function` and `module`. A stack counts once for each name. The depth is a mean.
+-- {function_totals(weights; frame; name)}: part, name, self, total and mean depth of each name on the stacks of a SELECT of
+-- part, stack_id and weight. `frame` is the alias by which the expression `name` knows a row of function and module.
+-- A stack counts once for each name.
 SELECT part, name,
     {sum(is_leaf * weight)} AS self,
     {sum(weight)} AS total,
     total(1.0 * weight * depth) / total(weight) AS depth
 FROM (
     SELECT part, weight, max(is_leaf) AS is_leaf, min(depth) AS depth,
-        {naming} AS name
+        {name} AS name
     FROM (
         WITH weighed AS MATERIALIZED ({weights})
         SELECT w.part, w.stack_id, w.weight, f.module, coalesce(f.name, '<no stack>') AS function,
@@ -17,6 +18,6 @@ FROM (
         SELECT w.part, w.stack_id, w.weight, f.module, c.symbol, 0, json_array_length(s.frame_ids) - item.key - c.depth / 1000.0
         FROM weighed w CROSS JOIN stacks s ON s.id = w.stack_id AND EXISTS (SELECT 1 FROM inlined_callers WHERE layer_id = s.layer_id)
         CROSS JOIN json_each(s.frame_ids) item ON item.key >= s.opening CROSS JOIN frames f ON f.id = item.value
-        CROSS JOIN inlined_callers c ON c.layer_id = s.layer_id AND c.frame_id = f.id)
+        CROSS JOIN inlined_callers c ON c.layer_id = s.layer_id AND c.frame_id = f.id) {frame}
     GROUP BY part, stack_id, name)
 GROUP BY part, name

@@ -34,14 +34,14 @@ SELECT 'total ' || m.name, m.unit,
     (SELECT {sum(n.samples)} FROM sample_totals n WHERE n.layer_id = m.layer_id),
     (SELECT {sum(n.weight)} FROM sample_weights n WHERE n.layer_id = m.layer_id AND n.metric_id = m.id), 1, NULL, 0
 FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id
-WHERE has.layer_id = {layer} AND {is_chosen({metric})} AND m.name <> 'samples' AND NOT has.stalls
+WHERE has.layer_id = {layer} AND {is_chosen(m; {metric})} AND m.name <> 'samples' AND NOT has.stalls
 UNION ALL
 -- Only where samples are a metric: in a heap profile they are objects, and in perf's their rate varies.
 SELECT 'busy samples', 'samples', busy, busy, 1, NULL, 0
 FROM (
     SELECT {sum(work)} AS busy
     FROM (
-        SELECT n.layer_id, n.samples - {idle_samples} AS work
+        SELECT n.layer_id, n.samples - {idle_samples(n; t)} AS work
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
         WHERE n.layer_id = {layer}
             AND EXISTS (SELECT 1 FROM sample_metrics WHERE layer_id = {layer} AND name = 'samples'))

@@ -1,2 +1,2 @@
--- {idle_samples}: how many samples of the row n of sample_totals, on the track t, are no work.
-iif(t.is_idle, n.samples, n.blocked_samples)
+-- {idle_samples(totals; track)}: how many samples of that row of sample_totals, on that row of tracks, are idle or blocked.
+iif({track}.is_idle, {totals}.samples, {totals}.blocked_samples)

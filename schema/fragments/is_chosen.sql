@@ -1,2 +1,2 @@
--- {is_chosen(metric)}: whether the row m of sample_metrics has that name, or for NULL is the default.
-coalesce(m.name = {metric}, m.is_default)
+-- {is_chosen(metric; name)}: whether that row of sample_metrics has that name, or for NULL is the default.
+coalesce({metric}.name = {name}, {metric}.is_default)

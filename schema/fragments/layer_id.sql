@@ -1,2 +1,2 @@
--- {layer_id}: the id of the layer that a section of the report is about.
-(SELECT id FROM layers WHERE name = :layer)
+-- {layer_id(name)}: the id of the layer with that name.
+(SELECT id FROM layers WHERE name = {name})

@@ -1,9 +1,9 @@
--- {run_spread}: each figure of each rank of the run :run, beside the median rank's. A rank's figure is the mean of its
+-- {run_spread(run)}: each figure of each rank of that run, beside the median rank's. A rank's figure is the mean of its
 -- repeats; in a run of one rank, each layer stands for itself. An outlier is 5% from the median, and 7.5 times as far
 -- as the median rank is, which for even noise is five standard deviations.
 WITH members AS (
     SELECT id, iif(min(rank) OVER () < max(rank) OVER (), coalesce('rank ' || rank, name), name) AS member
-    FROM layers WHERE run = :run),
+    FROM layers WHERE run = {run}),
 figures AS (
     SELECT member, name, unit, is_headline, count(*) AS layers, avg(value) AS value
     FROM (

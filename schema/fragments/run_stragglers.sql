@@ -1,4 +1,4 @@
--- {run_stragglers}: the ranks of the run :run that have matched collectives. At place 1 is the one that others wait for
+-- {run_stragglers(run)}: the ranks of that run that have matched collectives. At place 1 is the one that others wait for
 -- most often; `held_ns` is how much longer than it the median rank waits.
 SELECT rank, awaited, {median(wait_ns)} OVER () - wait_ns AS held_ns, max(wait_ns) OVER () - wait_ns AS most_held_ns,
     size AS ranks, sum(awaited > 0) OVER () AS awaited_ranks, row_number() OVER (ORDER BY awaited DESC, wait_ns, rank) AS place
@@ -8,5 +8,5 @@ FROM (
         SELECT rank, avg(awaited) AS awaited, avg(wait_ns) AS wait_ns
         FROM (
             SELECT rank, max(others_wait_for_it) AS awaited, min(wait_ns) AS wait_ns
-            FROM rank_summary WHERE run = :run AND wait_ns IS NOT NULL GROUP BY rank, repeat)
+            FROM rank_summary WHERE run = {run} AND wait_ns IS NOT NULL GROUP BY rank, repeat)
         GROUP BY rank))

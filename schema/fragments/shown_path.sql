@@ -1,2 +1,2 @@
--- {shown_path(path)}: the path as a report gives it. One that is made to be posted names only the file.
-iif(:is_shared, {file_name({path})}, {path})
+-- {shown_path(path; is_shared)}: the path as a report gives it. A report that may be shared names only the file.
+iif({is_shared}, {file_name({path})}, {path})

@@ -1,2 +1,2 @@
--- {shown_weights}: what a report's stacks weigh in its metric.
-{metric_weights({layer_id}; {is_chosen(:metric)})}
+-- {shown_weights(layer; metric)}: {chosen_weights} for a report, which knows its layer by name.
+{chosen_weights({layer_id({layer})}; {metric})}

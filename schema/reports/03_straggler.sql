@@ -14,5 +14,5 @@ SELECT iif(awaited > 0, rank, NULL) AS rank, held_ns, 'rank_summary' AS evidence
             {duration_text(iif(ranks > 2 AND held_ns > 0, held_ns, most_held_ns))},
             iif(awaited_ranks > 1, printf(' They wait for %d more too.', awaited_ranks - 1), ''))
     END AS message
-FROM ({run_stragglers})
+FROM ({run_stragglers(:run)})
 WHERE place = 1;

@@ -34,7 +34,7 @@ ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name, input_shapes, input_types;
 -- shown: page
 SELECT o.name AS op_name, m.kernel_name, m.launches, m.gpu_time_ns AS gpu_ns
 FROM ops o JOIN op_kernel_map m ON m.op_id = o.id
-WHERE o.layer_id = {layer_id}
+WHERE o.layer_id = {layer_id(:layer)}
 ORDER BY o.gpu_time_ns DESC, op_name, gpu_ns DESC;
 
 -- section: kernels

@@ -15,7 +15,7 @@ SELECT 'stalls' AS series, ms, count(*) AS count
 FROM (
     SELECT CAST(printf('%.1e', duration_ms) AS REAL) AS ms
     FROM stalls
-    WHERE layer_id = {layer_id})
+    WHERE layer_id = {layer_id(:layer)})
 GROUP BY ms;
 
 -- section: stall_functions
@@ -43,7 +43,7 @@ ORDER BY stalled_ms DESC, track_id;
 -- top: 5
 SELECT logged_at, host, pid, shard, scheduling_group, reports, duration_ms
 FROM stalls
-WHERE layer_id = {layer_id}
+WHERE layer_id = {layer_id(:layer)}
 ORDER BY duration_ms DESC, id;
 
 -- section: kernel_stacks

@@ -18,7 +18,7 @@ FROM (
     -- A rank that lacks a name has none of it, and comes before those that have.
     SELECT straggler AS rank, kind, name, total(ns) FILTER (WHERE rank = straggler) AS own_ns,
         total(ns) FILTER (WHERE position + ranks - size = (ranks + 1) / 2) AS median_rank_ns
-    FROM (SELECT rank AS straggler FROM ({run_stragglers}) WHERE place = 1 AND awaited > 0)
+    FROM (SELECT rank AS straggler FROM ({run_stragglers(:run)}) WHERE place = 1 AND awaited > 0)
     CROSS JOIN (SELECT *, {ranked(kind, name; ns)} FROM of_ranks)
     GROUP BY kind, name)
 WHERE own_ns > 1.01 * median_rank_ns
@@ -40,7 +40,7 @@ SELECT name, sum(layers) AS layers, unit, avg(value) AS mean, min(value) AS min,
         || iif(sum(is_outlier) > 2, printf(' and %d more', sum(is_outlier) - 2), '') AS outliers
 FROM (
     SELECT *, row_number() OVER (PARTITION BY name, unit ORDER BY is_outlier DESC, abs(value - median) DESC, member) AS place
-    FROM ({run_spread}))
+    FROM ({run_spread(:run)}))
 GROUP BY name, unit
 HAVING max(is_headline) OR max(value) > 0
 ORDER BY name <> 'step time', NOT max(is_headline), name;

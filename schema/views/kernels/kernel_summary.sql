@@ -12,6 +12,6 @@ CREATE VIEW kernel_summary (
 ) AS
 SELECT k.kind, k.kernel_name, k.launches, k.total_ns / 1e3, k.total_ns / 1e3 / k.launches, k.median_ns / 1e3, k.max_ns / 1e3,
     100.0 * k.total_ns / whole.all_gpu_ns
-FROM {all_gpu_time} whole CROSS JOIN kernel_totals k
+FROM {all_gpu_time(:layer)} whole CROSS JOIN kernel_totals k
 WHERE k.layer_id = :layer
 ORDER BY k.kind, k.kernel_name;

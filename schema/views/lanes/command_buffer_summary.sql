@@ -21,12 +21,12 @@ SELECT pid, channel, command_buffer,
     {sum(covered_ns)} / 1e6
 FROM (
     SELECT track_id, pid, channel, command_buffer, on_top, start_ns, end_ns,
-        {newly_covered(track_id, command_buffer; on_top)} AS covered_on_top_ns,
-        {newly_covered(track_id, command_buffer; true)} AS covered_ns
+        {newly_covered(span; track_id, command_buffer; on_top)} AS covered_on_top_ns,
+        {newly_covered(span; track_id, command_buffer; true)} AS covered_ns
     FROM (
         SELECT i.track_id, t.pid, t.gpu_channel AS channel, i.command_buffer, i.depth = 0 AS on_top,
             i.start_ns, i.start_ns + i.duration_ns AS end_ns
         FROM tracks t CROSS JOIN _intervals i ON i.layer_id = t.layer_id AND i.track_id = t.id
-        WHERE t.layer_id = :layer AND t.gpu_state = 'Active' AND i.command_buffer IS NOT NULL))
+        WHERE t.layer_id = :layer AND t.gpu_state = 'Active' AND i.command_buffer IS NOT NULL) span)
 GROUP BY track_id, command_buffer
 HAVING max(on_top);

@@ -16,9 +16,9 @@ SELECT pid, command_buffer, group_concat(DISTINCT channel), min(start_ns) / 1e6,
     {sum(covered_ns)} / 1e6
 FROM (
     SELECT *,
-        {newly_covered(pid, command_buffer; true)} AS covered_ns
+        {newly_covered(span; pid, command_buffer; true)} AS covered_ns
     FROM (
         SELECT t.pid, t.gpu_channel AS channel, i.command_buffer, i.start_ns, i.start_ns + i.duration_ns AS end_ns
         FROM tracks t CROSS JOIN _intervals i ON i.layer_id = t.layer_id AND i.track_id = t.id
-        WHERE t.layer_id = :layer AND t.gpu_state = 'Active' AND i.command_buffer IS NOT NULL AND i.depth = 0))
+        WHERE t.layer_id = :layer AND t.gpu_state = 'Active' AND i.command_buffer IS NOT NULL AND i.depth = 0) span)
 GROUP BY pid, command_buffer;

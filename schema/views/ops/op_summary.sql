@@ -12,5 +12,5 @@ CREATE VIEW op_summary (
 ) AS
 SELECT o.name, o.event_category, o.calls, o.cpu_time_ns, o.self_cpu_time_ns, o.gpu_time_ns, o.total_gpu_time_ns,
     iif(o.gpu_time_ns = 0, 0.0, 100.0 * o.gpu_time_ns / whole.all_gpu_ns)
-FROM {all_gpu_time} whole CROSS JOIN ops o
+FROM {all_gpu_time(:layer)} whole CROSS JOIN ops o
 WHERE o.layer_id = :layer;

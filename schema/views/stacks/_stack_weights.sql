@@ -11,7 +11,7 @@ FROM (
         {sum(n.samples)} AS weight,
         {sum(n.idle_samples)} AS idle_weight
     FROM (
-        SELECT n.stack_id, n.samples, {idle_samples} AS idle_samples
+        SELECT n.stack_id, n.samples, {idle_samples(n; t)} AS idle_samples
         FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id WHERE n.layer_id = :layer) n
     GROUP BY n.stack_id
     UNION ALL

@@ -9,4 +9,4 @@ CREATE VIEW hot_path (
     percent -- That as a share of all work.
 ) AS
 SELECT * FROM (
-    {hot_path({metric_weights(:layer; m.is_default)})});
+    {hot_path({chosen_weights(:layer; NULL)})});

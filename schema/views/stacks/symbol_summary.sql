@@ -9,5 +9,5 @@ CREATE VIEW symbol_summary (
 ) AS
 SELECT metric.name, metric.unit, weighed.name, weighed.self, weighed.total
 FROM (
-    {function_totals({metric_weights(:layer; true)}; function)}) weighed
+    {function_totals({metric_weights(:layer; m; true)}; frame; frame.function)}) weighed
 CROSS JOIN sample_metrics metric ON metric.id = weighed.part;

@@ -9,7 +9,7 @@ CREATE VIEW thread_symbols (
 ) AS
 SELECT pid, tid, leaf, {sum(samples)}, {sum(idle_samples)}
 FROM (
-    SELECT t.pid, t.tid, n.samples, {idle_samples} AS idle_samples,
+    SELECT t.pid, t.tid, n.samples, {idle_samples(n; t)} AS idle_samples,
         {leaf_name(n.stack_id)} AS leaf
     FROM sample_totals n CROSS JOIN tracks t ON t.id = n.track_id
     WHERE n.layer_id = :layer)

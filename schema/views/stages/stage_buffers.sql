@@ -14,10 +14,10 @@ SELECT
     (SELECT total(covered_ns)
      FROM (
         SELECT
-            {newly_covered(NULL; true)} AS covered_ns
+            {newly_covered(span; NULL; true)} AS covered_ns
         FROM (
             SELECT start_ns, start_ns + duration_ns AS end_ns
-            FROM stages WHERE layer_id = b.layer_id AND command_buffer = b.command_buffer))) / 1e6,
+            FROM stages WHERE layer_id = b.layer_id AND command_buffer = b.command_buffer) span)) / 1e6,
     b.gpu_ms
 FROM command_buffers b
 WHERE b.layer_id = :layer;
