@@ -26,8 +26,18 @@ TEST(a_sum_is_exact_and_never_overflows) {
 }
 
 TEST(the_wrapper_keeps_every_digit_of_a_real) {
-    import_events(KERNEL("k", 1, 1, 1) KERNEL("k", 2, 1, 2) KERNEL("k", 3, 8, 3));
-    assert_rows("SELECT mean_us = 10.0 / 3, typeof(max_us) FROM kernel_summary", "1|real");
+    import_events(KERNEL("k", 1, 1, 1) KERNEL("k", 2, 1, 2) KERNEL("k", 3, 8, 3) KERNEL("gemm", 11, 3, 4));
+    assert_rows("SELECT percent = 100.0 * 10 / 13, typeof(gpu_ns) FROM kernel_class_summary WHERE class = 'other'",
+                "1|integer");
+    assert_rows("SELECT typeof(percent) FROM attribution_summary", "real");
+}
+
+/* Packing rows as JSON is slow, and hides them from filters on any column but the layer. */
+TEST(only_views_that_group_or_keep_their_rows_are_wrapped) {
+    import_events(OP("a", 1, 1));
+    assert_rows("SELECT name FROM sqlite_master WHERE instr(sql, 'WITH _rows') AND NOT instr(sql, 'kept_rows')"
+                " AND NOT instr(sql, 'GROUP BY') AND NOT instr(sql, ') OVER ')",
+                "stage_summary"); /* Its one group is the whole layer. */
 }
 
 TEST(the_schema_reads_in_a_wide_terminal) {

@@ -50,7 +50,6 @@ static void add_select(Buffer *sql, Text select, const Scope *scope) {
         if (is_parameter)
             continue;
         buffer_add_byte(sql, select.bytes[0]);
-        buffer_add_string(sql, select.bytes[0] == '\n' ? "    " : "");
         select = text_from(select, 1);
     }
 }
@@ -69,41 +68,58 @@ typedef struct {
     bool is_kept;
 } Source;
 
-/* JSON would keep only 15 digits of a real, where quote() keeps all. LIMIT keeps each value from being computed anew
- * for each time that it is named. */
+/* The names of columns on their way through JSON. They are short, since every command parses them. */
+static const char letters[] = "abcdefghijklmnopqrstuvwxyz";
+
+/* What goes before an item of a list that has `per_line` on each line. */
+static const char *separator(Index item, Index per_line) {
+    return !item ? "" : item % per_line ? ", " : ",\n    ";
+}
+
+/* Each row becomes an array, or if summaries keep it an object, which outlasts a change of columns.
+ * JSON would keep only 15 digits of a real, so numbers, which sort before any text, go through quote(). The + drops
+ * affinity. LIMIT keeps each value from being computed anew for each time that it is named. */
 static void add_packed_rows(Buffer *sql, const Source *source) {
     const Names *columns = &source->columns;
+    assert(columns->count <= strlen(letters));
     if (source->is_kept)
         buffer_printf(
             sql,
             "coalesce((\nSELECT kept.content FROM kept_rows kept WHERE kept.layer_id = layer.id AND kept.view_name = '%.*s'), ",
             QUOTED(source->name));
-    buffer_add_string(sql, "(\nWITH own_rows (");
+    buffer_add_string(sql, "(\nWITH _rows (");
     for (Index i = 0; i < columns->count; i++)
-        buffer_printf(sql, "%s%.*s", !i ? "" : i % 6 ? ", " : ",\n    ", QUOTED(columns->items[i]));
-    buffer_add_string(sql, ") AS (\n    ");
+        buffer_printf(sql, "%s%c", i ? ", " : "", letters[i]);
+    buffer_add_string(sql, ") AS (\n");
     add_select(sql, source->select, source->scope);
-    buffer_add_string(sql, ")\n-- The rest carries those rows out as JSON, so that other layers cost nothing.\n"
-                           "SELECT json_group_array(json_object(");
+    buffer_printf(
+        sql,
+        ")\n-- Passing the rows as JSON keeps other layers from being read.\nSELECT json_group_array(json_%s(\n    ",
+        source->is_kept ? "object" : "array");
     for (Index i = 0; i < columns->count; i++) {
-        Text name = columns->items[i];
-        buffer_printf(sql, "%s\n    '%.*s', iif(typeof(%.*s) = 'real', json(quote(%.*s)), %.*s)", i ? "," : "",
-                      QUOTED(name), QUOTED(name), QUOTED(name), QUOTED(name));
-        add_lowest_id(sql, source->is_kept ? name : NO_TEXT, "-");
+        buffer_add_string(sql, separator(i, source->is_kept ? 1 : 4));
+        if (source->is_kept)
+            buffer_printf(sql, "'%.*s', ", QUOTED(columns->items[i]));
+        buffer_printf(sql, "iif(+%c < '', json(quote(%c)), %c)", letters[i], letters[i], letters[i]);
+        add_lowest_id(sql, source->is_kept ? columns->items[i] : NO_TEXT, "-");
     }
-    buffer_add_string(sql, "))\nFROM (SELECT * FROM own_rows LIMIT -1))");
-    buffer_add_string(sql, source->is_kept ? ")" : "");
+    buffer_printf(sql, "))\nFROM (SELECT * FROM _rows LIMIT -1))%s", source->is_kept ? ")" : "");
 }
 
 static void add_wrapped(Buffer *sql, const Source *source) {
-    buffer_printf(sql, "SELECT %s", source->scope->leading_columns);
+    buffer_printf(sql, "SELECT %s,\n    ", source->scope->leading_columns);
     for (Index i = 0; i < source->columns.count; i++) {
-        buffer_printf(sql, ",\n    json_extract(packed.value, '$.%.*s')", QUOTED(source->columns.items[i]));
-        add_lowest_id(sql, source->is_kept ? source->columns.items[i] : NO_TEXT, "+");
+        buffer_add_string(sql, separator(i, source->is_kept ? 1 : 4));
+        if (source->is_kept) {
+            buffer_printf(sql, "json_extract(j.value, '$.%.*s')", QUOTED(source->columns.items[i]));
+            add_lowest_id(sql, source->columns.items[i], "+");
+        } else {
+            buffer_printf(sql, "json_extract(j.value, '$[%u]')", i);
+        }
     }
     buffer_printf(sql, "\nFROM %s json_each(", source->scope->from);
     add_packed_rows(sql, source);
-    buffer_add_string(sql, ") packed");
+    buffer_add_string(sql, ") j");
 }
 
 static ViewDefinition define_view(Text text) {

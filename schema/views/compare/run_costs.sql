@@ -10,9 +10,8 @@ CREATE VIEW run_costs (
     count, -- As in headlines or costs.
     value -- The headline's value, or the cost's total less what is no work.
 ) AS
-SELECT l.run, l.repeat, l.rank, own.kind, own.name, own.unit, own.count, own.value
-FROM layers l CROSS JOIN (
-    SELECT 'headline' AS kind, name, unit, count, value FROM headlines WHERE layer_id = :layer
-    UNION ALL
-    SELECT kind, name, unit, count, total - idle_total FROM costs WHERE layer_id = :layer) own
-WHERE l.id = :layer;
+SELECT l.name, l.id, l.run, l.repeat, l.rank, 'headline', h.name, h.unit, h.count, h.value
+FROM layers l CROSS JOIN headlines h ON h.layer_id = l.id
+UNION ALL
+SELECT l.name, l.id, l.run, l.repeat, l.rank, c.kind, c.name, c.unit, c.count, c.total - c.idle_total
+FROM layers l CROSS JOIN costs c ON c.layer_id = l.id;

@@ -7,7 +7,5 @@ CREATE VIEW stream_idle (
     kernel_wait_ns, -- Other gaps under 30 us, the cost of starting a kernel, in ns.
     other_ns -- The remaining gaps, such as waits for another stream, in ns.
 ) AS
-SELECT device, stream_id, host_ns, launch_ns, other_ns
-FROM stream_totals
-WHERE layer_id = :layer
-ORDER BY device, stream_id;
+SELECT l.name, l.id, s.device, s.stream_id, s.host_ns, s.launch_ns, s.other_ns
+FROM layers l CROSS JOIN stream_totals s ON s.layer_id = l.id;

@@ -10,7 +10,7 @@ CREATE VIEW attribution_summary (
     max_delay_ns -- The longest, in ns.
 ) AS
 SELECT a.method, a.method NOT IN ('outside_op', 'no_launch_call'), sum(a.launches), {sum(a.total_ns)},
-    100.0 * total(a.total_ns) / whole.all_gpu_ns, total(a.total_delay_ns) / sum(a.delays), max(a.max_delay_ns)
+    100.0 * total(a.total_ns) / whole.value, total(a.total_delay_ns) / sum(a.delays), max(a.max_delay_ns)
 FROM {all_gpu_time(:layer)} whole CROSS JOIN attribution_totals a
 WHERE a.layer_id = :layer
 GROUP BY a.method;

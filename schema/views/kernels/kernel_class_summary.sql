@@ -6,7 +6,7 @@ CREATE VIEW kernel_class_summary (
     gpu_ns, -- Their lengths summed, in ns.
     percent -- gpu_ns as a share of all the layer's launches.
 ) AS
-SELECT class, sum(launches), {sum(gpu_ns)}, 100.0 * total(gpu_ns) / all_gpu_ns
-FROM {all_gpu_time(:layer)} CROSS JOIN kernel_classes
+SELECT class, sum(launches), {sum(gpu_ns)}, 100.0 * total(gpu_ns) / whole.value
+FROM {all_gpu_time(:layer)} whole CROSS JOIN kernel_classes
 WHERE layer_id = :layer
 GROUP BY class;

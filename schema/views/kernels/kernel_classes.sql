@@ -14,10 +14,9 @@ WITH patterns (place, class, words) AS (VALUES
         "splitk", "wvsplt", "_bmm", "bmm_", "mul_mat", "triton_tem"]'),
     (4, 'elementwise', '["elementwise", "pointwise", "triton_poi", "multi_tensor_apply", "dropout", "act_and_mul"]'),
     (5, 'reduction', '["reduc", "softmax", "norm", "bn_fw", "bn_bw", "triton_red", "triton_per", "pool", "scan", "topk"]'))
-SELECT n.name,
+SELECT l.name, l.id, n.name,
     CASE n.activity WHEN 'communication' THEN 'communication' WHEN 'memory' THEN 'copy' ELSE coalesce((
         SELECT p.class FROM patterns p CROSS JOIN json_each(p.words) word
         WHERE replace(lower(n.name), 'fbgemm', '') GLOB '*' || word.value || '*' ORDER BY p.place), 'other') END,
     n.count, n.total_ns
-FROM name_totals n
-WHERE n.layer_id = :layer AND n.activity > '';
+FROM layers l CROSS JOIN name_totals n ON n.layer_id = l.id AND n.activity > '';

@@ -10,8 +10,7 @@ CREATE VIEW kernel_summary (
     max_us, -- The longest, in us.
     percent -- total_us as a share of all the layer's launches.
 ) AS
-SELECT k.kind, k.kernel_name, k.launches, k.total_ns / 1e3, k.total_ns / 1e3 / k.launches, k.median_ns / 1e3, k.max_ns / 1e3,
-    100.0 * k.total_ns / whole.all_gpu_ns
-FROM {all_gpu_time(:layer)} whole CROSS JOIN kernel_totals k
-WHERE k.layer_id = :layer
-ORDER BY k.kind, k.kernel_name;
+SELECT l.name, l.id, k.kind, k.kernel_name, k.launches, k.total_ns / 1e3, k.total_ns / 1e3 / k.launches, k.median_ns / 1e3,
+    k.max_ns / 1e3, 100.0 * k.total_ns / whole.value
+FROM layers l CROSS JOIN {all_gpu_time(l.id)} whole
+CROSS JOIN kernel_totals k ON k.layer_id = l.id;

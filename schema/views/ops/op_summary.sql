@@ -10,7 +10,7 @@ CREATE VIEW op_summary (
     total_gpu_ns, -- Those, and the launches of the ops inside it on the same thread, in ns.
     percent -- gpu_ns as a share of all the layer's launches.
 ) AS
-SELECT o.name, o.event_category, o.calls, o.cpu_time_ns, o.self_cpu_time_ns, o.gpu_time_ns, o.total_gpu_time_ns,
-    iif(o.gpu_time_ns = 0, 0.0, 100.0 * o.gpu_time_ns / whole.all_gpu_ns)
-FROM {all_gpu_time(:layer)} whole CROSS JOIN ops o
-WHERE o.layer_id = :layer;
+SELECT l.name, l.id, o.name, o.event_category, o.calls, o.cpu_time_ns, o.self_cpu_time_ns, o.gpu_time_ns, o.total_gpu_time_ns,
+    iif(o.gpu_time_ns = 0, 0.0, 100.0 * o.gpu_time_ns / whole.value)
+FROM layers l CROSS JOIN {all_gpu_time(l.id)} whole
+CROSS JOIN ops o ON o.layer_id = l.id;

@@ -6,9 +6,8 @@ CREATE VIEW metrics (
     total, -- The weights of all stacks summed, in that unit.
     is_default -- 1 for the one that reports and comparisons use unless told otherwise.
 ) AS
-SELECT m.name, m.unit,
+SELECT l.name, l.id, m.name, m.unit,
     (SELECT {sum(w.weight)}
      FROM sample_weights w WHERE w.layer_id = m.layer_id AND w.metric_id = m.id),
     m.is_default
-FROM sample_metrics m
-WHERE m.layer_id = :layer;
+FROM layers l CROSS JOIN sample_metrics m ON m.layer_id = l.id;
