@@ -42,7 +42,7 @@ static bool print_results(Printing *printing, Error *error) {
     Buffer sql = {0};
     bool ok = read_sql(printing->call, &sql, error) && session_add_functions(&printing->session, error), any = false;
     Buffer remark = {0};
-    ok = ok && remark_on_summaries(&printing->session, buffer_text(&sql), &remark, error);
+    ok = ok && remark_on_summaries(&printing->session, buffer_string(&sql), &remark, error);
     say_lines(buffer_text(&remark));
     buffer_free(&remark);
     for (const char *rest = buffer_string(&sql); ok && *rest;) {

@@ -36,7 +36,7 @@ static bool has_any(const Table *contents, const char *words) {
 }
 
 bool keep_summary(Session *session, int64_t id, Session *source, int64_t source_id, Error *error) {
-    /* These are the contents that only single events could show. */
+    /* layer_contents finds these in the event tables, so a summary records them in its traits. */
     static const char *const remembered[] = {"events", "moments"};
     const ViewDefinitions *views = view_definitions();
     Buffer traits = {0};
@@ -80,38 +80,46 @@ bool check_has_events(Session *session, int64_t id, const char *what, Error *err
     return query_finish(&layer, error) && ok;
 }
 
-static bool needs_events(Text name) {
+/* Our views say for themselves whether they need events. So do their common tables, whose names start with _. */
+static bool is_in_our_view(const char *view) {
     const ViewDefinitions *views = view_definitions();
-    bool needs = false;
-    for (size_t i = 0; i < COUNT_OF(event_tables); i++)
-        needs |= text_is_ignoring_case(name, event_tables[i]);
+    bool is_ours = view && view[0] == '_';
     for (Index i = 0; i < views->count; i++)
-        needs |= views->items[i].needs_events && text_is_ignoring_case(name, views->items[i].name);
-    return needs;
+        is_ours |= text_is_ignoring_case(text_of(view), views->items[i].name);
+    return is_ours;
 }
 
-static Text take_name(Text *sql) {
-    size_t start = 0, end;
-    while (start < sql->length && !is_letter(sql->bytes[start]))
-        start++;
-    for (end = start; end < sql->length && (is_letter(sql->bytes[end]) || sql->bytes[end] == '_');)
-        end++;
-    Text name = text_from(text_before(*sql, end), start);
-    *sql = text_from(*sql, end);
-    return name;
+/* An authorizer that sets *found to the first table or view that is read and has no rows of a summary. */
+static int find_event_read(void *found, int action, const char *table, const char *column, const char *database,
+                           const char *view) {
+    (void)column, (void)database;
+    const char **name = found;
+    if (action != SQLITE_READ || *name || is_in_our_view(view))
+        return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK; /* Merely preparing a pragma can run it. */
+    const ViewDefinitions *views = view_definitions();
+    for (size_t i = 0; i < COUNT_OF(event_tables); i++)
+        if (text_is_ignoring_case(text_of(table), event_tables[i]))
+            *name = event_tables[i];
+    for (Index i = 0; i < views->count; i++)
+        if (views->items[i].needs_events && text_is_ignoring_case(text_of(table), views->items[i].name))
+            *name = views->items[i].name;
+    return SQLITE_OK;
 }
 
-bool remark_on_summaries(Session *session, Text sql, Buffer *remark, Error *error) {
-    Text name = NO_TEXT, before;
-    do {
-        before = name;
-        name = take_name(&sql);
-    } while (name.length &&
-             !((text_is_ignoring_case(before, "from") || text_is_ignoring_case(before, "join")) && needs_events(name)));
-    return !name.length ||
+bool remark_on_summaries(Session *session, const char *sql, Buffer *remark, Error *error) {
+    int64_t summaries = 0;
+    if (!session_integer(session, "SELECT count(*) FROM layers WHERE is_summary", NO_CELLS, &summaries, error))
+        return false;
+    const char *name = NULL;
+    sqlite3_stmt *statement;
+    sqlite3_set_authorizer(session->db, find_event_read, (void *)&name);
+    while (summaries && *sql && sqlite3_prepare_v2(session->db, sql, -1, &statement, &sql) == SQLITE_OK)
+        sqlite3_finalize(statement);
+    sqlite3_set_authorizer(session->db, NULL, NULL);
+    return !name ||
            session_text(session,
                         "SELECT printf('%s has no rows of %s%s, which is a summary; its source was %s', ?1, name,"
                         " iif(count(*) > 1, printf(' (or of %d more)', count(*) - 1), ''), " SOURCE "), min(id)"
-                        " FROM layers WHERE is_summary GROUP BY is_summary",
-                        CELLS(cell_text(name)), remark, error);
+                        " FROM layers WHERE is_summary",
+                        CELLS(cell_string(name)), remark, error);
 }

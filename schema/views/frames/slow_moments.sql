@@ -17,7 +17,7 @@ WITH moments AS MATERIALIZED (
     SELECT row_number() OVER (ORDER BY start_ns, duration_ns, kind, pid, tid, name) AS part, kind, pid, tid, start_ns, duration_ns, name
     FROM _moments WHERE layer_id = :layer),
 -- Samples are stored in order of time, so one sweep over blocks of them finds the ids that each moment can reach.
-blocks AS MATERIALIZED (
+_blocks AS MATERIALIZED (
     SELECT min(s.id) AS first_id, max(s.id) AS last_id, min(s.time_ns) AS first_ns, max(s.time_ns) AS last_ns
     FROM samples s
     WHERE s.layer_id = (
@@ -35,7 +35,7 @@ reaches AS (
         FROM (
             SELECT part, pid, tid, start_ns, start_ns + duration_ns AS end_ns, NULL AS first_id, NULL AS last_id FROM moments
             UNION ALL
-            SELECT NULL, NULL, NULL, first_ns, last_ns, first_id, last_id FROM blocks))
+            SELECT NULL, NULL, NULL, first_ns, last_ns, first_id, last_id FROM _blocks))
     WHERE part IS NOT NULL)
 SELECT max(kind), max(pid), max(tid), max(start_ns), max(duration_ns), max(samples), max(top_symbol), max(hot_function), max(name)
 FROM (
