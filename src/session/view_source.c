@@ -8,21 +8,32 @@
 
 #define HEADING_END "\n) AS\n"
 
-/* What a source's SELECT is written for. Each parameter becomes the id of the row of `layers` that bears its name. */
+/* What a source's SELECT is written for. A parameter becomes the column `key` of the row of `layers` with that alias.
+ */
 typedef struct {
-    const char *parameters[2];
+    const char *parameters[2], *key;
     int leading_count;
     const char *leading_columns, *from;
 } Scope;
 
+/* One layer stands for each run. */
+#define IS_FIRST_OF_RUN(alias) alias ".id = (SELECT id FROM layers WHERE run = " alias ".run ORDER BY repeat, id)"
+
 static const Scope scopes[] = {
-    {{":layer"}, 2, "layer.name, layer.id", "layers layer CROSS JOIN"},
+    {{":layer"}, "id", 2, "layer.name, layer.id", "layers layer CROSS JOIN"},
     {{":base_layer", ":new_layer"},
+     "id",
      2,
      "base_layer.name, new_layer.name",
      "layers base_layer CROSS JOIN layers new_layer ON new_layer.id <> base_layer.id CROSS JOIN"},
-    /* A CROSS JOIN would also keep the tables that follow from coming first. */
-    {{":leader"}, 4, "leader.id, leader.run, leader.repeat, leader.format", "layers leader JOIN"},
+    {{":base_run", ":new_run"},
+     "run",
+     2,
+     "base_run.run, new_run.run",
+     "layers base_run CROSS JOIN layers new_run ON new_run.run <> base_run.run\n"
+     "    AND " IS_FIRST_OF_RUN("base_run") "\n    AND " IS_FIRST_OF_RUN("new_run") "\nCROSS JOIN"},
+    /* With CROSS JOIN, a query could not start from a table that it joins to this view. */
+    {{":leader"}, "id", 4, "leader.id, leader.run, leader.repeat, leader.format", "layers leader JOIN"},
 };
 
 typedef VECTOR(Text) Names;
@@ -46,7 +57,7 @@ static void add_select(Buffer *sql, Text select, const Scope *scope) {
         bool is_parameter = false;
         for (size_t i = 0; !is_parameter && i < COUNT_OF(scope->parameters) && scope->parameters[i]; i++)
             if ((is_parameter = text_take(&select, scope->parameters[i])))
-                buffer_printf(sql, "%s.id", scope->parameters[i] + 1);
+                buffer_printf(sql, "%s.%s", scope->parameters[i] + 1, scope->key);
         if (is_parameter)
             continue;
         buffer_add_byte(sql, select.bytes[0]);
