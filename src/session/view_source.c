@@ -165,13 +165,37 @@ static ViewDefinition define_view(Text text) {
 
 static ViewDefinitions views;
 
+#define CONTENTS_HEADER "-- contents: "
+
+/* The rows of the view `contents` for all public views. */
+static void list_views(Buffer *rows) {
+    for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/views/", file));) {
+        Text source = text_of(file->text);
+        if (!text_take(&source, CONTENTS_HEADER))
+            continue;
+        Text values = text_take_until(&source, '\n');
+        source = text_from(source, text_find(source, "CREATE VIEW ") + strlen("CREATE VIEW "));
+        Text name = text_take_word(&source);
+        buffer_printf(rows, "%s('%.*s', %.*s)", rows->length ? ",\n    " : "", QUOTED(name), (int)values.length,
+                      values.bytes);
+    }
+}
+
 static void define_views(void) {
-    Buffer source = {0};
+    Buffer source = {0}, rows = {0};
+    list_views(&rows);
     for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/views/", file)); source.length = 0) {
-        add_expanded(&source, text_of(file->text));
+        Text rest = text_of(file->text);
+        if (text_take(&rest, CONTENTS_HEADER))
+            text_take_until(&rest, '\n');
+        size_t at = text_find(rest, ":views");
+        add_expanded(&source, text_before(rest, at));
+        if (at < rest.length)
+            buffer_printf(&source, "%s%s", buffer_string(&rows), rest.bytes + at + strlen(":views"));
         PUSH(views, define_view(text_trim(buffer_text(&source))));
     }
     buffer_free(&source);
+    buffer_free(&rows);
 }
 
 const ViewDefinitions *view_definitions(void) {

@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'Which input shapes and callers does a cost come from?', 0
 CREATE VIEW call_costs (
     -- The calls behind one cost that are alike: of one process, input shapes and types, caller and direction.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'What did each kernel, op, span or function cost, in any format?', 1
 CREATE VIEW costs (
     -- One kind and name, in any format. Names are the same from run to run: steps lose their number,
     -- and Python's " at 0x..." is dropped.

@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'Which few figures sum up a layer?', 1
 CREATE VIEW headlines (
     -- One of the few figures that sum up a layer. Comparisons lead with them.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'What changed between two layers?', 0
 CREATE VIEW layer_diff (
     -- One kind and name, for an ordered pair of different layers. Filter on both layers.
     base_layer, -- The layer to compare against.

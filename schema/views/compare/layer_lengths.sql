@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'How many steps, seconds or frames long is a layer?', 0
 CREATE VIEW layer_lengths (
     -- How long a layer is, in each unit that `tsdb compare --per` divides by. NULL where it has none.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'How did a figure go from run to run?', 0
 CREATE VIEW run_costs (
     -- One headline or cost of a layer, with its run, for history in SQL.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'comparing', 'What changed between two runs?', 1
 CREATE VIEW run_diff (
     -- One kind and name, for an ordered pair of different runs. Filter on both runs.
     -- Counts and totals are means over ranks, then over repeats, as in `tsdb compare`; a layer that lacks a name counts as 0.

@@ -1,3 +1,4 @@
+-- contents: 'events', 'What did a counter read over time?', 0
 -- summaries: have no rows
 CREATE VIEW counter_values (
     -- One series of one counter reading.

@@ -1,3 +1,4 @@
+-- contents: 'events', 'Which spans ran, when, and with what arguments?', 1
 -- summaries: have no rows
 CREATE VIEW interval_details (
     -- One interval, with its track and its arguments.

@@ -1,3 +1,4 @@
+-- contents: 'events', 'What arguments did each launch have?', 0
 -- summaries: have no rows
 CREATE VIEW launch_details (
     -- One launch, with its track and its arguments.

@@ -1,3 +1,4 @@
+-- contents: 'events', 'Which instants, counter readings and flow points are there?', 0
 -- summaries: have no rows
 CREATE VIEW point_details (
     -- One instant, counter reading or flow point, with its track and its arguments.

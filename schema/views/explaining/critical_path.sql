@@ -1,3 +1,4 @@
+-- contents: 'bottlenecks', 'Which work decides how long the capture takes?', 1
 CREATE VIEW critical_path (
     -- One step, category and name on the critical path. Only this time is worth saving.
     -- The rows add up to the time from the first start to the last end of any op, annotation or launch.

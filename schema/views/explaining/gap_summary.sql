@@ -1,3 +1,4 @@
+-- contents: 'bottlenecks', 'Why did the GPU stand idle, in all?', 0
 CREATE VIEW gap_summary (
     -- The rows of gpu_gaps with one device, cause and host op.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'bottlenecks', 'When did the GPU stand idle, and what was the CPU doing?', 0
 -- summaries: have no rows
 CREATE VIEW gpu_gaps (
     -- One stretch in which a device ran nothing. They add up to gpu_summary.idle_ns.

@@ -1,3 +1,4 @@
+-- contents: 'ops', 'Which classes of nn.Module take the time?', 0
 CREATE VIEW module_class_summary (
     -- One class of nn.Module, over all its instances, where Python frames were recorded.
     layer, layer_id,

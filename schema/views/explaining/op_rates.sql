@@ -1,3 +1,4 @@
+-- contents: 'ops', 'How many FLOP/s does each op reach?', 0
 CREATE VIEW op_rates (
     -- One op with its input shapes and types, on the CPU or the GPU.
     layer, layer_id,

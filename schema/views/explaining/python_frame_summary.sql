@@ -1,3 +1,4 @@
+-- contents: 'ops', 'Which of my Python functions take the time?', 0
 CREATE VIEW python_frame_summary (
     -- One Python function outside PyTorch and Python's own library. What it calls in those counts as its own.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'bottlenecks', 'Where does the CPU wait for the GPU in each step?', 0
 CREATE VIEW step_sync_points (
     -- As sync_points, for one step.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'bottlenecks', 'Where does the CPU wait for the GPU?', 0
 CREATE VIEW sync_points (
     -- One place where the CPU waits for the GPU: any *Synchronize* call, or a copy call of 30 us or more
     -- whose copy began before it returned.

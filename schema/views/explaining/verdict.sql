@@ -1,3 +1,4 @@
+-- contents: 'bottlenecks', 'What bounds the capture, and what is most worth fixing?', 1
 CREATE VIEW verdict (
     -- One finding on the critical path: what bounds the layer, then the three names most worth fixing.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'frames', 'How long did each frame take?', 0
 -- summaries: have no rows
 CREATE VIEW frame_intervals (
     -- The time between two frames of one kind in a row, inside the window and with no reset between them.

@@ -1,3 +1,4 @@
+-- contents: 'frames', 'What are the percentiles of frame time?', 0
 -- summaries: keep its rows if it has sample_windows
 CREATE VIEW frame_summary (
     -- One process and kind of frame. Percentiles are nearest-rank.

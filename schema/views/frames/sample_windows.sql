@@ -1,3 +1,4 @@
+-- contents: 'frames', 'Over what time was each ETW process sampled?', 0
 -- summaries: keep its rows if it has sample_windows
 CREATE VIEW sample_windows (
     -- One ETW process, from its first sample to its last. Its own events count only inside this window.

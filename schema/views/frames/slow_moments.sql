@@ -1,3 +1,4 @@
+-- contents: 'frames', 'What ran during each hang, hitch or slow frame?', 0
 -- summaries: keep its rows if it has moments
 CREATE VIEW slow_moments (
     -- One hang, hitch, or frame of over twice its kind's median, with what ran during it.

@@ -1,3 +1,4 @@
+-- contents: 'frames', 'How much did each of a program''s counters grow?', 0
 -- summaries: keep its rows if it has sample_windows
 CREATE VIEW snapshot_deltas (
     -- One process, core and counter.

@@ -1,3 +1,4 @@
+-- contents: 'gpu', 'How busy was each device, and with what?', 1
 CREATE VIEW gpu_summary (
     -- One device, and where its time went. Every figure is a union, so overlap never counts twice.
     layer, layer_id,

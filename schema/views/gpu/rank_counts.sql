@@ -1,3 +1,4 @@
+-- contents: 'ranks', 'Are all of a job''s ranks present?', 0
 CREATE VIEW rank_counts (
     -- How much of its job a layer's repeat holds.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'ranks', 'Which rank do the others wait for?', 0
 CREATE VIEW rank_summary (
     -- One rank's device. The rank that joins collectives last spends least time in them: the others wait for it.
     -- Collectives of different ranks are one if they have the same process group and sequence number,

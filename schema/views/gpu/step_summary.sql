@@ -1,3 +1,4 @@
+-- contents: 'gpu', 'How long did each profiler step take?', 0
 CREATE VIEW step_summary (
     -- One profiler step. A launch belongs to the step in which it was called, on whichever thread.
     layer, layer_id,

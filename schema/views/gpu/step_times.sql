@@ -1,3 +1,4 @@
+-- contents: 'gpu', 'How long does a step take, on average?', 0
 CREATE VIEW step_times (
     -- The step time of a layer with profiler steps.
     layer, layer_id,

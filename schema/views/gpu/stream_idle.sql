@@ -1,3 +1,4 @@
+-- contents: 'gpu', 'Why did each stream stand idle?', 0
 CREATE VIEW stream_idle (
     -- One stream, and why it stood idle between launches.
     layer, layer_id,

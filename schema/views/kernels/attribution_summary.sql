@@ -1,3 +1,4 @@
+-- contents: 'kernels', 'How much GPU time was traced to an op, and by which method?', 0
 CREATE VIEW attribution_summary (
     -- One method of finding a launch's op. The rows add up to all GPU time.
     layer, layer_id,

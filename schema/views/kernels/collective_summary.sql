@@ -1,3 +1,4 @@
+-- contents: 'ranks', 'What time and bandwidth does each kind of collective have?', 0
 CREATE VIEW collective_summary (
     -- One kind of collective and group size.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'gpu', 'How much was copied in each direction, and how fast?', 0
 CREATE VIEW copy_summary (
     -- One direction of memory copies.
     layer, layer_id,

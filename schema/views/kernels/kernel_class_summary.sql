@@ -1,3 +1,4 @@
+-- contents: 'kernels', 'How does GPU time divide among kinds of kernel?', 0
 CREATE VIEW kernel_class_summary (
     -- One kind of GPU work. The rows add up to all GPU time.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'kernels', 'What kind of work does each kernel do?', 0
 CREATE VIEW kernel_classes (
     -- One kernel, copy or memset name, and the kind of work that its name suggests.
     layer, layer_id,

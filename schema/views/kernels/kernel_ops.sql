@@ -1,3 +1,4 @@
+-- contents: 'kernels', 'Which op made each launch?', 0
 -- summaries: have no rows
 CREATE VIEW kernel_ops (
     -- One launch, and the op that launched it.

@@ -1,3 +1,4 @@
+-- contents: 'kernels', 'Which kernels take the most time?', 1
 CREATE VIEW kernel_summary (
     -- One kernel, copy or memset name.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'gpu', 'What was each device''s peak memory?', 0
 -- summaries: keep its rows if it has trace
 CREATE VIEW memory_summary (
     -- One device's peak memory, from PyTorch's [memory] events.

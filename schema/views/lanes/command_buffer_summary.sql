@@ -1,3 +1,4 @@
+-- contents: 'metal', 'How long did each command buffer run on each channel?', 0
 -- summaries: keep its rows if it has lanes
 CREATE VIEW command_buffer_summary (
     -- One command buffer on one channel, from its Active xctrace intervals of depth 0.

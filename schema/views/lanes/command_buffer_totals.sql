@@ -1,3 +1,4 @@
+-- contents: 'metal', 'How long did each command buffer run over all channels?', 0
 -- summaries: keep its rows if it has lanes
 CREATE VIEW command_buffer_totals (
     -- One command buffer over all its channels, from its Active xctrace intervals of depth 0.

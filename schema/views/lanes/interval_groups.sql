@@ -1,3 +1,4 @@
+-- contents: 'metal', 'How do xctrace intervals divide by process, channel and state?', 0
 -- summaries: keep its rows if it has lanes
 CREATE VIEW interval_groups (
     -- One group of exported xctrace intervals.

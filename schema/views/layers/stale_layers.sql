@@ -1,3 +1,4 @@
+-- contents: 'layers', 'Which layers would this version of tsdb import differently?', 0
 CREATE VIEW stale_layers (
     -- One layer that today's tsdb might read or sum up differently. `tsdb upgrade` refreshes it from its source.
     layer, layer_id,

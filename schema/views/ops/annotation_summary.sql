@@ -1,3 +1,4 @@
+-- contents: 'ops', 'How long did each record_function annotation take?', 0
 CREATE VIEW annotation_summary (
     -- One record_function annotation, other than a profiler step.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'ops', 'What does each op''s backward pass cost?', 0
 CREATE VIEW backward_summary (
     -- One forward op, with the GPU time of the backward ops that differentiate it.
     layer, layer_id,

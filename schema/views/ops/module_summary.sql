@@ -1,3 +1,4 @@
+-- contents: 'ops', 'Which nn.Module instances take the time?', 0
 CREATE VIEW module_summary (
     -- One nn.Module, where Python frames were recorded.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'ops', 'Which input shapes does an op''s GPU time come from?', 0
 CREATE VIEW op_shapes (
     -- One op and the input shapes with which it launched GPU work.
     layer, layer_id,

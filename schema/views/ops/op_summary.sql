@@ -1,3 +1,4 @@
+-- contents: 'ops', 'Which ops take the most CPU and GPU time?', 1
 CREATE VIEW op_summary (
     -- One op name, with its own GPU time and that of the ops inside it.
     layer, layer_id,

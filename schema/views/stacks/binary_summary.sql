@@ -1,3 +1,4 @@
+-- contents: 'stacks', 'Which executables and libraries take the time?', 0
 CREATE VIEW binary_summary (
     -- One metric and module: an executable or a library.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'stacks', 'What are the stacks, as flame-graph tools read them?', 0
 CREATE VIEW folded_stacks (
     -- One distinct stack of samples or stall reports, as flame-graph tools read it.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'stacks', 'Which chain of calls costs the most?', 0
 CREATE VIEW hot_path (
     -- One function on the way from the heaviest root to its heaviest callee, and so on, in the default metric.
     -- It ends where less than a tenth of the weight is left, or 256 deep.

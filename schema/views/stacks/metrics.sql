@@ -1,3 +1,4 @@
+-- contents: 'stacks', 'What do a layer''s samples measure?', 0
 CREATE VIEW metrics (
     -- One of the things that a layer's stacks are weighed in. Idle samples weigh nothing.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'stacks', 'Which frames make up a stack?', 0
 CREATE VIEW stack_frames (
     -- One frame of one stack, without the stall detector's opening.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'stacks', 'Which functions cost the most, alone and with their callees?', 1
 CREATE VIEW symbol_summary (
     -- One metric and function, whatever its module or thread. Idle samples weigh nothing.
     layer, layer_id,

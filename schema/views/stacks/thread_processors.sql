@@ -1,3 +1,4 @@
+-- contents: 'threads', 'Which CPUs did each thread run on?', 0
 CREATE VIEW thread_processors (
     -- One thread and a CPU that samples found it on.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'threads', 'Which functions was each thread in?', 0
 CREATE VIEW thread_symbols (
     -- One thread and a function that samples found it in.
     layer, layer_id,

@@ -1,3 +1,4 @@
+-- contents: 'metal', 'How long did each command buffer of a Metal log take?', 0
 -- summaries: keep its rows if it has stages
 CREATE VIEW stage_buffers (
     -- One command buffer in a Metal log.

@@ -1,3 +1,4 @@
+-- contents: 'metal', 'Which kinds of encoder take the most time?', 0
 -- summaries: keep its rows if it has stages
 CREATE VIEW stage_groups (
     -- One kind of encoder: the same first kernel, last kernel and number of dispatches.

@@ -1,3 +1,4 @@
+-- contents: 'metal', 'How much GPU time does a Metal log hold?', 0
 CREATE VIEW stage_summary (
     -- One Metal log.
     layer, layer_id,

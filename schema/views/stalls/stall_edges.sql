@@ -1,3 +1,4 @@
+-- contents: 'stalls', 'Which calls lead to stalls?', 0
 CREATE VIEW stall_edges (
     -- One link from a caller to a callee. A stack counts once per link, even if it recurses.
     -- Its innermost frame has a link with no callee, and its outermost one a link with no caller.

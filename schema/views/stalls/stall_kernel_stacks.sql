@@ -1,3 +1,4 @@
+-- contents: 'stalls', 'What was the OS kernel doing during stalls?', 0
 -- summaries: keep its rows if it has stalls
 CREATE VIEW stall_kernel_stacks (
     -- One distinct kernel callstack of stall reports. Its addresses are the kernel's; /proc/kallsyms names them.

@@ -1,3 +1,4 @@
+-- contents: 'stalls', 'How many stalls were there, and how long?', 0
 -- summaries: keep its rows if it has stalls
 CREATE VIEW stall_summary (
     -- One stall log. Percentiles are nearest-rank, over stalls and not reports.

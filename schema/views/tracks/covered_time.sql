@@ -1,3 +1,4 @@
+-- contents: 'threads', 'For how long was each track busy?', 0
 CREATE VIEW covered_time (
     -- One track with spans (intervals, launches or stages), and the time during which any of them ran.
     layer, layer_id,

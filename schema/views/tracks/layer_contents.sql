@@ -1,3 +1,4 @@
+-- contents: 'layers', 'What kinds of data does a layer have?', 0
 CREATE VIEW layer_contents (
     -- What a layer has: 1 or 0 for each. Reports, pictures, exports and comparisons go by this, never by its format.
     layer, layer_id,

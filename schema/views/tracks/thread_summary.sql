@@ -1,3 +1,4 @@
+-- contents: 'threads', 'Which threads did the work?', 1
 CREATE VIEW thread_summary (
     -- One thread with any intervals, samples or stalls.
     layer, layer_id,
