@@ -22,7 +22,7 @@ SELECT figure, 'ns', command_buffers, round(1e6 * iif(figure = 'stage covered ti
 FROM stage_summary CROSS JOIN (SELECT 'stage covered time' AS figure UNION ALL SELECT 'command buffer GPU time')
 WHERE layer_id = {layer}
 UNION ALL
--- Process ids change from run to run, so the process with the most frames of a kind speaks for it.
+-- Process ids change from run to run, so the process with the most frames of a kind stands for that kind.
 SELECT figure || ' (' || coalesce(kind, '') || ')', 'ns', max(intervals),
     round(1e6 * CASE figure WHEN 'frame p50' THEN p50_ms WHEN 'frame p95' THEN p95_ms WHEN 'frame p99' THEN p99_ms ELSE max_ms END), 0, NULL, 0
 FROM frame_summary
@@ -31,8 +31,10 @@ WHERE layer_id = {layer} AND p50_ms IS NOT NULL
 GROUP BY kind, figure
 UNION ALL
 SELECT 'total ' || m.name, m.unit,
-    (SELECT {sum(n.samples)} FROM sample_totals n WHERE n.layer_id = m.layer_id),
-    (SELECT {sum(n.weight)} FROM sample_weights n WHERE n.layer_id = m.layer_id AND n.metric_id = m.id), 1, NULL, 0
+    (SELECT {sum(n.samples)}
+     FROM sample_totals n WHERE n.layer_id = m.layer_id),
+    (SELECT {sum(n.weight)}
+     FROM sample_weights n WHERE n.layer_id = m.layer_id AND n.metric_id = m.id), 1, NULL, 0
 FROM layer_contents has CROSS JOIN sample_metrics m ON m.layer_id = has.layer_id
 WHERE has.layer_id = {layer} AND {is_chosen(m; {metric})} AND m.name <> 'samples' AND NOT has.stalls
 UNION ALL
@@ -47,8 +49,6 @@ FROM (
             AND EXISTS (SELECT 1 FROM sample_metrics WHERE layer_id = {layer} AND name = 'samples'))
     GROUP BY layer_id)
 UNION ALL
-SELECT 'stalled time', 'ns', {sum(s.stalls)}, 1000000 * {sum(s.stalled_ms)}, 1, NULL, 0
-FROM layer_contents has
-LEFT JOIN (SELECT stalls, stalled_ms FROM _stall_totals WHERE layer_id = {layer}) s
-WHERE has.layer_id = {layer} AND has.stalls
-GROUP BY has.layer_id
+SELECT 'stalled time', 'ns', stalls, 1000000 * stalled_ms, 1, NULL, 0
+FROM (SELECT {sum(stalls)} AS stalls, {sum(stalled_ms)} AS stalled_ms FROM _stall_totals WHERE layer_id = {layer})
+WHERE (SELECT has.stalls FROM layer_contents has WHERE has.layer_id = {layer})
