@@ -80,30 +80,27 @@ bool check_has_events(Session *session, int64_t id, const char *what, Error *err
     return query_finish(&layer, error) && ok;
 }
 
-/* Our views say for themselves whether they need events. So do their common tables, whose names start with _. */
-static bool is_in_our_view(const char *view) {
+/* The name to warn of if `table` is read inside `view`, or NULL. Each of our views says for itself whether it needs
+ * events, and so answers for the private views and common tables inside it. */
+static const char *name_without_summaries(Text table, Text view) {
     const ViewDefinitions *views = view_definitions();
-    bool is_ours = view && view[0] == '_';
     for (Index i = 0; i < views->count; i++)
-        is_ours |= text_is_ignoring_case(text_of(view), views->items[i].name);
-    return is_ours;
+        if (text_is_ignoring_case(view, views->items[i].name))
+            return views->items[i].needs_events ? views->items[i].name : NULL;
+    for (size_t i = 0; i < COUNT_OF(event_tables) && !text_starts(view, "_"); i++)
+        if (text_is_ignoring_case(table, event_tables[i]))
+            return event_tables[i];
+    return NULL;
 }
 
-/* An authorizer that sets *found to the first table or view that is read and has no rows of a summary. */
+/* An authorizer that leaves the first such name in *found. */
 static int find_event_read(void *found, int action, const char *table, const char *column, const char *database,
                            const char *view) {
     (void)column, (void)database;
     const char **name = found;
-    if (action != SQLITE_READ || *name || is_in_our_view(view))
-        return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK; /* Merely preparing a pragma can run it. */
-    const ViewDefinitions *views = view_definitions();
-    for (size_t i = 0; i < COUNT_OF(event_tables); i++)
-        if (text_is_ignoring_case(text_of(table), event_tables[i]))
-            *name = event_tables[i];
-    for (Index i = 0; i < views->count; i++)
-        if (views->items[i].needs_events && text_is_ignoring_case(text_of(table), views->items[i].name))
-            *name = views->items[i].name;
-    return SQLITE_OK;
+    if (action == SQLITE_READ && !*name)
+        *name = name_without_summaries(text_of(table), text_of(view));
+    return action == SQLITE_PRAGMA ? SQLITE_IGNORE : SQLITE_OK; /* Merely preparing a pragma can run it. */
 }
 
 bool remark_on_summaries(Session *session, const char *sql, Buffer *remark, Error *error) {

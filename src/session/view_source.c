@@ -65,7 +65,7 @@ static void add_select(Buffer *sql, Text select, const Scope *scope) {
     }
 }
 
-/* Kept rows hold an id as its distance from the layer's lowest, which merging does not change. */
+/* Merging renumbers rows, so kept rows store an id as an offset from the layer's lowest. */
 static void add_lowest_id(Buffer *sql, Text column, const char *sign) {
     if (text_is(column, "track_id") || text_is(column, "stack_id"))
         buffer_printf(sql, " %s (SELECT min(own.id) FROM %.*ss own WHERE own.layer_id = layer.id)", sign,

@@ -14,5 +14,5 @@ FROM (
     FROM (
         SELECT pid, kind, time_ns, CAST(round(duration_ms * 1e6) AS INTEGER) AS duration_ns,
             {ranked(pid, kind; duration_ms)}
-        FROM frame_intervals WHERE layer_id = :layer AND duration_ms IS NOT NULL))
+        FROM _frame_intervals WHERE layer_id = :layer AND duration_ms IS NOT NULL))
 WHERE duration_ns > 2 * median_ns;

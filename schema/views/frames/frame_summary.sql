@@ -19,5 +19,5 @@ SELECT pid, kind, count(*),
 FROM (
     SELECT pid, kind, duration_ms,
         {ranked(pid, kind; duration_ms)}
-    FROM frame_intervals WHERE layer_id = :layer)
+    FROM _frame_intervals WHERE layer_id = :layer)
 GROUP BY pid, kind;
