@@ -66,7 +66,8 @@ static void import_shape(const Shape *shape, int count, const char *db) {
                 buffer_add_integer(&capture, n);
         }
     write_json("t", format("%s%s", keep(&capture), shape->closing));
-    run(format("for rank in 0 1; do tsdb import --db %s --run r --rank $rank t; done", db));
+    run(format("for rank in 0 1; do tsdb import --db %s --run r --rank $rank t; done && tsdb import --db %s --run s t",
+               db, db));
 }
 
 static void check_growth(const char *name, const char *sql, Buffer *too_costly) {
