@@ -1,5 +1,5 @@
 -- The revisions that lie between some of the layers whose ids are the JSON array ?1: the cause, and the costs.
--- Where a newer layer does not show the rule at work, the costs are NULL: the older ones are taken to be alike.
+-- The costs are NULL if the changed rule applied to none of the newer layers, and so presumably to none of the older.
 SELECT r.cause,
     iif(max({version_of(l; r)} >= r.version AND coalesce(instr(' ' || l.reader_rules || ' ', ' ' || r.rule || ' '), true)), r.costs, NULL)
 FROM _revisions r CROSS JOIN layers l

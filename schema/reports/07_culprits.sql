@@ -1,4 +1,4 @@
--- Where a capture weighs its stacks in its own ways, the figures below mean nothing without this.
+-- A capture may have several metrics, so say which one the figures below are in.
 -- section: weighing
 -- title: What the stacks are weighed in
 -- needs: samples

@@ -1,4 +1,4 @@
--- Waiting is what the others do, so it is left out.
+-- Waits are left out: they are an effect of the straggler, not a cause.
 -- section: straggler_costs
 -- title: What that rank spent longer on than the median rank
 -- needs: launches other_ranks

@@ -1,6 +1,6 @@
 -- contents: 'comparing', 'Which input shapes and callers does a cost come from?', 0
 CREATE VIEW call_costs (
-    -- The calls behind one cost that are alike: of one process, input shapes and types, caller and direction.
+    -- One row of costs, split by process, input shapes and types, caller and copy direction.
     layer, layer_id,
     kind, -- As in costs; or module or frame, by own GPU time, or by own CPU time in a trace with no GPU.
     name, -- As in costs.

@@ -8,7 +8,7 @@ CREATE VIEW costs (
     unit, -- ns or samples.
     count, -- How many launches, calls, spans, samples or stall reports.
     total, -- Their cost, in that unit.
-    idle_total -- The part of it that is no work; see tracks.is_idle.
+    idle_total -- The part of it that is idle; see tracks.is_idle.
 ) AS
 SELECT kind, stable_name, iif(kind = 'symbol', 'samples', 'ns'), {sum(count)}, {sum(total)}, {sum(idle_total)}
 FROM (

@@ -9,7 +9,7 @@ CREATE VIEW run_costs (
     name, -- As in headlines or costs.
     unit, -- ns or samples.
     count, -- As in headlines or costs.
-    value -- The headline's value, or the cost's total less what is no work.
+    value -- The headline's value, or the cost's total less its idle part.
 ) AS
 SELECT l.name, l.id, l.run, l.repeat, l.rank, 'headline', h.name, h.unit, h.count, h.value
 FROM layers l CROSS JOIN headlines h ON h.layer_id = l.id

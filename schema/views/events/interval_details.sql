@@ -18,7 +18,7 @@ CREATE VIEW interval_details (
     duration_ns, -- Length, in ns.
     self_ns, -- Length less the union of its children, in ns.
     args, -- JSON object: every argument.
-    is_idle -- 1 if its track is no work.
+    is_idle -- As in tracks.
 ) AS
 SELECT
     l.name, l.id, e.id, t.id, t.kind, t.pid, t.tid, t.process_name, t.name,

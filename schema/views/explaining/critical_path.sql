@@ -1,6 +1,6 @@
 -- contents: 'bottlenecks', 'Which work decides how long the capture takes?', 1
 CREATE VIEW critical_path (
-    -- One step, category and name on the critical path. Only this time is worth saving.
+    -- One step, category and name on the critical path. Saving time elsewhere does not shorten the capture.
     -- The rows add up to the time from the first start to the last end of any op, annotation or launch.
     layer, layer_id,
     step, -- The step; NULL outside steps. A launch and the gap before it belong to the step that called it.

@@ -1,5 +1,5 @@
 CREATE VIEW _repeat_ranks (
-    -- The rows of rank_summary for every layer of a leader's repeat and format.
+    -- The rows of rank_summary for all layers of one repeat and format, whose first layer is their leader.
     leader_id, run, repeat, format, member_id, device, compute_ns, communication_ns, idle_ns, wait_ns, others_wait_for_it,
     matched, unmatched, ranks_present
 ) AS
@@ -11,13 +11,13 @@ ends AS (
     SELECT c.layer_id, c.device, c.duration_ns, c.sequence, peers.base_ns + c.start_ns + c.duration_ns AS end_ns,
         coalesce(c.process_group, '') || '/' || coalesce('#' || c.sequence, c.op_name, c.name) AS kind
     FROM peers CROSS JOIN collectives c ON c.layer_id = peers.id),
--- A burst is a row of ends of one kind with no long pause between them.
+-- A burst is a series of collectives of one kind that end within 1 ms of each other.
 bursts AS (
     SELECT *, total(is_new) OVER (PARTITION BY kind ORDER BY end_ns) AS burst
     FROM (
         SELECT *, sequence IS NULL AND end_ns - lag(end_ns) OVER (PARTITION BY kind ORDER BY end_ns) > 1000000 AS is_new
         FROM ends WHERE end_ns IS NOT NULL)),
--- Within one, the nth of each rank are the same only among ranks that have equally many.
+-- In a burst, a rank's nth collective is matched with the nth of each rank that has equally many.
 partners AS (
     SELECT layer_id, device, duration_ns, duration_ns - min(duration_ns) OVER same AS longer_ns,
         min(layer_id) OVER same < max(layer_id) OVER same AS is_matched

@@ -1,5 +1,5 @@
 CREATE VIEW _stack_weights (
-    -- One stored stack that was sampled or stalled in, its leaf, and what it weighs in samples or ms.
+    -- One stored stack that was sampled or stalled in, its leaf, and its weight in samples or ms.
     layer, layer_id, stack_id, is_stall, leaf, count, weight, idle_weight
 ) AS
 SELECT stack_id, is_stall,

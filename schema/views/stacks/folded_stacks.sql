@@ -5,7 +5,7 @@ CREATE VIEW folded_stacks (
     stack, -- Functions from the root, inlined ones too, joined by semicolons. One inside a name becomes a colon.
     weight, -- Samples, or ms for stalls.
     marked_stack, -- The same stack, with _[i] after each inlined function.
-    idle_weight -- The part of the weight that is no work.
+    idle_weight -- The part of the weight that is idle or blocked.
 ) AS
 SELECT stack, {sum(weight)}, min(marked), {sum(idle_weight)}
 FROM (

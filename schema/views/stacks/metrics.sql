@@ -1,6 +1,6 @@
 -- contents: 'stacks', 'What do a layer''s samples measure?', 0
 CREATE VIEW metrics (
-    -- One of the things that a layer's stacks are weighed in. Idle samples weigh nothing.
+    -- One quantity that a layer's samples measure, such as time or allocated bytes. Idle samples are left out.
     layer, layer_id,
     metric, -- Its name, such as samples, time, cycles or stalled.
     unit, -- Such as ns, bytes, samples or count.

@@ -1,6 +1,6 @@
 -- contents: 'stacks', 'Which frames make up a stack?', 0
 CREATE VIEW stack_frames (
-    -- One frame of one stack, without the stall detector's opening.
+    -- One frame of one stack, without the stall detector's own frames.
     layer, layer_id,
     stack_id, -- The stack.
     position, -- 0 for the innermost frame, rising towards the root.

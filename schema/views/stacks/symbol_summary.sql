@@ -1,6 +1,6 @@
 -- contents: 'stacks', 'Which functions cost the most, alone and with their callees?', 1
 CREATE VIEW symbol_summary (
-    -- One metric and function, whatever its module or thread. Idle samples weigh nothing.
+    -- One metric and function, whatever its module or thread. Idle samples are left out.
     layer, layer_id,
     metric, -- As in metrics.
     unit, -- Its unit.

@@ -6,7 +6,7 @@ CREATE VIEW thread_symbols (
     tid, -- Thread id.
     symbol, -- The innermost frame's name.
     samples, -- How many samples.
-    idle_samples -- How many of them are no work.
+    idle_samples -- How many of them are idle or blocked.
 ) AS
 SELECT pid, tid, leaf, {sum(samples)}, {sum(idle_samples)}
 FROM (

@@ -5,7 +5,7 @@ CREATE VIEW layer_contents (
     events, -- Any record at all.
     times, -- A start and an end in ns.
     trace, -- It is a trace of a program's threads, even if an empty one. Its metadata is the trace's own.
-    nested_spans, -- Spans on threads, which hold each other.
+    nested_spans, -- Spans on threads, which can nest.
     lanes, -- Intervals that were exported as rows of a table, and have no parents.
     ops, -- Ops or annotations.
     shapes, -- Input shapes of ops.
@@ -18,7 +18,7 @@ CREATE VIEW layer_contents (
     stages, -- It is a log of encoder spans, even if it has none.
     stalls, -- It is a log of stalls, even if it has none.
     stacks, -- Samples or stalls.
-    idle, -- A track that its reader marked as no work, or samples of a thread that was not running.
+    idle, -- A track that its reader marked as idle, or samples of a thread that was not running.
     gpu_lanes, -- Lanes of a GPU.
     moments, -- Hangs, hitches or frames.
     summary -- It has only the totals of all that, and no single events.
