@@ -108,8 +108,8 @@ TEST(heap_profiles_report_and_compare_in_bytes) {
                                                (n < 3 ? 1000000 : 3000000) + n));
         run(format("tsdb import --run %s p%d", n < 3 ? "old" : "new", n));
     }
-    assert_has(run("tsdb report p0"), "Stacks are weighed in space: 2 MB in all. Samples count objects.");
-    assert_has(run("tsdb report p0 --metric objects"), "weighed in objects: 10 in all");
+    assert_has(run("tsdb report p0"), "The metric is space: 2 MB in all. Samples count objects.");
+    assert_has(run("tsdb report p0 --metric objects"), "metric is objects: 10 in all");
     assert_fails("tsdb report p0 --metric cpu", 1, "it has objects, space");
     const char *comparison = run("tsdb compare old new");
     assert_has(comparison, "new is larger than old: total space went from 2.000 MB to 4.000 MB");
@@ -169,9 +169,8 @@ TEST(an_unresolved_name_does_not_depend_on_where_its_binary_was_loaded) {
 }
 
 LOOP_TEST(the_shares_of_a_difference_are_those_of_pprof, 2) {
-    write_profile("p",
-                  format(SPACE " 2{1=10 2=1000} 2{1=8 2=-990 %s}" CODE STRINGS " 6'pprof::base' 6'true'",
-                         i ? "3{1=10 2=11}" : ""));
+    write_profile("p", format(SPACE " 2{1=10 2=1000} 2{1=8 2=-990 %s}" CODE STRINGS " 6'pprof::base' 6'true'",
+                              i ? "3{1=10 2=11}" : ""));
     const char *report = run(
         "tsdb import p && tsdb report --section leaf_functions --format csv && tsdb query --format csv 'SELECT percent FROM hot_path'");
     assert_has(report, i ? "f,bytes,1000,1000,101.01" : "f,bytes,1000,1000,50.25");

@@ -1,10 +1,10 @@
 -- A capture may have several metrics, so say which one the figures below are in.
 -- section: weighing
--- title: What the stacks are weighed in
+-- title: The metric of the stacks
 -- needs: samples
 -- shown: sentences
 SELECT metric, unit, total, 'metrics' AS evidence,
-    printf('Stacks are weighed in %s: %s in all.%s%s', metric, {amount_text(total; unit)},
+    printf('The metric is %s: %s in all.%s%s', metric, {amount_text(total; unit)},
         coalesce(' Samples count ' || counted || '.', ''), coalesce(' --metric also takes ' || others || '.', '')) AS message
 FROM (
     SELECT m.name AS metric, m.unit, (SELECT {sum(weight)} FROM ({shown_weights(:layer; :metric)})) AS total,

@@ -14,7 +14,7 @@ static bool group_layers(Session *session, Scope *scope, Reach reach, const char
         Buffer key = {0};
         int64_t *id = &scope->layers.items[scope->groups.count];
         ok = reach != READS_REPEATS || session_text(session, "SELECT repeat || ' ' || run FROM layers WHERE id = ?1",
-                                                      CELLS(cell_integer(*id)), &key, error);
+                                                    CELLS(cell_integer(*id)), &key, error);
         if (reach == READS_REPEATS && !operand && !key.length) {
             *id = scope->layers.items[--scope->layers.count];
         } else {
@@ -36,7 +36,7 @@ static bool find_scope(Session *session, const Call *call, Reach reach, Scope *s
         if (reach == READS_LAYER)
             PUSH(scope->layers, NO_NUMBER);
         ok = (reach == READS_LAYER ? catalog_find_layer(session, name, &LAST(scope->layers), error)
-                                     : catalog_find_layers(session, name, &scope->layers, error)) &&
+                                   : catalog_find_layers(session, name, &scope->layers, error)) &&
              group_layers(session, scope, reach, name, &groups, error);
     }
     interner_free(&groups);
@@ -52,6 +52,14 @@ bool narrow_for_call(Session *session, const Call *call, Reach reach, Buffer *se
     add_filter_flags(sentence, &filter);
     Scope scope = {.has_users_tables = reach == READS_EVERYTHING};
     bool ok = find_scope(session, call, reach, &scope, error) && session_narrow(session, &scope, &filter, error);
+    int64_t has_path = 0;
+    ok = ok && (!filters_names(&filter) ||
+                session_integer(session, "SELECT count(*) FROM path_totals", NO_CELLS, &has_path, error));
+    buffer_add_string(
+        sentence,
+        has_path
+            ? ". What that leaves out still takes time, which counts as its caller's, as (between ops), or as idle GPU."
+            : "");
     free(scope.layers.items);
     free(scope.groups.items);
     return ok;

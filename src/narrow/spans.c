@@ -97,10 +97,8 @@ static void keep_device_spans(const Selection *selection, const bool *is_device,
         if (!is_device[span->track])
             continue;
         int64_t correlation = layer_integer_argument(layer, span->arguments, "correlation");
-        Index begun = launches.count
-                          ? COUNT_UP_TO(launches, &(Span){.start_ns = span_end(span) - 1, .track = span->track},
-                                        by_track_and_start, NULL)
-                          : 0;
+        Span last_moment = {.start_ns = span_end(span) - 1, .track = span->track};
+        Index begun = launches.count ? COUNT_UP_TO(launches, &last_moment, by_track_and_start, NULL) : 0;
         keeps[i] = span_role(layer, span) == ROLE_SYNC_RECORD
                        ? interner_find(&calls, KEY(correlation)) != NO_INDEX
                        : begun && launches.items[begun - 1].track == span->track &&

@@ -63,13 +63,6 @@ static bool copy_users_tables(Narrowing *narrowing, Error *error) {
     return query_finish(&object, error) && ok;
 }
 
-/* The classes are the user's to edit. */
-static bool copy_shared_tables(Narrowing *narrowing, const Scope *scope, Error *error) {
-    return session_run(&narrowing->to, "DELETE FROM kernel_classes", error) &&
-           copy_rows(narrowing, "kernel_classes", EVERY_ROW, NO_NUMBER, error) &&
-           (!scope->has_users_tables || copy_users_tables(narrowing, error));
-}
-
 static bool copy_whole(Narrowing *narrowing, int64_t id, Error *error) {
     bool ok = copy_rows(narrowing, "layers", "id = ?1", id, error);
     for (Index i = 0; ok && i < narrowing->model.count; i++) {
@@ -164,7 +157,8 @@ bool session_narrow(Session *session, const Scope *scope, const Filter *filter, 
     bool ok = session_open_temporary(&narrowing.to, error);
     if (ok) {
         ok = session_begin(&narrowing.to, error) && model_load(schema_version(), &narrowing.model, error) &&
-             copy_shared_tables(&narrowing, scope, error) && narrow_layers(&narrowing, scope, error);
+             (!scope->has_users_tables || copy_users_tables(&narrowing, error)) &&
+             narrow_layers(&narrowing, scope, error);
         ok = session_finish(&narrowing.to, ok, error);
     }
     model_free(&narrowing.model);
