@@ -45,7 +45,7 @@ cat <<'END'
 The session, unless \fB\-\-db\fR is given. The default is session.db.
 .TP
 .B TSDB_WAIT
-Seconds to wait for a program that holds the session and makes no progress. The default is 20.
+Seconds to wait for a program that holds the session. The default is 600, and 0 does not wait.
 .TP
 .B TSDB_SYMBOLIZER_WAIT
 Seconds to wait for an addr2line that says nothing. The default is 60.

@@ -6,10 +6,6 @@
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
-#ifdef __APPLE__
-#include <libproc.h>
-#include <mach/mach_time.h>
-#endif
 
 static atomic_int signalled;
 static pthread_mutex_t exit_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -90,20 +86,4 @@ int64_t now_ms(void) {
 int processor_count(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count < 1 ? 1 : (int)count;
-}
-
-int64_t processor_time_ms(pid_t pid) {
-#ifdef __APPLE__
-    struct proc_taskinfo task;
-    mach_timebase_info_data_t tick;
-    if (proc_pidinfo(pid, PROC_PIDTASKINFO, 0, &task, sizeof task) <= 0 || mach_timebase_info(&tick) != 0)
-        return 0;
-    return (int64_t)((task.pti_total_user + task.pti_total_system) * tick.numer / tick.denom / 1000000);
-#else
-    clockid_t clock;
-    struct timespec used;
-    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        return 0;
-    return (int64_t)used.tv_sec * 1000 + used.tv_nsec / 1000000;
-#endif
 }

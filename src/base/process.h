@@ -4,7 +4,6 @@
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/types.h>
 
 /* Turns SIGINT, SIGTERM and SIGHUP into a flag, and a closed pipe or a file size limit into a write error. */
 void catch_signals(void);
@@ -34,8 +33,5 @@ int processor_count(void);
 
 /* A steady clock. */
 int64_t now_ms(void);
-
-/* How long another process has run on any processor; 0 if that cannot be seen. */
-int64_t processor_time_ms(pid_t pid);
 
 #endif

@@ -25,15 +25,10 @@ static bool fail_foreign(const Session *session, Error *error) {
 }
 
 static bool fail_locked(const Session *session, Error *error) {
-    Buffer who = {0};
-    if (session->waiting.holder)
-        buffer_printf(&who, " (process %d)", (int)session->waiting.holder);
-    error_set(error, ERROR_FAILED, 0,
-              "%s is still locked by another program%s, which has shown no progress for %d s; close it there"
-              " (a sqlite3 shell inside a transaction?) and try again, or set TSDB_WAIT",
-              session->path, buffer_string(&who), session->waiting.seconds);
-    buffer_free(&who);
-    return false;
+    return fail(error,
+                "%s is still locked by another program after %d s; close it there"
+                " (a sqlite3 shell inside a transaction?) and try again, or set TSDB_WAIT to wait longer",
+                session->path, session->waiting.seconds);
 }
 
 bool session_fail(Session *session, Error *error) {
@@ -73,7 +68,6 @@ static bool connect(Session *session, const char *file, int flags, Error *error)
 static void disconnect(Session *session) {
     sqlite3_close(session->db);
     session->db = NULL;
-    waiting_finish(&session->waiting);
 }
 
 /* 0 for what is no session. Version 1 had no table _session. */
