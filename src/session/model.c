@@ -86,7 +86,7 @@ static bool load_objects(Session *empty, Model *model, Error *error) {
     return query_finish(&object, error);
 }
 
-bool model_load(int version, Model *model, Error *error) {
+static bool build(int version, Model *model, Error *error) {
     Session empty;
     bool ok = session_open_temporary(&empty, error), is_current = version == schema_version();
     ok = ok && (!is_current || session_run(&empty, embedded_text("schema/tables.sql"), error));
@@ -99,7 +99,7 @@ bool model_load(int version, Model *model, Error *error) {
     return ok;
 }
 
-void model_free(Model *model) {
+static void discard(Model *model) {
     for (Index i = 0; i < model->count; i++) {
         ModelTable *table = &model->items[i];
         for (Index column = 0; column < table->columns.count; column++) {
@@ -116,5 +116,21 @@ void model_free(Model *model) {
         free(table->sql);
     }
     free(model->items);
+    *model = (Model){0};
+}
+
+bool model_load(int version, Model *model, Error *error) {
+    static VECTOR(Model) by_version;
+    while (by_version.count <= (Index)version)
+        PUSH(by_version, (Model){0});
+    Model *kept = &by_version.items[version];
+    bool ok = kept->count || build(version, kept, error);
+    if (!ok)
+        discard(kept);
+    *model = *kept;
+    return ok;
+}
+
+void model_free(Model *model) {
     *model = (Model){0};
 }

@@ -38,7 +38,8 @@ int schema_version(void);
 /* The SQL that takes a session from the version before to this one. */
 const char *migration_to(int version);
 
-/* Fills the empty `model`. Free it even when this fails. */
+/* Each version is built once and kept until the process ends, so callers share its tables: do not change them, and call
+ * this from one thread only. model_free only empties the caller's handle. */
 bool model_load(int version, Model *model, Error *error);
 void model_free(Model *model);
 
