@@ -156,10 +156,16 @@ static bool check_link(Storing *storing, const Capture *capture, Error *error) {
     return ok;
 }
 
-static void remember(Storing *storing, const Placed *placed) {
+/* Left until the next capture, since it allocates, and nothing may fail just after a commit. */
+static void remember_previous(Storing *storing) {
+    Placed *placed = &storing->previous;
+    if (!placed->id)
+        return;
     intern(&storing->stored_ids, KEY(placed->id));
     intern(&storing->stored_runs, buffer_text(&placed->run));
     intern(&storing->recent_repeats, KEY(placed->repeat));
+    placed_free(placed);
+    *placed = (Placed){0};
 }
 
 static void list_recent_repeats(Storing *storing, const Capture *capture, Buffer *json) {
@@ -210,16 +216,18 @@ static bool store_and_tell(Storing *storing, const Capture *capture, Layer *laye
         add_result(&sink.text, placement, &placed, layer, storing->request->tags.count);
     ok = session_finish(&storing->session, ok, error);
     if (ok) {
-        remember(storing, &placed);
+        storing->previous = placed;
         say_lines(buffer_text(&notes));
+    } else {
+        placed_free(&placed);
     }
-    placed_free(&placed);
     buffer_free(&notes);
     sink_close_after_change(&sink, ok);
     return ok;
 }
 
 bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error) {
+    remember_previous(storing);
     const CaptureFile *file = &capture->file;
     const ImportRequest *request = storing->request;
     Buffer name = {0}, source = {0}, resolved = {0}, source_path = {0}, described = {0}, recent = {0};
@@ -273,6 +281,7 @@ bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error
 
 void storing_finish(Storing *storing) {
     session_close(&storing->session);
+    placed_free(&storing->previous);
     interner_free(&storing->stored_ids);
     interner_free(&storing->stored_runs);
     interner_free(&storing->recent_repeats);

@@ -3,6 +3,7 @@
 #define TSDB_INGEST_STORING_H
 
 #include "ingest/captures.h"
+#include "session/placement.h"
 #include "session/session.h"
 
 typedef struct {
@@ -12,6 +13,7 @@ typedef struct {
     Interner stored_runs;
     Buffer recent_folder;    /* That of the last capture. */
     Interner recent_repeats; /* Those that its captures got. */
+    Placed previous;         /* The last layer stored, until it is added to those above. */
 } Storing;
 
 bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error);
