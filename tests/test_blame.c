@@ -204,7 +204,7 @@ TEST(with_stacks_the_deepest_function_that_holds_the_growth_is_blamed) {
     ck_assert_str_eq(pick("compare a b", "kind name blame", "blame"), "function|a!decode|1");
     assert_fails("tsdb compare a scanned --fail-above 5", 3, "tripped");
     run("tsdb compare a scanned --fail-above 5 --pid 1 && tsdb compare a scanned --fail-above 5 --process p1");
-    assert_fails("tsdb compare a b --process p3", 1, "no such process");
+    assert_fails("tsdb compare a b --process p3", 1, "no process p3; the nearest: 1 (p1.exe)");
     assert_fails("tsdb compare a b --metric cycles", 1, "it has samples");
 }
 

@@ -27,7 +27,7 @@ static const char *const wrong_usage[] = {
     "compare a b --per week",
     "layers --format html",
     "export a",
-    "export a --format chrome --tid 1",
+    "export a --format chrome --no-idle",
     "stalls -b 3 x",
     "stalls --layer a x",
     "rename a",

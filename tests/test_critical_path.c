@@ -97,7 +97,7 @@ TEST(a_step_has_a_verdict_of_its_own) {
     assert_has(second, "Compute-bound: 96.2% of the 52 us");
     assert_lacks(second, "slow");
     assert_has(run("tsdb report --step 2 --format json"), "\"collectives\": []");
-    assert_fails("tsdb report --step 3", 1, "there is no step 3");
+    assert_fails("tsdb report --step 3", 1, "no step 3; its steps are 1 to 2");
 }
 
 TEST(one_section_is_one_table) {

@@ -84,5 +84,5 @@ TEST(a_slow_frame_is_blamed_on_what_its_process_ran) {
     ck_assert_str_eq(run("tsdb export t --format folded --from 20ms --to 120ms --pid 1 --no-idle"),
                      "compile 2\ndraw 1\n");
     ck_assert_str_eq(run("tsdb export t --format folded --tid 6"), "compile 1\n");
-    assert_fails("tsdb export t --format folded --tid 66", 1, "nothing in t");
+    assert_fails("tsdb export t --format folded --tid 66", 1, "t has no thread 66");
 }

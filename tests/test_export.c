@@ -29,7 +29,7 @@ TEST(a_window_keeps_the_spans_that_reach_into_it) {
     import_events(OP("before", 1000, 10) OP("into", 1015, 10) OP("inside", 1030, 1) OP("after", 1040, 5));
     run("tsdb export t --format chrome --from 20us --to 0.04ms -o a.json && tsdb export t --format chrome --from 1020000 --to 1040000 | cmp - a.json && tsdb import a.json");
     assert_rows("SELECT name, duration_ns FROM interval_details WHERE layer = 'a'", "into|10000\ninside|1000");
-    assert_fails("tsdb export t --format chrome --from 1 --to 2", 1, "outside the layer");
+    assert_fails("tsdb export t --format chrome --from 1 --to 2", 1, "t has nothing then");
     assert_fails("tsdb export t --format chrome --from soon", 2, "250ms");
 }
 

@@ -145,7 +145,7 @@ TEST(an_export_can_be_narrowed) {
     run("tsdb export t --format pprof --tid 1 | tsdb import --name one -");
     assert_rows("SELECT layer, metric, total FROM metrics WHERE layer <> 't' ORDER BY 1, 2",
                 "late|e|7\none|e|5\none|other|9");
-    assert_fails("tsdb export t --format pprof --tid 3 -o none", 1, "nothing in t");
+    assert_fails("tsdb export t --format pprof --tid 3 -o none", 1, "t has no thread 3");
 }
 
 static const struct {

@@ -1,4 +1,5 @@
 /* Sessions that were edited by hand: finding what that left, mending it, and doing no further harm. */
+#include "derive/derivations.h"
 #include "support.h"
 
 static const char *const edits[] = {
@@ -30,6 +31,27 @@ LOOP_TEST(check_finds_what_an_edit_leaves_and_repair_mends_it, COUNT_OF(edits)) 
     assert_fails("tsdb check", 1, "problem");
     assert_has(run("tsdb check --repair"), "ok");
     run("tsdb check && tsdb report && sqlite3 session.db 'SELECT * FROM costs'");
+}
+
+/* No list is kept here, so that a new derivation is tried as soon as it has its line. */
+LOOP_TEST(check_finds_a_change_to_any_derived_table, DERIVATION_COUNT) {
+    import_samples();
+    run("tsdb import \"$SAMPLES/fused/fused-1.json.gz\" && cp session.db sound.db");
+    for (const char *const *table = derivations[i].tables; *table; table++) {
+        const char *column = rows(format(
+            "SELECT name FROM pragma_table_info(%Q) WHERE name NOT GLOB '*id' ORDER BY type = 'INTEGER' AND \"notnull\" DESC, cid DESC LIMIT 1",
+            *table));
+        const char *changes[] = {format("DELETE FROM %s", *table),
+                                 format("UPDATE %s SET %s = %s * 2 + 1000", *table, column, column)};
+        for (size_t change = 0; change < (*column ? COUNT_OF(changes) : 1); change++) {
+            run("cp sound.db session.db");
+            ck_assert_msg(strcmp(rows(format("SELECT count(*) FROM %s", *table)), "0") != 0, "no sample fills %s",
+                          *table);
+            rows(changes[change]);
+            ck_assert_msg(shell("tsdb check").status == 1, "check misses %s", changes[change]);
+            run("tsdb check --repair && tsdb check");
+        }
+    }
 }
 
 TEST(totals_that_are_counted_again_are_those_of_the_import) {

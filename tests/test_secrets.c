@@ -1,6 +1,7 @@
 /* Credentials, arguments and paths reach neither a session nor what is made from it. */
 #include "layer/secrets.h"
 #include "session/query.h"
+#include "session/rederive.h"
 #include "session/scrub.h"
 #include "support.h"
 
@@ -195,7 +196,12 @@ static void scrub_first_layer(void) {
     ck_assert_int_eq(shell("grep -qa " SECRET " session.db").status, 0);
     bool ok = session_open(&session, "session.db", SESSION_WRITE, &error) &&
               session_run(&session, "PRAGMA secure_delete = OFF", &error);
-    ok = ok && session_finish(&session, session_begin(&session, &error) && scrub_layer(&session, 1, &error), &error);
+    ok = ok && session_finish(
+                   &session,
+                   session_begin(&session, &error) && scrub_layer(&session, 1, &error) &&
+                       session_run(&session, "UPDATE layers SET derived_version = 2 WHERE NOT is_summary", &error) &&
+                       derive_older_layers(&session, &error),
+                   &error);
     session_close(&session);
     ck_assert_msg(ok, "%s", error.message);
 }

@@ -59,7 +59,7 @@ TEST(an_older_session_can_be_summarized) {
 
 static const char *const needing_events[] = {"export simulated-cuda --format chrome",
                                              "export simulated-cuda --format folded",
-                                             "export simulated-etw --format pprof --tid 1",
+                                             "export simulated-etw --format pprof --from 1ms",
                                              "stalls --layer simulated-stalls",
                                              "query 'SELECT count(*) FROM\nKernel_Ops'",
                                              "report simulated-cuda --step 10",

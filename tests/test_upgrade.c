@@ -54,13 +54,13 @@ LOOP_TEST(reading_never_writes, COUNT_OF(readings)) {
     run(format("cp session.db before && tsdb %s && cmp session.db before", readings[i]));
 }
 
-TEST(an_older_session_reads_as_it_lies_with_todays_views) {
+TEST(an_older_session_reads_as_its_upgrade_does) {
     unpack_fixture(1);
     const char *questions =
-        "query 'SELECT * FROM costs WHERE kind <> \"path\"; SELECT * FROM headlines; SELECT * FROM tracks'";
+        "query 'SELECT * FROM costs; SELECT * FROM verdict; SELECT * FROM headlines; SELECT * FROM tracks'";
     run("mkdir d && cp session.db d && chmod a-w d d/session.db && tsdb upgrade");
     Outcome old = shell(as_nobody(format("--db d/session.db %s", questions)));
-    assert_has(old.err, "read as it lies; `tsdb upgrade` would add");
+    assert_has(old.err, "`tsdb upgrade` spares the wait");
     ck_assert(strcmp(old.out, run(format("tsdb %s", questions))) == 0);
 }
 
@@ -105,7 +105,7 @@ TEST(what_users_added_is_kept_under_another_name_if_tsdb_needs_it) {
     Outcome reading =
         shell("tsdb query --format csv 'SELECT * FROM mine; SELECT source_path_user FROM layers LIMIT 1'");
     assert_has(reading.out, "8,mine,1\n\nsource_path_user\nmine\n");
-    assert_has(reading.err, "your view is main.layer_contents");
+    assert_has(reading.err, "in the copy, your view layer_contents is now called layer_contents_user");
     const char *said = shell("tsdb upgrade").err;
     assert_has(said, "your table _id_marks is now called _id_marks_user2");
     assert_has(said, "your view layer_contents is now called layer_contents_user");

@@ -12,8 +12,10 @@ SELECT kind, name, 'ns', iif(?2, step_calls, calls), iif(?2, step_total_ns, tota
 FROM call_costs
 WHERE layer_id = ?1 AND (step_calls OR NOT ?2);
 
+-- Whatever else the view costs has.
 -- kinds: stage
-SELECT 'stage', {stable_name(name)}, 'ns', count, total_ns FROM _stage_costs WHERE layer_id = ?1;
+SELECT kind, name, unit, count, total - idle_total FROM costs
+WHERE layer_id = ?1 AND kind NOT IN ('kernel', 'op_gpu', 'op_cpu', 'interval', 'symbol', 'stall');
 
 -- kinds: symbol stall
 SELECT iif(has.stalls, 'stall', 'symbol'),

@@ -22,7 +22,7 @@ _Noreturn void fatal(const char *cause);
 void fatal_hold(void (*undo)(void *context), void *context);
 void fatal_release(void);
 
-/* In between, the holder leaves its work alone, so that any thread's fatal() may undo it. */
+/* Between these two calls the holder leaves its work alone, so that any thread's fatal() may undo it at once. */
 void fatal_lend(void);
 void fatal_reclaim(void);
 

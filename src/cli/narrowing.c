@@ -4,7 +4,6 @@
 
 #include "base/interner.h"
 #include "session/narrowing.h"
-#include "session/query.h"
 
 /* Groups the layers that were just added to the scope. Where every run is read, one in no run is not. */
 static bool group_layers(Session *session, Scope *scope, Reach reach, const char *operand, Interner *groups,
@@ -13,8 +12,7 @@ static bool group_layers(Session *session, Scope *scope, Reach reach, const char
     while (ok && scope->groups.count < scope->layers.count) {
         Buffer key = {0};
         int64_t *id = &scope->layers.items[scope->groups.count];
-        ok = reach != READS_REPEATS || session_text(session, "SELECT repeat || ' ' || run FROM layers WHERE id = ?1",
-                                                    CELLS(cell_integer(*id)), &key, error);
+        ok = reach != READS_REPEATS || catalog_repeat_of(session, *id, &key, error);
         if (reach == READS_REPEATS && !operand && !key.length) {
             *id = scope->layers.items[--scope->layers.count];
         } else {
@@ -52,9 +50,8 @@ bool narrow_for_call(Session *session, const Call *call, Reach reach, Buffer *se
     add_filter_flags(sentence, &filter);
     Scope scope = {.has_users_tables = reach == READS_EVERYTHING};
     bool ok = find_scope(session, call, reach, &scope, error) && session_narrow(session, &scope, &filter, error);
-    int64_t has_path = 0;
-    ok = ok && (!filters_names(&filter) ||
-                session_integer(session, "SELECT count(*) FROM path_totals", NO_CELLS, &has_path, error));
+    bool has_path = false;
+    ok = ok && (!filters_names(&filter) || session_has_critical_path(session, &has_path, error));
     buffer_add_string(
         sentence,
         has_path

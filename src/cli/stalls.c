@@ -10,7 +10,6 @@
 #include "output/stall_text.h"
 #include "session/catalog.h"
 #include "session/loader.h"
-#include "session/query.h"
 #include "session/summary.h"
 #include "session/writer.h"
 
@@ -24,15 +23,6 @@ static Layer *read_log(const Call *call, const ReadOptions *options, Error *erro
     if (!layer)
         error_name_file(error, strcmp(path, "-") == 0 ? "standard input" : path);
     return layer;
-}
-
-static bool load_build_ids(Session *session, int64_t id, Interner *build_ids, Error *error) {
-    Query build = query_start(
-        session, "SELECT build.value FROM layers, json_each(metadata, '$.build_ids') build WHERE layers.id = ?1",
-        CELLS(cell_integer(id)));
-    while (query_next(&build))
-        intern(build_ids, query_text(&build, 0));
-    return query_finish(&build, error);
 }
 
 /* The flags decide anew where stacks begin, and with an executable what addresses are called. */

@@ -47,6 +47,11 @@ bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *
     return look_up_layer(session, name, id, error) && (*id != NO_NUMBER || fail_unknown(session, "layer", name, error));
 }
 
+bool catalog_repeat_of(Session *session, int64_t id, Buffer *repeat, Error *error) {
+    return session_text(session, "SELECT repeat || ' ' || run FROM layers WHERE id = ?1", CELLS(cell_integer(id)),
+                        repeat, error);
+}
+
 bool catalog_run_of(Session *session, int64_t id, Buffer *run, Error *error) {
     Query layer = query_start(session, "SELECT run FROM layers WHERE id = ?1", CELLS(cell_integer(id)));
     if (query_next(&layer))

@@ -19,6 +19,9 @@ bool catalog_has_ranks(Session *session, Text run, bool *has_several, Error *err
 /* Adds nothing for a layer in no run. */
 bool catalog_run_of(Session *session, int64_t id, Buffer *run, Error *error);
 
+/* Adds its repeat and run, which together tell one execution from all others. Adds nothing for a layer in no run. */
+bool catalog_repeat_of(Session *session, int64_t id, Buffer *repeat, Error *error);
+
 /* Finds the layer called `name` or "layer:NAME". The error for an unknown name lists the ones that exist. */
 bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *error);
 

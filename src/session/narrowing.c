@@ -170,3 +170,10 @@ bool session_narrow(Session *session, const Scope *scope, const Filter *filter, 
         sqlite3_busy_handler(session->db, NULL, NULL); /* It pointed into the struct that was just moved. */
     return ok;
 }
+
+bool session_has_critical_path(Session *session, bool *has_one, Error *error) {
+    int64_t exists = 0;
+    bool ok = session_integer(session, "SELECT EXISTS (SELECT 1 FROM path_totals)", NO_CELLS, &exists, error);
+    *has_one = exists == 1;
+    return ok;
+}

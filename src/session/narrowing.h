@@ -15,4 +15,6 @@ typedef struct {
 /* Puts the temporary session in the place of `session`. Layers keep their ids, names and runs. */
 bool session_narrow(Session *session, const Scope *scope, const Filter *filter, Error *error);
 
+bool session_has_critical_path(Session *session, bool *has_one, Error *error);
+
 #endif

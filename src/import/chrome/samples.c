@@ -28,7 +28,11 @@ static int64_t read_number(Sampling *sampling, Text value, int decimals) {
     return parse_scaled(unquoted(value, &sampling->scratch), decimals, &number) == NUMBER_OK ? number : NO_NUMBER;
 }
 
+/* A number is the same id when a tool has saved it again as 4.0. */
 static int64_t frame_id(Sampling *sampling, Text id) {
+    int64_t number;
+    if (text_ends(id, ".0") && parse_integer(text_before(id, id.length - 2), &number))
+        id.length -= 2;
     return id.bytes ? (int64_t)intern(&sampling->frame_ids, id) : NO_NUMBER;
 }
 
