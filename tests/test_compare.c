@@ -1,6 +1,6 @@
 #include <math.h>
 
-#include "analysis/statistics.h"
+#include "analysis/comparing/statistics.h"
 #include "support.h"
 
 static void import_run(const char *name, int rank, const char *events) {

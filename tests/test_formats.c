@@ -3,7 +3,7 @@
 
 #include "import/capture.h"
 #include "layer/stacks.h"
-#include "session/writer.h"
+#include "session/writing/writer.h"
 #include "support.h"
 
 static const char *const format_names[] = {FORMATS(AS_NAME)};

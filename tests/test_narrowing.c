@@ -7,7 +7,7 @@
 #define WORK(pid, tid, op, ts, id)                                                                                     \
     IN(pid, "cpu_op", op, tid, ts##00, 50, "")                                                                         \
     IN(pid, "cuda_runtime", "cudaLaunchKernel", tid, ts##10, 5, "'correlation':" #id)                                  \
-        IN(0, "kernel", op "_kernel", 7, ts##30, 90, "'device':0,'stream':7,'correlation':" #id)
+    IN(0, "kernel", op "_kernel", 7, ts##30, 90, "'device':0,'stream':7,'correlation':" #id)
 #define NAMED(what, pid, tid, name)                                                                                    \
     "{'ph':'M','name':'" what "_name','pid':" #pid ",'tid':" #tid ",'args':{'name':'" name "'}},"
 
@@ -56,7 +56,7 @@ LOOP_TEST(a_window_around_everything_changes_no_cost, COUNT_OF(samples)) {
     const char *costs = "'SELECT kind, name, total FROM costs ORDER BY 1, 2, 3' --format csv";
     const char *whole = run(format("tsdb query %s", costs));
     ck_assert_int_gt(text_count_newlines(text_of(whole)), 3);
-    ck_assert_str_eq(run(format("tsdb query --from 0s %s", costs)), whole);
+    ck_assert_str_eq(run(format("tsdb query --to 1h %s", costs)), whole);
 }
 
 TEST(every_command_takes_the_filters_and_says_so) {
@@ -65,7 +65,7 @@ TEST(every_command_takes_the_filters_and_says_so) {
     static const char *const commands[] = {"report", "report --format markdown", "compare a b", "trend",
                                            "query 'SELECT 1'"};
     for (size_t at = 0; at < COUNT_OF(commands); at++)
-        assert_has(run(format("tsdb %s --tid 2 | sed 1q", commands[at])), "Narrowed by --tid 2");
+        assert_has(run(format("tsdb %s --tid 2 >out && sed 1q out", commands[at])), "Narrowed by --tid 2");
     assert_has(run("tsdb report t --tid 2 --format json | sed 1q"), "Narrowed by --tid 2");
     assert_has(run("tsdb report t --ignore '[m<]ul' --format html"), "--ignore '[m\\u003c]ul'");
     ck_assert_str_eq(run("tsdb export t --format folded --pid 2"), "decode;decode_kernel 90000\n");

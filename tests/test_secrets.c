@@ -1,8 +1,8 @@
 /* Credentials, arguments and paths reach neither a session nor what is made from it. */
 #include "layer/secrets.h"
-#include "session/query.h"
-#include "session/rederive.h"
-#include "session/scrub.h"
+#include "session/sql/query.h"
+#include "session/upkeep/rederive.h"
+#include "session/upkeep/scrub.h"
 #include "support.h"
 
 #define SECRET "hunter2"
@@ -190,18 +190,23 @@ TEST(messages_and_notes_quote_no_credentials) {
     ck_assert_str_eq(error.message, "https:// and https://host");
 }
 
+static bool scrub_as_upgrade_does(Session *session, Error *error) {
+    Buffer tables = {0};
+    int64_t is_summary;
+    bool ok = session_integer(session, "SELECT is_summary FROM layers WHERE id = 1", NO_CELLS, &is_summary, error) &&
+              scrub_layer(session, 1, error) && (is_summary || replace_derived(session, 1, &tables, error));
+    buffer_free(&tables);
+    return ok;
+}
+
 static void scrub_first_layer(void) {
     Session session;
     Error error = {0};
     ck_assert_int_eq(shell("grep -qa " SECRET " session.db").status, 0);
     bool ok = session_open(&session, "session.db", SESSION_WRITE, &error) &&
               session_run(&session, "PRAGMA secure_delete = OFF", &error);
-    ok = ok && session_finish(
-                   &session,
-                   session_begin(&session, &error) && scrub_layer(&session, 1, &error) &&
-                       session_run(&session, "UPDATE layers SET derived_version = 2 WHERE NOT is_summary", &error) &&
-                       derive_older_layers(&session, &error),
-                   &error);
+    ok = ok &&
+         session_finish(&session, session_begin(&session, &error) && scrub_as_upgrade_does(&session, &error), &error);
     session_close(&session);
     ck_assert_msg(ok, "%s", error.message);
 }

@@ -1,5 +1,5 @@
 /* Fragments, the wrapper around views, and the rules that the SQL and C sources keep. */
-#include "session/sql_source.h"
+#include "session/sql/sql_source.h"
 #include "support.h"
 
 static const char *expanded(const char *source) {

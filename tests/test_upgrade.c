@@ -1,5 +1,5 @@
 /* Sessions of earlier releases: reading them as they lie, and upgrading them. */
-#include "session/model.h"
+#include "session/sql/model.h"
 #include "support.h"
 
 /* ALTER TABLE words a definition differently, so tables are compared by what SQLite makes of them. */

@@ -195,7 +195,7 @@ LOOP_TEST(top_level_samples_are_weighed_or_noted, COUNT_OF(sampled)) {
 TEST(a_hermes_function_is_one_whatever_line_it_is_at) {
     write_json(
         "t",
-        "{" EVENTS ",'samples':[{'ts':1,'sf':0},{'ts':2,'sf':1},{'ts':3,'sf':2}],'stackFrames':["
+        "{" EVENTS ",'samples':[{'ts':1,'sf':0},{'ts':2,'sf':1.0},{'ts':3,'sf':2}],'stackFrames':["
         "{'name':'f(http://h:80/a.js?key=1:4:2)','funcLine':'3'},{'name':'f(http://h:80/a.js?key=1:5:2)','funcLine':'3'},"
         "{'name':'anonymous(a.js:9:1)','funcLine':'8'}]}");
     run("tsdb import t && ! grep -a key=1 session.db");

@@ -103,6 +103,7 @@ TEST(the_migration_tells_the_releases_apart) {
     assert_rows("SELECT DISTINCT reader_version FROM layers; SELECT count(*) FROM stale_layers WHERE layer = 'cuda'",
                 "1\n1");
     unpack_fixture(2);
+    rows("UPDATE layers SET source_path = '/captures/' || source"); /* The fixture was saved without its paths. */
     run("tsdb rename simulated-cuda cuda");
     assert_rows("SELECT DISTINCT reader_version FROM layers", "2");
 }

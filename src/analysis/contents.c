@@ -2,8 +2,8 @@
 
 #include <assert.h>
 
-#include "session/query.h"
-#include "session/sql_source.h"
+#include "session/sql/query.h"
+#include "session/sql/sql_source.h"
 
 bool contents_load(Session *session, int64_t layer_id, Contents *contents, Error *error) {
     *contents = (Contents){.id = layer_id};

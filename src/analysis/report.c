@@ -4,8 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/contents.h"
-#include "analysis/weights.h"
-#include "session/batch.h"
+#include "analysis/pictures/weights.h"
+#include "session/writing/batch.h"
 
 /* A page can sort and filter, so it gets more rows than a screen. */
 enum { PAGE_ROWS = 100 };

@@ -14,7 +14,7 @@
 
 #include "base/table.h"
 #include "session/catalog.h"
-#include "session/sql_source.h"
+#include "session/sql/sql_source.h"
 
 typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES } Shown;
 

@@ -40,26 +40,26 @@ void end_if_interrupted(void) {
     raise(signalled);
 }
 
-void fatal_reclaim(void) {
+void fatal_block(void) {
     if (!has_exit_lock)
         pthread_mutex_lock(&exit_lock);
     has_exit_lock = true;
 }
 
-void fatal_lend(void) {
+void fatal_unblock(void) {
     has_exit_lock = false;
     pthread_mutex_unlock(&exit_lock);
 }
 
 void fatal_hold(void (*undo)(void *context), void *context) {
-    fatal_reclaim();
+    fatal_block();
     held_undo = undo;
     held_context = context;
 }
 
 void fatal_release(void) {
     held_undo = NULL;
-    fatal_lend();
+    fatal_unblock();
 }
 
 void fatal_removes(const char *path) {
@@ -67,7 +67,7 @@ void fatal_removes(const char *path) {
 }
 
 void fatal(const char *cause) {
-    fatal_reclaim();
+    fatal_block();
     if (held_undo)
         held_undo(held_context);
     const char *path = temporary_file;

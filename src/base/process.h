@@ -23,8 +23,8 @@ void fatal_hold(void (*undo)(void *context), void *context);
 void fatal_release(void);
 
 /* Between these two calls the holder leaves its work alone, so that any thread's fatal() may undo it at once. */
-void fatal_lend(void);
-void fatal_reclaim(void);
+void fatal_unblock(void);
+void fatal_block(void);
 
 /* Names a temporary file for fatal() to remove, or NULL for none. */
 void fatal_removes(const char *path);

@@ -1,8 +1,8 @@
 /* tsdb check */
-#include "session/check.h"
+#include "session/upkeep/check.h"
 #include "cli/cli.h"
 #include "cli/printing.h"
-#include "session/repair.h"
+#include "session/upkeep/repair.h"
 
 static bool print_problems(Printing *printing, Error *error) {
     Table problems = {0};

@@ -10,7 +10,7 @@
 #include "cli/options.h"
 #include "cli/output_path.h"
 #include "output/sink.h"
-#include "session/model.h"
+#include "session/sql/model.h"
 
 const Command *const commands[] = {&import_command,  &layers_command,
                                    &report_command,  &query_command,

@@ -2,7 +2,7 @@
 #ifndef TSDB_CLI_COMPARING_H
 #define TSDB_CLI_COMPARING_H
 
-#include "analysis/compare.h"
+#include "analysis/comparing/compare.h"
 #include "cli/command.h"
 
 // clang-format off

@@ -1,5 +1,5 @@
 /* tsdb merge */
-#include "session/merge.h"
+#include "session/upkeep/merge.h"
 #include "cli/changing.h"
 #include "session/file.h"
 

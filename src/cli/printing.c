@@ -1,7 +1,7 @@
 #include "cli/printing.h"
 
 #include "session/catalog.h"
-#include "session/model.h"
+#include "session/sql/model.h"
 
 /* A check must see what is missing from the file itself. */
 static bool open_session(Printing *printing, Error *error) {
@@ -18,12 +18,10 @@ static bool open_session(Printing *printing, Error *error) {
 /* A line of words would spoil CSV, JSON and exports, so for those it goes to standard error. */
 static void tell_of_filters(Printing *printing, Reach reach, Buffer *sentence) {
     printing->sink.narrowed = buffer_string(sentence);
-    if (reach == READS_LAYER || !style_is_for_people(printing->style)) {
+    if (reach == READS_LAYER || !style_is_for_people(printing->style))
         say("%s", printing->sink.narrowed);
-        return;
-    }
-    print_paragraph(&printing->sink, printing->style, buffer_text(sentence));
-    buffer_add_byte(&printing->sink.text, '\n');
+    else
+        print_first_line(&printing->sink, printing->style, buffer_text(sentence));
 }
 
 bool print_from_session(Call *call, Reach reach, const char *only_layer, Print print, Error *error) {

@@ -3,8 +3,8 @@
 
 #include "base/input.h"
 #include "cli/printing.h"
-#include "session/functions.h"
-#include "session/read_only.h"
+#include "session/sql/functions.h"
+#include "session/sql/read_only.h"
 #include "session/summary.h"
 
 enum { BATCH_ROWS = 2000 };

@@ -2,7 +2,7 @@
 #include "cli/changing.h"
 #include "output/readable.h"
 #include "session/file.h"
-#include "session/removal.h"
+#include "session/upkeep/removal.h"
 
 static bool find_layers(const Call *call, Session *session, LayerIds *ids, Error *error) {
     const char *run;

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "analysis/contents.h"
-#include "analysis/stall_facts.h"
+#include "analysis/stalls/stall_facts.h"
 #include "cli/command.h"
 #include "import/capture.h"
 #include "import/stalls/symbols.h"
@@ -11,7 +11,7 @@
 #include "session/catalog.h"
 #include "session/loader.h"
 #include "session/summary.h"
-#include "session/writer.h"
+#include "session/writing/writer.h"
 
 #define DEFAULT_BRANCH_THRESHOLD 0.03
 

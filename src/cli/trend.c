@@ -4,7 +4,7 @@
 #include "cli/printing.h"
 #include "output/html/pages.h"
 #include "output/trend_text.h"
-#include "session/history.h"
+#include "session/placing/history.h"
 
 static void say_results(Call *call, Style style, const Trend *trend) {
     Text gap = buffer_text(&trend->versions.cause);

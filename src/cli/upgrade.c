@@ -1,7 +1,7 @@
 /* tsdb upgrade */
 #include "cli/changing.h"
 #include "ingest/refresh.h"
-#include "session/model.h"
+#include "session/sql/model.h"
 
 /* Every change starts by upgrading, so this one has nothing to add. */
 static bool tell_version(const Call *call, Session *session, Buffer *outcome, Error *error) {

@@ -10,7 +10,7 @@
 #include "ingest/progress.h"
 #include "ingest/storing.h"
 #include "session/file.h"
-#include "session/history.h"
+#include "session/placing/history.h"
 
 enum { MOST_USEFUL_JOBS = 8, MAX_JOBS = 64 };
 

@@ -10,9 +10,9 @@
 #include "ingest/storing.h"
 #include "output/readable.h"
 #include "output/sink.h"
-#include "session/removal.h"
-#include "session/sql_source.h"
-#include "session/writer.h"
+#include "session/sql/sql_source.h"
+#include "session/upkeep/removal.h"
+#include "session/writing/writer.h"
 
 /* The columns of schema/placing/stale.sql. */
 enum {

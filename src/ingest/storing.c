@@ -12,8 +12,8 @@
 #include "output/readable.h"
 #include "output/sink.h"
 #include "session/catalog.h"
-#include "session/query.h"
-#include "session/writer.h"
+#include "session/sql/query.h"
+#include "session/writing/writer.h"
 
 void add_notes(Buffer *lines, Text subject, const Layer *layer) {
     Buffer message = {0};

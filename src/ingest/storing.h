@@ -3,7 +3,7 @@
 #define TSDB_INGEST_STORING_H
 
 #include "ingest/captures.h"
-#include "session/placement.h"
+#include "session/placing/placement.h"
 #include "session/session.h"
 
 typedef struct {

@@ -6,12 +6,23 @@
 #include "layer/stacks.h"
 #include "narrow/selection.h"
 
+/* All processes count the same ticks, so one that states no frequency can go by another's. */
+static int64_t any_frequency(const Layer *layer) {
+    for (StringId pid = 0; pid < layer->tick_frequencies.count; pid++)
+        if (layer_frequency(layer, pid) != NO_NUMBER)
+            return layer_frequency(layer, pid);
+    return NO_NUMBER;
+}
+
 static void keep_samples(Selection *selection) {
+    int64_t frequency = any_frequency(selection->layer);
     Layer *layer = selection->layer;
     Index kept = 0;
     for (Index i = 0; i < layer->samples.count; i++) {
         const Sample *sample = &layer->samples.items[i];
         int64_t time = selection->counts_ticks ? sample->time : layer_sample_time_ns(layer, sample);
+        if (time == NO_NUMBER && sample->time != NO_NUMBER && frequency != NO_NUMBER)
+            time = scale_time(sample->time, 1000000000, frequency);
         if (selection->has_track[sample->track] && window_holds(selection->windows[sample->track], time) &&
             marks_pass(selection, selection->stack_marks[sample->stack] | marks_at(selection, sample->track, time)))
             layer->samples.items[kept++] = *sample;

@@ -1,6 +1,6 @@
 #include "output/comparison_text.h"
 
-#include "analysis/waterfall.h"
+#include "analysis/pictures/waterfall.h"
 #include "base/utf8.h"
 #include "output/findings.h"
 #include "output/readable.h"

@@ -2,7 +2,7 @@
 #ifndef TSDB_OUTPUT_COMPARISON_TEXT_H
 #define TSDB_OUTPUT_COMPARISON_TEXT_H
 
-#include "analysis/compare.h"
+#include "analysis/comparing/compare.h"
 #include "output/print.h"
 
 /* `top` is how many rows of each kind, or NO_NUMBER for a few for people and all for programs. */

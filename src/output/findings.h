@@ -2,7 +2,7 @@
 #ifndef TSDB_OUTPUT_FINDINGS_H
 #define TSDB_OUTPUT_FINDINGS_H
 
-#include "analysis/compare.h"
+#include "analysis/comparing/compare.h"
 #include "output/print.h"
 
 /* A name from a capture, shortened, and in Markdown as a code span. */

@@ -2,7 +2,7 @@
 #ifndef TSDB_OUTPUT_FOLDED_H
 #define TSDB_OUTPUT_FOLDED_H
 
-#include "analysis/call_tree.h"
+#include "analysis/pictures/call_tree.h"
 #include "output/sink.h"
 
 /* One line for each node with weight of its own on the base side. */

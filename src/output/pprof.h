@@ -2,7 +2,7 @@
 #ifndef TSDB_OUTPUT_PPROF_H
 #define TSDB_OUTPUT_PPROF_H
 
-#include "analysis/call_tree.h"
+#include "analysis/pictures/call_tree.h"
 #include "output/sink.h"
 
 /* A layer's stacks, in every metric or only in `metric`. */

@@ -120,6 +120,14 @@ static void add_wrapped(Buffer *out, Text text, size_t width) {
     }
 }
 
+void print_first_line(Sink *sink, Style style, Text text) {
+    Buffer line = {0};
+    add_printable(&line, text);
+    (style == STYLE_MARKDOWN ? add_markdown_text : buffer_add)(&sink->text, buffer_text(&line));
+    buffer_add_string(&sink->text, "\n\n");
+    buffer_free(&line);
+}
+
 void print_paragraph(Sink *sink, Style style, Text text) {
     Buffer line = {0}, *out = &sink->text;
     add_printable(&line, text);

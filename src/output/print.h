@@ -37,6 +37,8 @@ void print_table(Sink *sink, Style style, const Table *rows);
 /* For people: `level` is 1 for a document's heading and 2 for a section's. */
 void print_heading(Sink *sink, Style style, int level, Text heading);
 void print_paragraph(Sink *sink, Style style, Text text);
+/* Unwrapped, and with a blank line after it. */
+void print_first_line(Sink *sink, Style style, Text text);
 
 /* The members of a JSON object, one for each column. */
 void json_add_row(Buffer *out, const Table *rows, Index row);

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "analysis/stall_facts.h"
-#include "analysis/stall_graph.h"
+#include "analysis/stalls/stall_facts.h"
+#include "analysis/stalls/stall_graph.h"
 #include "output/folded.h"
 #include "output/readable.h"
 

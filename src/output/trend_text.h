@@ -2,7 +2,7 @@
 #ifndef TSDB_OUTPUT_TREND_TEXT_H
 #define TSDB_OUTPUT_TREND_TEXT_H
 
-#include "analysis/trend.h"
+#include "analysis/comparing/trend.h"
 #include "output/print.h"
 
 void print_trend(Sink *sink, Style style, const Trend *trend);

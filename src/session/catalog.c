@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "session/query.h"
+#include "session/sql/query.h"
 
 #define LAYER_PREFIX "layer:"
 #define RUN_PREFIX "run:"

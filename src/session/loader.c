@@ -5,7 +5,7 @@
 #include "base/sort.h"
 #include "layer/arguments.h"
 #include "layer/stacks.h"
-#include "session/query.h"
+#include "session/sql/query.h"
 
 /* Rows that only an edit made alike become one record, so an id's place among the ids is not its record's index. */
 typedef struct {

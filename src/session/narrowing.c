@@ -6,11 +6,11 @@
 #include "derive/derive.h"
 #include "narrow/narrow.h"
 #include "session/loader.h"
-#include "session/model.h"
-#include "session/query.h"
-#include "session/sql_source.h"
+#include "session/sql/model.h"
+#include "session/sql/query.h"
+#include "session/sql/sql_source.h"
 #include "session/summary.h"
-#include "session/writer.h"
+#include "session/writing/writer.h"
 
 typedef struct {
     Session *from, to;

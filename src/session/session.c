@@ -8,10 +8,10 @@
 #include "base/files.h"
 #include "base/process.h"
 #include "session/file.h"
-#include "session/model.h"
-#include "session/query.h"
-#include "session/upgrade.h"
-#include "session/views.h"
+#include "session/sql/model.h"
+#include "session/sql/query.h"
+#include "session/sql/views.h"
+#include "session/upkeep/upgrade.h"
 
 enum { STEPS_BETWEEN_CHECKS = 20000 };
 

@@ -1,8 +1,8 @@
 #include "session/summary.h"
 
-#include "session/model.h"
-#include "session/query.h"
-#include "session/view_source.h"
+#include "session/sql/model.h"
+#include "session/sql/query.h"
+#include "session/sql/view_source.h"
 
 /* In the order in which they can be emptied: the intervals are found through their ranges. */
 static const char *const event_tables[] = {"launch_gaps",     "launches",        "steps",           "intervals",

@@ -10,9 +10,9 @@
 #include "import/chrome/reader.h"
 #include "import/chrome/repair.h"
 #include "import/xctrace/toc.h"
-#include "session/check.h"
-#include "session/query.h"
-#include "session/writer.h"
+#include "session/sql/query.h"
+#include "session/upkeep/check.h"
+#include "session/writing/writer.h"
 
 static void require(bool holds, const char *what) {
     if (holds)

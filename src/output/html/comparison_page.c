@@ -1,4 +1,4 @@
-#include "analysis/waterfall.h"
+#include "analysis/pictures/waterfall.h"
 #include "base/json.h"
 #include "output/comparison_text.h"
 #include "output/findings.h"

@@ -2,7 +2,7 @@
 #ifndef TSDB_OUTPUT_HTML_FLAMES_H
 #define TSDB_OUTPUT_HTML_FLAMES_H
 
-#include "analysis/call_tree.h"
+#include "analysis/pictures/call_tree.h"
 #include "output/html/data.h"
 
 typedef struct {

@@ -2,9 +2,9 @@
 #ifndef TSDB_OUTPUT_HTML_PAGES_H
 #define TSDB_OUTPUT_HTML_PAGES_H
 
-#include "analysis/compare.h"
+#include "analysis/comparing/compare.h"
+#include "analysis/comparing/trend.h"
 #include "analysis/report.h"
-#include "analysis/trend.h"
 #include "output/html/data.h"
 
 bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, ReportOptions options, Error *error);

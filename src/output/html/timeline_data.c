@@ -1,6 +1,6 @@
 #include "output/html/timeline_data.h"
 
-#include "analysis/excerpts.h"
+#include "analysis/pictures/excerpts.h"
 #include "base/json.h"
 #include "base/number.h"
 

@@ -1,0 +1,71 @@
+/* --fail-above. A gate that could not have seen a change of that size does not say that there is none. */
+#include "analysis/comparing/judging.h"
+
+/* A change shows in four tries of five once it is this many standard errors large, or this many times the half-width
+ * of its interval, which allows for few repeats. */
+#define VISIBLE_ERRORS 2.8
+#define VISIBLE_MARGINS 1.4
+/* Where --kind leaves out the headlines, names with this share of the kind stand in for them. */
+#define LEADING_SHARE 0.1
+
+static bool trips(const Comparison *comparison, const Change *change) {
+    bool counts =
+        change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_UNTESTED || change->verdict == VERDICT_ADDED;
+    if (!counts || !change->matters || !counts_on_its_own(comparison, change))
+        return false;
+    bool is_new_name = change->verdict == VERDICT_ADDED && change->kind != KIND_HEADLINE;
+    /* Multiplied out, so that any growth from nothing is above every limit. */
+    return 100 * change_growth(change, change->basis) >
+           comparison->options.fail_above * (is_new_name ? change->whole : change->tests[change->basis].mean[BASE]);
+}
+
+void mark_failures(Comparison *comparison) {
+    for (Index i = 0; i < comparison->changes.count; i++)
+        comparison->changes.items[i].fails = trips(comparison, &comparison->changes.items[i]);
+}
+
+/* The most that the change could be, in percent. With no interval, anything that is there at all could be any size. */
+static double upper_bound(const Comparison *comparison, const Change *change) {
+    bool leads = comparison->changes.items[0].kind == KIND_HEADLINE
+                     ? change->kind == KIND_HEADLINE
+                     : change_value(change, BASE) >= LEADING_SHARE * change->whole;
+    if (!leads || change_value(change, NEW) == 0)
+        return -INFINITY;
+    return isnan(change->tests[TOTAL].ci_high) ? (double)INFINITY : change->tests[TOTAL].ci_high;
+}
+
+static void estimate_repeats(Comparison *comparison) {
+    Gate *gate = &comparison->gate;
+    const Test *test = &gate->reason->tests[TOTAL];
+    double repeats = 2 / (1.0 / comparison->sides[BASE].repeats + 1.0 / comparison->sides[NEW].repeats);
+    double margin = test->ci_low > -100 ? (log1p(test->ci_high / 100) - log1p(test->ci_low / 100)) / 2
+                                        : VISIBLE_ERRORS / VISIBLE_MARGINS * log1p(test->error);
+    double needed = repeats * pow(VISIBLE_ERRORS * test->error / log1p(comparison->options.fail_above / 100), 2);
+    gate->smallest_visible = 100 * expm1(VISIBLE_MARGINS * margin);
+    gate->more_repeats = isfinite(needed) ? fmax(1, ceil(needed + 1 - repeats)) : (double)NAN;
+}
+
+void decide_gate(Comparison *comparison) {
+    Gate *gate = &comparison->gate;
+    *gate = (Gate){.smallest_visible = NAN, .more_repeats = NAN};
+    if (isnan(comparison->options.fail_above))
+        return;
+    const Change *least_certain = NULL;
+    double highest = comparison->options.fail_above;
+    for (Index i = 0; i < comparison->changes.count; i++) {
+        const Change *change = &comparison->changes.items[i];
+        gate->failures += change->fails;
+        if (change->fails && (!gate->reason || change->blame == 1))
+            gate->reason = change;
+        if (upper_bound(comparison, change) > highest) {
+            highest = upper_bound(comparison, change);
+            least_certain = change;
+        }
+    }
+    bool is_partial = comparison->versions.cause.length;
+    gate->outcome = gate->failures ? GATE_FAILED : least_certain || is_partial ? GATE_INCONCLUSIVE : GATE_PASSED;
+    if (gate->outcome != GATE_INCONCLUSIVE || !comparison->tested || is_partial)
+        return;
+    gate->reason = least_certain;
+    estimate_repeats(comparison);
+}

@@ -1,0 +1,18 @@
+/* Finds where a series of measurements moved to another level, and stayed there. */
+#ifndef TSDB_ANALYSIS_COMPARING_LEVELS_H
+#define TSDB_ANALYSIS_COMPARING_LEVELS_H
+
+#include "base/memory.h"
+
+typedef struct {
+    Index position; /* Of the first value at the new level. */
+    double p; /* Of the difference between the levels on either side, times the places where it could have been. */
+} Step;
+
+typedef VECTOR(Step) Steps;
+
+/* Adds the steps in `values` whose p is at most `alpha`. Marks the values that stand alone, far from both neighbours,
+ * in `is_outlier`; those count for nothing. `extra_freedom` is for values that are means of repeats. */
+void find_steps(const double *values, Index count, double alpha, Index extra_freedom, bool *is_outlier, Steps *steps);
+
+#endif

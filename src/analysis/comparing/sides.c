@@ -1,0 +1,189 @@
+#include "analysis/comparing/sides.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "base/json.h"
+#include "session/catalog.h"
+#include "session/sql/sql_source.h"
+
+/* Lengths within this share of each other count as alike. */
+#define LENGTH_TOLERANCE 0.1
+
+static const struct {
+    const char *per, *plural;
+} units[] = {{"step", "steps"}, {"second", "seconds"}, {"frame", "frames"}, {"command-buffer", "command buffers"}};
+
+enum { UNIT_SECOND = 1, UNIT_COUNT = COUNT_OF(units) };
+
+void add_layer_ids(Buffer *out, const Side *sides, Index count) {
+    buffer_add_byte(out, '[');
+    for (const Side *side = sides; side < sides + count; side++)
+        for (Index i = 0; i < side->layers.count; i++) {
+            json_separate(out);
+            buffer_add_integer(out, side->layers.items[i].id);
+        }
+    buffer_add_byte(out, ']');
+}
+
+/* In the order of `units`, NAN for each that the layer lacks. */
+static bool read_lengths(Session *session, int64_t layer_id, double lengths[UNIT_COUNT], Error *error) {
+    Query query =
+        query_start(session, "SELECT steps, seconds, frames, command_buffers FROM layer_lengths WHERE layer_id = ?1",
+                    CELLS(cell_integer(layer_id)));
+    query_next(&query);
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        lengths[unit] = query_real(&query, unit);
+    return query_finish(&query, error);
+}
+
+static bool read_divisors(Session *session, const char *per, Side *side, Error *error) {
+    for (Index i = 0; i < side->layers.count; i++) {
+        double lengths[UNIT_COUNT];
+        if (!read_lengths(session, side->layers.items[i].id, lengths, error))
+            return false;
+        for (int unit = 0; unit < UNIT_COUNT; unit++)
+            if (strcmp(per, units[unit].per) == 0)
+                side->layers.items[i].divisor = lengths[unit];
+    }
+    return true;
+}
+
+static bool check_parts(Session *session, const Side *side, Text ids, Error *error) {
+    Query parts = query_file(session, "schema/comparing/parts.sql", CELLS(cell_text(ids)));
+    Buffer found = {0};
+    int kinds = 0;
+    for (; kinds < 2 && query_next(&parts); kinds++)
+        buffer_printf(&found, "%srepeat %" PRId64 " has %.400s", kinds ? ", but " : "", query_integer(&parts, 0),
+                      query_text(&parts, 1).bytes);
+    bool ok =
+        query_finish(&parts, error) &&
+        (kinds < 2 ||
+         fail(error,
+              "the repeats of %s are made of different parts: %s; import what is missing, or remove what is extra",
+              side->name, buffer_string(&found)));
+    buffer_free(&found);
+    return ok;
+}
+
+static bool find_repeats(Session *session, Side *side, Text ids, Error *error) {
+    Query layers = query_file(session, "schema/comparing/repeats.sql", CELLS(cell_text(ids)));
+    for (side->layers.count = 0; query_next(&layers);) {
+        side->repeats = (Index)query_integer(&layers, 1);
+        side->copies = (Index)query_integer(&layers, 3);
+        PUSH(side->layers, (SideLayer){query_integer(&layers, 0), side->repeats - 1, 1 / query_real(&layers, 2), 1});
+    }
+    return query_finish(&layers, error);
+}
+
+bool side_load(Session *session, const char *name, const char *per, Side *side, Error *error) {
+    LayerIds found = {0};
+    Buffer ids = {0};
+    *side = (Side){.name = name};
+    bool ok = catalog_find_layers(session, name, &found, error);
+    for (Index i = 0; i < found.count; i++)
+        PUSH(side->layers, (SideLayer){.id = found.items[i]});
+    add_layer_ids(&ids, side, 1);
+    ok = ok && check_parts(session, side, buffer_text(&ids), error) &&
+         find_repeats(session, side, buffer_text(&ids), error) && (!per || read_divisors(session, per, side, error));
+    free(found.items);
+    buffer_free(&ids);
+    return ok;
+}
+
+void side_add(Side *side, const Side *other, bool as_one) {
+    for (Index i = 0; i < other->layers.count; i++) {
+        SideLayer layer = other->layers.items[i];
+        layer.repeat = side->repeats + (as_one ? 0 : layer.repeat);
+        layer.share /= as_one ? other->repeats : 1;
+        PUSH(side->layers, layer);
+    }
+    side->repeats += as_one ? 1 : other->repeats;
+}
+
+static bool mean_lengths(Session *session, const Side *side, double means[UNIT_COUNT], Error *error) {
+    double counts[UNIT_COUNT] = {0};
+    for (Index i = 0; i < side->layers.count; i++) {
+        double lengths[UNIT_COUNT];
+        if (!read_lengths(session, side->layers.items[i].id, lengths, error))
+            return false;
+        for (int unit = 0; unit < UNIT_COUNT; unit++)
+            if (!isnan(lengths[unit]))
+                means[unit] += (lengths[unit] - means[unit]) / ++counts[unit];
+    }
+    return true;
+}
+
+static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Remarks *remarks, Error *error) {
+    double base[UNIT_COUNT] = {0}, other[UNIT_COUNT] = {0};
+    if (!mean_lengths(session, &sides[BASE], base, error) || !mean_lengths(session, &sides[NEW], other, error))
+        return false;
+    /* The same number of steps in more seconds is a finding, not an unlikeness. */
+    bool counts_work = false;
+    for (int unit = 0; unit < UNIT_COUNT; unit++)
+        counts_work |= unit != UNIT_SECOND && base[unit] > 0 && other[unit] > 0;
+    Buffer remark = {0};
+    for (int unit = 0; unit < UNIT_COUNT; unit++, remark.length = 0) {
+        double tolerance = unit == UNIT_SECOND ? LENGTH_TOLERANCE : unit ? LENGTH_TOLERANCE / 10 : 1e-9;
+        if (base[unit] <= 0 || other[unit] <= 0 || fabs(other[unit] / base[unit] - 1) <= tolerance ||
+            (unit == UNIT_SECOND && counts_work))
+            continue;
+        buffer_printf(
+            &remark,
+            "Warning: the captures differ in length: %.4g %s against %.4g. If that is more work and not a slowdown, --per %s divides by it.",
+            base[unit], units[unit].plural, other[unit], units[unit].per);
+        PUSH(*remarks, copy_text(buffer_text(&remark)));
+    }
+    buffer_free(&remark);
+    return true;
+}
+
+/* Each statement of schema/comparing/warnings.sql is asked of both sides. */
+static bool compare_trait(Session *session, const Buffer ids[SIDE_COUNT], const char *per, const char *metric,
+                          const Statement *trait, Remarks *remarks, Error *error) {
+    Buffer answers[SIDE_COUNT] = {{0}}, remark = {0};
+    bool when_different = statement_header(trait, "warn if different").bytes, ok = true;
+    Text warning = statement_header(trait, when_different ? "warn if different" : "warn if any");
+    for (int side = 0; ok && side < SIDE_COUNT; side++)
+        ok = session_text(session, trait->sql.bytes,
+                          CELLS(cell_text(buffer_text(&ids[side])), cell_string(per), cell_string(metric)),
+                          &answers[side], error);
+    Buffer *base = &answers[BASE], *other = &answers[NEW];
+    if (!when_different && (base->length || other->length))
+        buffer_printf(&remark, "Warning: %.*s (see %.200s).", (int)warning.length, warning.bytes,
+                      buffer_string(base->length ? base : other));
+    else if (base->length && other->length && !text_equals(buffer_text(base), buffer_text(other)))
+        buffer_printf(&remark, "Warning: %.*s: %.200s against %.200s.", (int)warning.length, warning.bytes,
+                      buffer_string(base), buffer_string(other));
+    if (remark.length)
+        PUSH(*remarks, copy_text(buffer_text(&remark)));
+    buffer_free(base);
+    buffer_free(other);
+    buffer_free(&remark);
+    return ok;
+}
+
+bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, const char *metric,
+                     Remarks *remarks, Error *error) {
+    Buffer ids[SIDE_COUNT] = {{0}};
+    add_layer_ids(&ids[BASE], &sides[BASE], 1);
+    add_layer_ids(&ids[NEW], &sides[NEW], 1);
+    bool ok = per || compare_lengths(session, sides, remarks, error);
+    Statements traits = {0};
+    load_statements("schema/comparing/warnings.sql", &traits);
+    for (Index i = 0; ok && i < traits.list.count; i++)
+        ok = compare_trait(session, ids, per, metric, &traits.list.items[i], remarks, error);
+    statements_free(&traits);
+    buffer_free(&ids[BASE]);
+    buffer_free(&ids[NEW]);
+    return ok;
+}
+
+bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COUNT], Error *error) {
+    return session_text(
+        session,
+        "SELECT printf('-- The first layer of each side. `tsdb compare` adds the means over repeats, and the tests.\n"
+        "SELECT * FROM layer_diff\nWHERE base_layer = %Q AND new_layer = %Q\nORDER BY abs(delta) DESC',"
+        " (SELECT name FROM layers WHERE id = ?1), (SELECT name FROM layers WHERE id = ?2))",
+        CELLS(cell_integer(sides[BASE].layers.items[0].id), cell_integer(sides[NEW].layers.items[0].id)), out, error);
+}

@@ -1,0 +1,256 @@
+#include "analysis/comparing/trend.h"
+
+#include "analysis/comparing/levels.h"
+#include "base/number.h"
+#include "base/sort.h"
+
+/* The chance of a false shift, for the headlines together and again for all other names. */
+#define ALPHA 0.005
+/* Smaller names are not watched, since each one watched makes the test of the others stricter. */
+#define LEAST_SHARE 0.01
+
+enum { ENOUGH_RUNS = 3 };
+
+typedef struct {
+    Trend *trend;
+    Steps steps;
+    bool *is_noisy;      /* By run. */
+    bool *starts_era;    /* By run: another version of tsdb read the one before. */
+    bool *is_within_era; /* By run: a cost that cannot be compared across eras has a step here. */
+} Search;
+
+static double largest_value(const Trend *trend, Index key) {
+    double largest = 0;
+    for (Index run = 0; run < trend->runs.count; run++)
+        largest = fmax(largest, values_of(&trend->measurements, TYPICAL, key)[run]);
+    return largest;
+}
+
+/* The caller frees the array, which is by key. */
+static bool *choose_watched(const Trend *trend) {
+    const Comparison *all = &trend->all;
+    bool *is_watched = allocate(all->changes.count, sizeof *is_watched);
+    double *wholes = allocate(all->kinds.count, sizeof *wholes);
+    for (Index key = 0; key < all->changes.count; key++)
+        wholes[all->changes.items[key].kind] +=
+            fmax(0, largest_value(trend, key) - all->changes.items[key].wrapper[BASE]);
+    for (Index key = 0; key < all->changes.count; key++) {
+        const Change *change = &all->changes.items[key];
+        bool is_large =
+            change->kind == KIND_HEADLINE || largest_value(trend, key) >= LEAST_SHARE * wholes[change->kind];
+        is_watched[key] = is_large && largest_value(trend, key) > 0 && counts_on_its_own(all, change);
+    }
+    free(wholes);
+    return is_watched;
+}
+
+static void search_series(Search *search, const Change *change, double alpha) {
+    const Trend *trend = search->trend;
+    Index count = trend->runs.count, before = search->steps.count, repeated_runs = 0;
+    const double *values = values_of(&trend->measurements, TYPICAL, change->key);
+    bool *is_outlier = allocate(count, sizeof *is_outlier);
+    for (Index run = 0; run < count; run++)
+        repeated_runs += trend->runs.items[run].repeats > 1;
+    bool is_confined = is_left_out(&trend->versions, text_of(trend->all.kinds.items[change->kind].name),
+                                   change_name(&trend->all, change));
+    for (Index from = 0, to = 1; from < count; from = to++) {
+        while (to < count && !(is_confined && search->starts_era[to]))
+            to++;
+        Index first = search->steps.count;
+        find_steps(values + from, to - from, alpha, repeated_runs, is_outlier + from, &search->steps);
+        for (Index i = first; i < search->steps.count; i++) {
+            search->steps.items[i].position += from;
+            search->is_within_era[search->steps.items[i].position] |= is_confined;
+        }
+    }
+    for (Index run = 0; run < count && (change->kind == KIND_HEADLINE || search->steps.count > before); run++)
+        search->is_noisy[run] |= is_outlier[run];
+    free(is_outlier);
+}
+
+static void search_all(Search *search) {
+    const Comparison *all = &search->trend->all;
+    bool *is_watched = choose_watched(search->trend);
+    Index watched[2] = {0}; /* By whether they are headlines. */
+    for (Index key = 0; key < all->changes.count; key++)
+        watched[all->changes.items[key].kind == KIND_HEADLINE] += is_watched[key];
+    for (Index key = 0; key < all->changes.count; key++)
+        if (is_watched[key])
+            search_series(search, &all->changes.items[key],
+                          ALPHA / watched[all->changes.items[key].kind == KIND_HEADLINE]);
+    free(is_watched);
+}
+
+static int surest_first(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    return ORDER(((const Step *)first)->p, ((const Step *)second)->p);
+}
+
+/* Names that noise puts a run apart tell of one shift, and the surest of them places it. */
+static void place_shifts(Search *search) {
+    Trend *trend = search->trend;
+    bool *is_shift = allocate(trend->runs.count + 1, sizeof *is_shift);
+    SORT(search->steps, surest_first, NULL);
+    for (Index i = 0; i < search->steps.count; i++) {
+        Index run = search->steps.items[i].position;
+        is_shift[run] |= !is_shift[run - 1] && !is_shift[run + 1];
+    }
+    for (Index run = 0; run < trend->runs.count; run++)
+        if (is_shift[run])
+            PUSH(trend->shifts, (Shift){.run = run, .comparison.options = trend->all.options});
+    free(is_shift);
+}
+
+/* Runs differ more than the repeats of one do, so each counts once, unless they are too few for a test. */
+static void gather_side(const Search *search, Index from, Index to, Side *side) {
+    const Side *runs = search->trend->runs.items;
+    Index quiet = 0;
+    for (Index run = from; run < to; run++)
+        quiet += !search->is_noisy[run];
+    side->name = runs[from].name;
+    for (Index run = from; run < to; run++)
+        if (!search->is_noisy[run] || quiet < 2)
+            side_add(side, &runs[run], quiet >= ENOUGH_RUNS);
+}
+
+static bool has_any_part(const Comparison *comparison) {
+    for (Index i = 0; i < comparison->changes.count; i++)
+        if (is_part_of_shift(comparison, &comparison->changes.items[i]))
+            return true;
+    return false;
+}
+
+static bool explain_shifts(Session *session, const Search *search, Error *error) {
+    Trend *trend = search->trend;
+    for (Index i = 0; i < trend->shifts.count; i++) {
+        Shift *shift = &trend->shifts.items[i];
+        Index earliest = i ? shift[-1].run : 0, latest = i + 1 < trend->shifts.count ? shift[1].run : trend->runs.count;
+        const bool *near = &search->is_within_era[shift->run];
+        bool is_confined = (near[-1] || near[0] || near[1]) && !search->starts_era[shift->run];
+        Index from = shift->run - 1, to = shift->run + 1;
+        while (from > earliest && !(is_confined && search->starts_era[from]))
+            from--;
+        while (to < latest && !(is_confined && search->starts_era[to]))
+            to++;
+        gather_side(search, from, shift->run, &shift->comparison.sides[BASE]);
+        gather_side(search, shift->run, to, &shift->comparison.sides[NEW]);
+        if (!compare_sides(session, &shift->comparison, error))
+            return false;
+    }
+    Index kept = 0;
+    for (Index i = 0; i < trend->shifts.count; i++)
+        if (has_any_part(&trend->shifts.items[i].comparison))
+            trend->shifts.items[kept++] = trend->shifts.items[i];
+        else
+            comparison_free(&trend->shifts.items[i].comparison);
+    trend->shifts.count = kept;
+    return true;
+}
+
+static bool find_eras(Session *session, Search *search, Error *error) {
+    Trend *trend = search->trend;
+    bool ok = find_version_gap(session, trend->runs.items, trend->runs.count, &trend->versions, error);
+    for (Index run = 1; ok && trend->versions.left_out.count && run < trend->runs.count; run++) {
+        VersionGap gap = {0};
+        ok = find_version_gap(session, &trend->runs.items[run - 1], 2, &gap, error);
+        search->starts_era[run] = gap.cause.length;
+        version_gap_free(&gap);
+    }
+    return ok;
+}
+
+bool find_trend(Session *session, const char *const *runs, Index count, const CompareOptions *options, Trend *trend,
+                Error *error) {
+    trend->all.options = *options;
+    trend->all.sides[BASE].name = "the history";
+    for (Index i = 0; i < count; i++) {
+        PUSH(trend->runs, (Side){0});
+        if (!side_load(session, runs[i], options->per, &LAST(trend->runs), error))
+            return false;
+        side_add(&trend->all.sides[BASE], &LAST(trend->runs), true);
+    }
+    if (!measure_sides(session, &trend->all, &trend->measurements, error))
+        return false;
+    if (options->kind && !trend->all.changes.count)
+        return fail(error, "no run has costs of the kind %s", options->kind);
+    Search search = {.trend = trend,
+                     .is_noisy = allocate(count, sizeof(bool)),
+                     .starts_era = allocate(count, sizeof(bool)),
+                     .is_within_era = allocate(count + 1, sizeof(bool))};
+    bool ok = find_eras(session, &search, error);
+    search_all(&search);
+    place_shifts(&search);
+    ok = ok && explain_shifts(session, &search, error);
+    free(search.starts_era);
+    free(search.is_within_era);
+    free(search.steps.items);
+    free(search.is_noisy);
+    return ok;
+}
+
+bool is_part_of_shift(const Comparison *comparison, const Change *change) {
+    bool has_changed =
+        (change->verdict != VERDICT_UNCLEAR && change->verdict != VERDICT_UNTESTED) || change->structure != NO_INDEX;
+    return change->blame || (has_changed && change->matters && counts_on_its_own(comparison, change));
+}
+
+bool still_fails(const Trend *trend, Index shift, const Change *change) {
+    const Comparison *own = &trend->shifts.items[shift].comparison;
+    double limit = change_value(change, BASE) * (1 + own->options.fail_above / 100);
+    for (Index later = shift + 1; change->fails && later < trend->shifts.count; later++) {
+        const Comparison *next = &trend->shifts.items[later].comparison;
+        for (const Change *other = next->changes.items; other < next->changes.items + next->changes.count; other++)
+            if (other->kind == change->kind && text_equals(change_name(next, other), change_name(own, change)) &&
+                (other->verdict == VERDICT_FASTER || other->verdict == VERDICT_REMOVED) &&
+                change_value(other, NEW) <= limit)
+                return false;
+    }
+    return change->fails;
+}
+
+void trend_free(Trend *trend) {
+    for (Index i = 0; i < trend->runs.count; i++)
+        free(trend->runs.items[i].layers.items);
+    for (Index i = 0; i < trend->shifts.count; i++)
+        comparison_free(&trend->shifts.items[i].comparison);
+    free(trend->runs.items);
+    free(trend->shifts.items);
+    comparison_free(&trend->all);
+    version_gap_free(&trend->versions);
+    measurements_free(&trend->measurements);
+}
+
+typedef struct {
+    Index key;
+    double size;
+} Series;
+
+static int largest_first(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(((const Series *)b)->size, ((const Series *)a)->size);
+}
+
+Index choose_series(const Comparison *history, const Measurements *measurements, Index keys[MOST_SERIES]) {
+    VECTOR(Series) all = {0};
+    for (Index key = 0; key < history->changes.count; key++)
+        if (history->changes.items[key].kind == KIND_HEADLINE)
+            PUSH(all, (Series){key, (double)INFINITY});
+        else if (history->options.kind)
+            PUSH(all, (Series){key, fmax(0, values_of(measurements, TOTAL, key)[measurements->repeats - 1])});
+    SORT(all, largest_first, NULL);
+    Index count = 0;
+    for (; count < all.count && count < MOST_SERIES; count++)
+        keys[count] = all.items[count].key;
+    free(all.items);
+    return count;
+}
+
+bool measure_repeats(Session *session, const Trend *trend, Comparison *history, Measurements *measurements,
+                     Error *error) {
+    history->options = trend->all.options;
+    history->options.kind = history->options.kind ? history->options.kind : "headline";
+    history->sides[BASE].name = trend->all.sides[BASE].name;
+    for (Index i = 0; i < trend->runs.count; i++)
+        side_add(&history->sides[BASE], &trend->runs.items[i], false);
+    return measure_sides(session, history, measurements, error);
+}

@@ -1,0 +1,170 @@
+#include "analysis/pictures/call_tree.h"
+
+#include <stdlib.h>
+
+#include "session/sql/sql_source.h"
+
+typedef struct {
+    CallTree *tree;
+    Session *session;
+    Cell layer;
+    int side;
+    double scale;
+
+    Interner unstable_names, stable_names;
+    VECTOR(Index) stable_of; /* By unstable name. */
+    int64_t first_interval;
+    VECTOR(Index) interval_nodes; /* By id, from first_interval. */
+} Adding;
+
+static Index child_of(CallTree *tree, Index parent, Text name) {
+    Index key[] = {parent, intern(&tree->names, name)};
+    Index node = intern(&tree->keys, KEY(key));
+    if (node == tree->nodes.count)
+        PUSH(tree->nodes, (CallNode){.parent = parent, .name = key[1]});
+    return node;
+}
+
+static Index add_span(Adding *adding, Index parent, Text name, double weight) {
+    Index unstable = interner_find(&adding->unstable_names, name);
+    Index node = child_of(adding->tree, parent,
+                          unstable < adding->stable_of.count
+                              ? interner_key(&adding->stable_names, adding->stable_of.items[unstable])
+                              : name);
+    adding->tree->nodes.items[node].self[adding->side] += weight * adding->scale;
+    return node;
+}
+
+/* It is written root first, with semicolons. */
+static void add_stack(Adding *adding, Text stack, double weight) {
+    Index node = NO_INDEX;
+    do {
+        Text name = text_take_until(&stack, ';');
+        node = add_span(adding, node, name, stack.length ? 0 : weight);
+    } while (stack.length);
+}
+
+void call_tree_add_stack(CallTree *tree, Text stack, double weight) {
+    add_stack(&(Adding){.tree = tree, .side = BASE, .scale = 1}, stack, weight);
+}
+
+static bool add_stacks(Adding *adding, Query stacks, Error *error) {
+    while (query_next(&stacks))
+        add_stack(adding, query_text(&stacks, 0), query_real(&stacks, 1));
+    return query_finish(&stacks, error);
+}
+
+static bool load_stable_names(Adding *adding, TreeKind kind, Error *error) {
+    Query names = query_file(adding->session, "schema/exports/stable_names.sql",
+                             CELLS(adding->layer, cell_integer(kind == TREE_STACKS)));
+    while (query_next(&names))
+        if (intern(&adding->unstable_names, query_text(&names, 0)) == adding->stable_of.count)
+            PUSH(adding->stable_of, intern(&adding->stable_names, query_text(&names, 1)));
+    return query_finish(&names, error);
+}
+
+static Index node_of_interval(const Adding *adding, int64_t id) {
+    bool is_known = id >= adding->first_interval && id - adding->first_interval < adding->interval_nodes.count;
+    return is_known && adding->interval_nodes.items ? adding->interval_nodes.items[id - adding->first_interval]
+                                                    : NO_INDEX;
+}
+
+static void remember(Adding *adding, int64_t interval_id, Index node) {
+    if (!adding->interval_nodes.count)
+        adding->first_interval = interval_id;
+    while (adding->interval_nodes.count <= interval_id - adding->first_interval)
+        PUSH(adding->interval_nodes, node);
+}
+
+/* `columns` are an interval's parent, its name and its weight. Ids rise by track, parents before their children. */
+static bool add_intervals(Adding *adding, const char *columns, Error *error) {
+    Buffer sql = {0};
+    buffer_printf(
+        &sql,
+        "SELECT s.id, %s FROM _intervals s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 ORDER BY s.track_id, s.id",
+        columns);
+    Query intervals =
+        query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
+    while (query_next(&intervals))
+        remember(adding, query_integer(&intervals, 0),
+                 add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
+                          query_real(&intervals, 3)));
+    buffer_free(&sql);
+    return query_finish(&intervals, error);
+}
+
+/* The intervals that are not shown are passed over: each stands for the node of its parent. */
+static bool add_code_and_ops(Adding *adding, Error *error) {
+    Query intervals = query_start(
+        adding->session,
+        "SELECT i.id, i.parent_id, i.name, (i.category, i.name) IN (SELECT category, name FROM name_totals WHERE layer_id = ?1 AND (role IN ('op', 'engine', 'annotation', 'step', 'input') OR ?2 AND role = 'module' OR ?3 AND role = 'frame')) FROM _intervals i WHERE i.layer_id = ?1 ORDER BY i.track_id, i.id",
+        CELLS(adding->layer, cell_integer(adding->tree->with_modules), cell_integer(adding->tree->with_frames)));
+    while (query_next(&intervals)) {
+        Index parent = node_of_interval(adding, query_integer(&intervals, 1));
+        remember(adding, query_integer(&intervals, 0),
+                 query_integer(&intervals, 3) == 1 ? add_span(adding, parent, query_text(&intervals, 2), 0) : parent);
+    }
+    return query_finish(&intervals, error);
+}
+
+static bool add_launches(Adding *adding, bool has_code, Error *error) {
+    Query launches = query_start(
+        adding->session,
+        "SELECT coalesce(s.op_interval_id, iif(?2, s.call_interval_id, NULL)), s.kernel_name, s.duration_ns FROM launches s"
+        " WHERE s.layer_id = ?1",
+        CELLS(adding->layer, cell_integer(has_code)));
+
+    while (query_next(&launches)) {
+        Index op = node_of_interval(adding, query_integer(&launches, 0));
+        add_span(adding, op != NO_INDEX ? op : child_of(adding->tree, NO_INDEX, TEXT("<no op>")),
+                 query_text(&launches, 1), query_real(&launches, 2));
+    }
+    return query_finish(&launches, error);
+}
+
+static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
+    const CallTree *tree = adding->tree;
+    Session *session = adding->session;
+    Cells parameters = CELLS(adding->layer, cell_integer(tree->work_only));
+    bool has_code = tree->with_modules || tree->with_frames;
+    if (kind == TREE_GPU)
+        return (has_code ? add_code_and_ops(adding, error)
+                         : add_intervals(adding, "s.parent_op_id, s.name, 0", error)) &&
+               add_launches(adding, has_code, error);
+    if (kind == TREE_CPU)
+        return add_intervals(
+            adding, "s.parent_id, s.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), s.self_ns, 0)", error);
+    Query stacks =
+        kind == TREE_ENCODERS ? query_start(session,
+                                            "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs"
+                                            " WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
+                                            parameters)
+        : tree->metric
+            ? query_weights(session, adding->layer.integer, tree->metric)
+            : query_start(session, "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1",
+                          parameters);
+    return add_stacks(adding, stacks, error);
+}
+
+bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
+                   Error *error) {
+    Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
+    bool ok = ((kind == TREE_STACKS && !tree->is_for_comparing) || load_stable_names(&adding, kind, error)) &&
+              add_kind(&adding, kind, error);
+    interner_free(&adding.unstable_names);
+    interner_free(&adding.stable_names);
+    free(adding.stable_of.items);
+    free(adding.interval_nodes.items);
+    return ok;
+}
+
+bool has_tree(const Contents *layer, TreeKind kind) {
+    static const char *const needs[] = {"stacks", "launches !summary", "nested_spans !summary", "stages"};
+    return contents_have(layer, text_of(needs[kind])) || (kind == TREE_ENCODERS && contents_have(layer, TEXT("lanes")));
+}
+
+void call_tree_free(CallTree *tree) {
+    free(tree->nodes.items);
+    interner_free(&tree->names);
+    interner_free(&tree->keys);
+}

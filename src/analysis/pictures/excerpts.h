@@ -1,0 +1,20 @@
+/* Which of a timeline's events to show singly, when there are too many for a page. */
+#ifndef TSDB_ANALYSIS_PICTURES_EXCERPTS_H
+#define TSDB_ANALYSIS_PICTURES_EXCERPTS_H
+
+#include "analysis/pictures/timeline.h"
+
+/* The events that reach into a stretch of time, and are no shorter than `shortest`. */
+typedef struct {
+    int64_t from, to, shortest;
+} Excerpt;
+
+typedef VECTOR(Excerpt) Excerpts;
+
+/* For about `most` events. The first excerpt is all of them if they fit, and else starts at the slowest step; the
+ * others lie around the moments. The caller frees them. */
+Excerpts choose_excerpts(const Timeline *timeline, Index most);
+
+bool is_in_excerpts(const Excerpts *excerpts, const LaneEvent *event);
+
+#endif
