@@ -26,7 +26,7 @@ static SampleTotals sum_samples(const Layer *layer) {
         const Sample *sample = &layer->samples.items[i];
         Index key[] = {sample->track, sample->stack, (Index)sample->processor};
         Index index = intern(&keys, KEY(key));
-        if (index == totals.count)
+        if (index >= totals.count)
             PUSH(totals,
                  (SampleTotal){sample->track, sample->stack, sample->processor, 0, 0, sample->time, sample->time});
         SampleTotal *total = &totals.items[index];

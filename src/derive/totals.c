@@ -139,7 +139,7 @@ static Rows sum_op_kernels(const Layer *layer, const Summing *ops) {
             continue;
         Index pair[] = {scope_of(ops, launch->op), span_name(layer, &launch->span)};
         Index index = intern(&pairs, KEY(pair));
-        if (index == op_kernels.count)
+        if (index >= op_kernels.count)
             PUSH(op_kernels, (OpKernel){.op = pair[0], .kernel_name = pair[1]});
         op_kernels.items[index].launches++;
         add_to(&op_kernels.items[index].gpu_ns, launch->span.duration_ns);

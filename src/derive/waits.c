@@ -51,7 +51,7 @@ void derive_waits(Layer *layer, Rows *rows) {
                        interval_name(layer, outermost_op_around(layer, i)),
                        frames ? interval_name(layer, frames[i]) : 0};
         Index index = intern(&keys, KEY(key));
-        if (index == waits.count)
+        if (index >= waits.count)
             PUSH(waits, (WaitTotal){.step = key[0], .call = key[1], .op_name = key[2], .frame = key[3]});
         count_length(&waits.items[index].calls, layer->intervals.items[i].duration_ns);
     }

@@ -158,7 +158,7 @@ static bool add_stack(Folded *folded, Text stack, int64_t count, int64_t fractio
         return false;
     Index weight = layer_weigh(layer, folded->metric, folded->track,
                                layer_stack(layer, folded->frames.items, folded->frames.count), count);
-    if (weight == folded->fractions.count)
+    if (weight >= folded->fractions.count)
         PUSH(folded->fractions, 0);
     fraction += folded->fractions.items[weight];
     folded->fractions.items[weight] = fraction % FINEST_SCALE;

@@ -186,7 +186,7 @@ static void keep_ending_and_restore_files(int status) {
 static bool is_due(void) {
     if (is_child || (place++, !stride) || (place - 1) % stride)
         return false;
-    int status, cause = errno;
+    int status = 0, cause = errno;
     save_files();
     pid_t child = fork();
     is_child = child == 0;
