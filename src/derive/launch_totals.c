@@ -64,7 +64,9 @@ static Rows sum_kernels(const Layer *layer) {
         Index *index = &total_of_label[launch->span.label];
         Role kind = label->role == ROLE_COLLECTIVE ? ROLE_KERNEL : label->role;
         Index key[] = {label->name, kind};
-        if (*index == NO_INDEX && (*index = intern(&keys, KEY(key))) == kernels.count)
+        if (*index == NO_INDEX)
+            *index = intern(&keys, KEY(key));
+        if (*index >= kernels.count)
             PUSH(kernels, (KernelTotal){.name = label->name, .kind = kind});
         KernelTotal *total = &kernels.items[*index];
         int64_t bytes = launch_shape(layer, launch).bytes;
