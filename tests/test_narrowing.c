@@ -81,6 +81,15 @@ TEST(spans_are_cut_at_the_window) {
         "name,duration_ns,self_ns\nouter,40000,10000\ninner,30000,30000\n");
 }
 
+TEST(a_gpus_annotation_stays_whole_with_the_launches_under_it) {
+    import_events(OP("first", 0, 10) CALL(1, 1) KERNEL("k", 100, 50, 1) OP("second", 20, 10) CALL(21, 2)
+                      KERNEL("k", 200, 50, 2) SPAN("gpu_user_annotation", "early", 7, 100, 50, "")
+                          SPAN("gpu_user_annotation", "late", 7, 200, 50, ""));
+    ck_assert_str_eq(
+        run("tsdb query --to 15us --format csv \"SELECT name, duration_ns FROM intervals WHERE category GLOB 'gpu*'\""),
+        "name,duration_ns\nearly,50000\n");
+}
+
 TEST(stacks_are_chosen_by_any_frame_in_summaries_too) {
     write_file("p.folded", "main;parse(int);read 5\nmain;parse(int);copy 3\nmain;draw;copy 2\n");
     run("tsdb import p.folded && tsdb import p.folded --summary --name s");

@@ -6,8 +6,22 @@
 #include "layer/arguments.h"
 #include "narrow/selection.h"
 
-static bool is_on_device(const Layer *layer, Index track) {
-    return layer->launches.count && layer->tracks.items[track].kind == TRACK_GPU;
+/* For each track, the GPU's stream that it is, or that it has the annotations of; else NO_INDEX. */
+static Index *find_streams(const Layer *layer) {
+    Index *streams = allocate_indexes(layer->tracks.count), *by_ids = allocate_indexes(layer->tracks.count);
+    Interner ids = {0};
+    for (int is_annotation = 0; is_annotation < 2 && layer->launches.count; is_annotation++)
+        for (Index i = 0; i < layer->tracks.count; i++) {
+            const Track *track = &layer->tracks.items[i];
+            StringId key[] = {track->pid, track->tid};
+            if (track->kind != (is_annotation ? TRACK_OTHER : TRACK_GPU))
+                continue;
+            Index *stream = &by_ids[intern(&ids, KEY(key))];
+            streams[i] = *stream = is_annotation ? *stream : i;
+        }
+    interner_free(&ids);
+    free(by_ids);
+    return streams;
 }
 
 static bool is_selected(const Selection *selection, const Span *span, unsigned marks) {
@@ -24,16 +38,26 @@ static bool is_cut_step(const Selection *selection, const Span *span) {
 
 enum { SERVES_SELECTED = 1, SERVES_OTHERS = 2 };
 
-/* For each track, whose launches it runs. That is all that tells the process of a launch with no call. */
+/* For each track, whose launches it runs. That is all that tells the process of a launch with no call. A stream of
+ * which nothing says whose it is could be anyone's, and stays. */
 static uint8_t *find_served(const Selection *selection) {
     const Layer *layer = selection->layer;
+    const Track *tracks = layer->tracks.items;
     uint8_t *served = allocate(layer->tracks.count, sizeof *served);
-    for (Index i = 0; !filters_threads(selection->filter) && i < layer->launches.count; i++) {
+    if (filters_threads(selection->filter))
+        return served;
+    for (Index i = 0; i < layer->launches.count; i++) {
         Index caller = launch_caller(&layer->launches.items[i]);
         if (caller != NO_INDEX)
             served[layer->launches.items[i].span.track] |=
                 selection->has_track[layer->intervals.items[caller].track] ? SERVES_SELECTED : SERVES_OTHERS;
     }
+    bool *has_threads = allocate(interner_count(&layer->strings) + 1, sizeof *has_threads); /* By pid. */
+    for (Index i = 0; i < layer->tracks.count; i++)
+        has_threads[tracks[i].pid] |= tracks[i].kind == TRACK_THREAD;
+    for (Index i = 0; i < layer->tracks.count; i++)
+        served[i] = served[i] || has_threads[tracks[i].pid] ? served[i] : SERVES_SELECTED;
+    free(has_threads);
     return served;
 }
 
@@ -80,7 +104,7 @@ static int by_track_and_start(const void *first, const void *second, const void 
 }
 
 /* A GPU's annotation stays with the launches under it, and its record of a wait with the call. */
-static void keep_device_spans(const Selection *selection, const bool *is_device, bool *keeps) {
+static void keep_device_spans(const Selection *selection, const Index *streams, bool *keeps) {
     const Layer *layer = selection->layer;
     VECTOR(Span) launches = {0};
     Interner calls = {0};
@@ -94,14 +118,15 @@ static void keep_device_spans(const Selection *selection, const bool *is_device,
         }
     for (Index i = 0; i < layer->intervals.count; i++) {
         const Span *span = &layer->intervals.items[i];
-        if (!is_device[span->track])
+        Index stream = streams[span->track];
+        if (stream == NO_INDEX)
             continue;
         int64_t correlation = layer_integer_argument(layer, span->arguments, "correlation");
-        Span last_moment = {.start_ns = span_end(span) - 1, .track = span->track};
+        Span last_moment = {.start_ns = span_end(span) - 1, .track = stream};
         Index begun = launches.count ? COUNT_UP_TO(launches, &last_moment, by_track_and_start, NULL) : 0;
         keeps[i] = span_role(layer, span) == ROLE_SYNC_RECORD
                        ? interner_find(&calls, KEY(correlation)) != NO_INDEX
-                       : begun && launches.items[begun - 1].track == span->track &&
+                       : begun && launches.items[begun - 1].track == stream &&
                              launches.items[begun - 1].start_ns >= span->start_ns &&
                              !(selection->interval_marks[i] & IGNORED);
     }
@@ -136,7 +161,7 @@ static void relink_launches(Layer *layer, const Index *moved_to) {
     }
 }
 
-static void drop_intervals(Selection *selection, const bool *is_device, const bool *keeps) {
+static void drop_intervals(Selection *selection, const Index *streams, const bool *keeps) {
     Layer *layer = selection->layer;
     Index *moved_to = allocate_indexes(layer->intervals.count), kept = 0;
     for (Index i = 0; i < layer->intervals.count; i++) {
@@ -144,7 +169,7 @@ static void drop_intervals(Selection *selection, const bool *is_device, const bo
             continue;
         Span span = layer->intervals.items[i];
         Nesting nesting = layer->nesting.items[i];
-        if (!selection->filter->keeps_whole_spans && !is_device[span.track])
+        if (!selection->filter->keeps_whole_spans && streams[span.track] == NO_INDEX)
             window_clip(selection->windows[span.track], &span.start_ns, &span.duration_ns);
         nesting.self_ns = nesting.self_ns == NO_NUMBER ? NO_NUMBER : smaller(nesting.self_ns, span.duration_ns);
         if (layer->interval_command_buffers.count)
@@ -178,7 +203,7 @@ static Index flow_number(const Layer *layer, Interner *flows, const Point *point
 }
 
 /* A flow is kept whole or not at all, and its ends on threads decide. */
-static void keep_flows(const Selection *selection, const bool *is_device) {
+static void keep_flows(const Selection *selection, const Index *streams) {
     enum { INSIDE = 1, OUTSIDE = 2 };
     Layer *layer = selection->layer;
     Interner flows = {0};
@@ -186,9 +211,9 @@ static void keep_flows(const Selection *selection, const bool *is_device) {
     Index kept = 0;
     for (Index i = 0; i < layer->flows.count; i++) {
         const Point *point = &layer->flows.items[i];
-        ends[flow_number(layer, &flows, point)] |= is_device[point->track]         ? 0
-                                                   : keeps_point(selection, point) ? INSIDE
-                                                                                   : OUTSIDE;
+        ends[flow_number(layer, &flows, point)] |= streams[point->track] != NO_INDEX ? 0
+                                                   : keeps_point(selection, point)   ? INSIDE
+                                                                                     : OUTSIDE;
     }
     for (Index i = 0; i < layer->flows.count; i++)
         if (ends[flow_number(layer, &flows, &layer->flows.items[i])] == INSIDE)
@@ -200,21 +225,19 @@ static void keep_flows(const Selection *selection, const bool *is_device) {
 
 void keep_spans_and_points(Selection *selection) {
     Layer *layer = selection->layer;
-    bool *keeps = allocate(layer->intervals.count, sizeof *keeps),
-         *is_device = allocate(layer->tracks.count, sizeof *is_device);
-    for (Index i = 0; i < layer->tracks.count; i++)
-        is_device[i] = is_on_device(layer, i);
+    bool *keeps = allocate(layer->intervals.count, sizeof *keeps);
+    Index *streams = find_streams(layer);
     for (Index i = 0; i < layer->intervals.count; i++) {
         const Span *span = &layer->intervals.items[i];
         keeps[i] = is_selected(selection, span, selection->interval_marks[i]) && !is_cut_step(selection, span);
     }
     keep_launches(selection);
-    keep_device_spans(selection, is_device, keeps);
+    keep_device_spans(selection, streams, keeps);
     selection->result->steps = count_steps(selection, keeps);
-    drop_intervals(selection, is_device, keeps);
+    drop_intervals(selection, streams, keeps);
     keep_points(selection, &layer->instants);
     keep_points(selection, &layer->counters);
-    keep_flows(selection, is_device);
-    free(is_device);
+    keep_flows(selection, streams);
+    free(streams);
     free(keeps);
 }

@@ -13,7 +13,7 @@ importEvents(HOSTILE, [span(HOSTILE, 0, 5, { pid: HOSTILE })]);
 importText("empty", "[]");
 importEvents("two-gpus", [
     span("PyTorch Profiler (0)", 0, 2e6, { cat: "Trace", pid: "Spans", tid: "PyTorch Profiler" }),
-    span("work", 1e6, 47140, { pid: 9 }), span("other", 1e6, 10, { pid: 8 }),
+    span("work", 1e6, 47140, { pid: 9 }), span("other", 1e6 - 20, 10, { pid: 8 }),
     kernel(LONG_NAME, 0, 1e6, 100), kernel("late", 0, 1.04e6, 100), kernel("b", 1, 1e6, 200),
     kernel("phase", 0, 1e6, 40100, { cat: "gpu_user_annotation", args: {} }),
 ]);

@@ -72,12 +72,13 @@ static void list_table(Buffer *tables, const char *table) {
 }
 
 /* The last table first, since its rows may be found through those of the first. */
-static bool delete_derived(const Writer *w, const char *const *tables, size_t count) {
+static bool delete_derived(const Writer *w, const char *const *tables, const Rewrite *rewrites, size_t count) {
     Buffer sql = {0};
     bool ok = true;
     for (; ok && count-- > 0; sql.length = 0) {
         sql_add(&sql, "DELETE FROM %s WHERE %s", tables[count], layer_filter(tables[count]));
-        ok = session_execute(w->session, buffer_string(&sql), CELLS(cell_integer(w->layer_id)), w->error);
+        ok = rewrites[count].is_current ||
+             session_execute(w->session, buffer_string(&sql), CELLS(cell_integer(w->layer_id)), w->error);
     }
     buffer_free(&sql);
     return ok;
@@ -86,8 +87,8 @@ static bool delete_derived(const Writer *w, const char *const *tables, size_t co
 static bool go_over_derivation(Rederiving *rederiving, size_t derivation) {
     Writer *w = &rederiving->writer;
     const char *const *tables = derivations[derivation].tables;
-    int64_t former_ids[MOST_DERIVED_TABLES];
-    size_t listed = rederiving->tables->length, count = 0;
+    Rewrite rewrites[MOST_DERIVED_TABLES] = {{0}};
+    size_t count = 0;
     for (Digest stored; tables[count]; count++) {
         const Rows *rows = w->source.rows = &derived_rows(w->source.layer, derivation)[count];
         bool by_place = !count && tables[1];
@@ -95,14 +96,16 @@ static bool go_over_derivation(Rederiving *rederiving, size_t derivation) {
             return false;
         if (!count)
             w->source.ids[RECORD_DERIVED].first = stored.first_id;
-        if (stored.rows != rows->count || stored.hash != hash_derived(&w->source, by_place))
+        bool is_same = stored.rows == rows->count && stored.hash == hash_derived(&w->source, by_place);
+        if (!is_same)
             list_table(rederiving->tables, tables[count]);
         bool has_room = stored.rows == rows->count && stored.last_id - stored.first_id + 1 == stored.rows &&
                         strcmp(tables[count], "op_kernel_map") != 0;
-        former_ids[count] = has_room ? stored.first_id : NO_NUMBER;
+        bool is_current = is_same && (!count || rewrites[0].is_current);
+        rewrites[count] = (Rewrite){is_current, is_current || has_room ? stored.first_id : NO_NUMBER};
     }
-    return !rederiving->replaces || rederiving->tables->length == listed ||
-           (delete_derived(w, tables, count) && write_derived_rows(w, derivation, former_ids));
+    return !rederiving->replaces ||
+           (delete_derived(w, tables, rewrites, count) && write_derived_rows(w, derivation, rewrites));
 }
 
 static bool go_over_intervals(Rederiving *rederiving, const Nesting *stored) {

@@ -24,14 +24,14 @@ bool write_table(Writer *w, const char *table, Index count, RecordKind kind, Mak
     return write_with_new_ids(w, table, &(Rows){.count = count, .make = make}, kind);
 }
 
-bool write_derived_rows(Writer *w, size_t derivation, const int64_t *former_ids) {
+bool write_derived_rows(Writer *w, size_t derivation, const Rewrite *rewrites) {
     const char *const *tables = derivations[derivation].tables;
     const Rows *rows = derived_rows(w->source.layer, derivation);
     bool ok = true;
-    w->source.ids[RECORD_DERIVED].first = former_ids ? former_ids[0] : NO_NUMBER;
+    w->source.ids[RECORD_DERIVED].first = rewrites ? rewrites[0].first_id : NO_NUMBER;
     for (size_t i = 0; ok && tables[i]; i++)
-        if (former_ids && former_ids[i] != NO_NUMBER)
-            ok = write_rows(w, tables[i], &rows[i], former_ids[i], true);
+        if (rewrites && (rewrites[i].is_current || rewrites[i].first_id != NO_NUMBER))
+            ok = rewrites[i].is_current || write_rows(w, tables[i], &rows[i], rewrites[i].first_id, true);
         else if (!w->is_summary || !is_event_table(tables[i]))
             ok = write_with_new_ids(w, tables[i], &rows[i], !i && tables[1] ? RECORD_DERIVED : NOT_REFERRED_TO);
     return ok;

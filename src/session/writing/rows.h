@@ -29,8 +29,13 @@ bool write_launch_rows(Writer *w);
 bool write_stack_rows(Writer *w);
 bool write_log_rows(Writer *w);
 
-/* `former_ids` may be NULL. Else it has, for each of the derivation's tables, the first of the ids to use again, or
- * NO_NUMBER. */
-bool write_derived_rows(Writer *w, size_t derivation, const int64_t *former_ids);
+/* What becomes of a derived table that is stored already. */
+typedef struct {
+    bool is_current;  /* It stays as it is. */
+    int64_t first_id; /* Of the ids that it has or can use again; else NO_NUMBER. */
+} Rewrite;
+
+/* `rewrites` is by the derivation's tables, or NULL for a new layer. */
+bool write_derived_rows(Writer *w, size_t derivation, const Rewrite *rewrites);
 
 #endif
