@@ -1,4 +1,4 @@
--- Adds: each run's place in history, and the versions of the readers and rules behind each layer
+-- Adds: each run's place in history, the versions of the readers and rules behind each layer, and totals of functions
 
 ALTER TABLE layers ADD COLUMN history_place INTEGER
     /* Orders the runs in history. The layers of a run share it; NULL outside a run. */;
@@ -10,6 +10,10 @@ ALTER TABLE layers ADD COLUMN reader_rules TEXT
     /* Which of the readers' changed rules applied to it, separated by spaces; NULL if not recorded. */;
 ALTER TABLE sample_metrics ADD COLUMN base_total INTEGER
     /* In a profile of differences that marks its base, that base's total. */;
+ALTER TABLE call_groups ADD COLUMN trimmed_ns INTEGER
+    /* The mean of the middle half of the calls, in ns; NULL in a summary from an older version. */;
+ALTER TABLE call_groups ADD COLUMN step_trimmed_ns INTEGER
+    /* The same of those inside profiler steps. */;
 
 CREATE TABLE _metric_totals (
     -- What one metric's weights summed to. Most cannot be derived again, so this is how `tsdb check` sees a change.
@@ -19,6 +23,63 @@ CREATE TABLE _metric_totals (
     total INTEGER NOT NULL -- In its unit.
 );
 CREATE INDEX _metric_totals_by_layer ON _metric_totals (layer_id);
+
+CREATE TABLE _functions (
+    -- One function of a layer's stacks. The tables below know it by its number, since a name can be very long.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    number INTEGER NOT NULL, -- From 0 in each layer.
+    name TEXT NOT NULL -- As frames.name, or an inlined caller's symbol, or <no stack>.
+);
+CREATE INDEX _functions_by_number ON _functions (layer_id, number);
+
+CREATE TABLE _function_totals (
+    -- What one function weighs in one metric.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    function INTEGER NOT NULL, -- Its number.
+    self INTEGER NOT NULL, -- As in symbol_summary.
+    total INTEGER NOT NULL, -- As in symbol_summary.
+    depth REAL NOT NULL, -- Its mean distance from the root.
+    callees TEXT -- JSON object: by the number of each function that it calls, the weight of the stacks with that call.
+);
+CREATE INDEX _function_totals_by_metric ON _function_totals (layer_id, metric_id);
+
+CREATE TABLE _module_totals (
+    -- What one module weighs in one metric.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    module TEXT, -- As in binary_summary.
+    self INTEGER NOT NULL, -- As in binary_summary.
+    total INTEGER NOT NULL -- As in binary_summary.
+);
+CREATE INDEX _module_totals_by_metric ON _module_totals (layer_id, metric_id);
+
+CREATE TABLE _hot_paths (
+    -- One function on the hot path of one metric.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    depth INTEGER NOT NULL, -- As in hot_path.
+    function INTEGER NOT NULL, -- Its number.
+    total INTEGER NOT NULL -- As in hot_path.
+);
+CREATE INDEX _hot_paths_by_metric ON _hot_paths (layer_id, metric_id);
+
+CREATE TABLE _place_totals (
+    -- The part of one cost that lies in one place of the program, for comparisons.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- op_cpu or op_gpu; frame, for the time in one that no op has; or lent, for an op's self time that frames have.
+    name TEXT NOT NULL, -- The op or the frame.
+    place TEXT, -- The function, module or annotation around the op; or the library function that the frame called.
+    is_backward INTEGER NOT NULL, -- 1 in the backward pass.
+    total_ns INTEGER NOT NULL, -- The cost, in ns.
+    step_total_ns INTEGER NOT NULL -- The part of it inside profiler steps, in ns.
+);
+CREATE INDEX _place_totals_by_layer ON _place_totals (layer_id);
 
 UPDATE layers SET history_place = (SELECT min(peer.id) FROM layers peer WHERE peer.run = layers.run);
 

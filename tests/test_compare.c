@@ -176,13 +176,13 @@ TEST(the_demo_finds_its_planted_difference) {
 
 /* The answers are SciPy's: ttest_ind with equal_var=False, and t.ppf. */
 TEST(welchs_test_agrees_with_scipy) {
-    Welch few = welch_test((Observations){(double[]){1, 2}, 2}, (Observations){(double[]){10, 14, 30}, 3});
+    Welch few = welch_test((Observations){(double[]){1, 2}, 2, 0}, (Observations){(double[]){10, 14, 30}, 3, 0});
     ck_assert_double_eq_tol(few.p, 0.11317265352153345, 1e-12);
     ck_assert_double_eq_tol(few.high, 42.547371477058086, 1e-7);
-    Welch far = welch_test((Observations){(double[]){1.0, 1.1, 0.9, 1.05}, 4},
-                           (Observations){(double[]){9.0, 9.1, 8.8, 9.3, 9.0}, 5});
+    Welch far = welch_test((Observations){(double[]){1.0, 1.1, 0.9, 1.05}, 4, 0},
+                           (Observations){(double[]){9.0, 9.1, 8.8, 9.3, 9.0}, 5, 0});
     ck_assert_double_eq_tol(far.p / 1.977946038442022e-10, 1, 1e-9);
-    Welch near = welch_test((Observations){(double[]){1, 2, 3, 4}, 4}, (Observations){(double[]){1, 2, 3, 5}, 4});
+    Welch near = welch_test((Observations){(double[]){1, 2, 3, 4}, 4, 0}, (Observations){(double[]){1, 2, 3, 5}, 4, 0});
     ck_assert_double_eq_tol(near.p, 0.8236578021069852, 1e-12);
 }
 

@@ -12,9 +12,15 @@ SELECT count(*) / count(DISTINCT coalesce(repeat || ' ' || run, name)) FROM {lis
 SELECT group_concat(item, ', ')
 FROM (SELECT DISTINCT json_extract(metadata, '$.distributedInfo.world_size') AS item FROM {listed_layers(?1)} side ORDER BY item);
 
--- warn if different: the sides are weighed in different metrics; --metric picks one for both
+-- warn if different: only one side has Python stacks, and recording them slows a program down
+SELECT iif(max(EXISTS (SELECT 1 FROM name_totals WHERE layer_id = side.id AND role = 'frame')), 'with', 'without')
+FROM {listed_layers(?1)} side;
+
+-- warn if different: the events do not count the same modes
 SELECT group_concat(item, ', ')
-FROM (SELECT DISTINCT m.name AS item FROM {listed_layers(?1)} side JOIN sample_metrics m ON m.layer_id = side.id AND {is_chosen(m; ?3)} ORDER BY item);
+FROM (
+    SELECT DISTINCT iif(rtrim(m.name, 'pPHhGIDSW') GLOB '*[:/]u' OR m.name GLOB '*:p*u', 'user space alone', 'the kernel too') AS item
+    FROM {listed_layers(?1)} side JOIN sample_metrics m ON m.layer_id = side.id AND {is_chosen(m; ?3)} ORDER BY item);
 
 -- warn if different: the sides ran on different devices
 SELECT group_concat(item, ', ')
@@ -24,8 +30,10 @@ FROM (
 
 -- warn if any: some functions are unresolved addresses, which mean nothing across different builds; import with symbols
 SELECT name FROM {listed_layers(?1)} side
-WHERE (SELECT 100 * total(weight - idle_weight) FILTER (WHERE leaf GLOB '0x*' OR leaf GLOB '*[+!]0x*') > total(weight - idle_weight)
-       FROM _stack_weights WHERE layer_id = side.id);
+WHERE (
+    SELECT 100 * total(abs(self)) FILTER (WHERE symbol GLOB '0x*' OR symbol GLOB '*[+!]0x*') > total(abs(self))
+    FROM symbol_summary
+    WHERE layer_id = side.id AND self AND metric = (SELECT name FROM sample_metrics WHERE layer_id = side.id AND is_default));
 
 -- warn if any: the rate limit kept stalls out of a log, so its totals are lower bounds
 SELECT side.name FROM {listed_layers(?1)} side JOIN import_notes note ON note.layer_id = side.id WHERE note.code GLOB 'rate_limit*';

@@ -4,8 +4,5 @@ FROM (
     SELECT name, stable_name FROM _stable_names WHERE layer_id = ?1 AND NOT ?2
     UNION ALL
     SELECT name, {stable_name(name)}
-    FROM (
-        SELECT f.name FROM frames f WHERE f.layer_id = ?1 AND ?2
-        UNION
-        SELECT c.symbol FROM inlined_callers c WHERE c.layer_id = ?1 AND ?2))
+    FROM _functions WHERE layer_id = ?1 AND ?2)
 WHERE name <> stable_name

@@ -1,4 +1,6 @@
--- {whole_weight(weights)}: the denominator of percentages, for a SELECT of part and weight. As in pprof, it is the total
--- of the base if a profile of differences marks one, and else the sum of the absolute weights.
-(SELECT 1.0 * coalesce((SELECT m.base_total FROM sample_metrics m WHERE m.id = own.part), own.whole)
- FROM (SELECT max(part) AS part, total(abs(weight)) AS whole FROM ({weights})) own)
+-- {whole_weight(metric)}: the denominator of percentages, for that row of sample_metrics. As in pprof, it is the total
+-- of the base if a profile of differences marks one, and else the sum of the stacks' absolute weights.
+coalesce({metric}.base_total, (
+    SELECT total(abs(weight)) FROM (
+        SELECT total(weight) AS weight FROM sample_weights
+        WHERE layer_id = {metric}.layer_id AND metric_id = {metric}.id GROUP BY stack_id)))

@@ -7,7 +7,7 @@ SELECT metric, unit, total, 'metrics' AS evidence,
     printf('The metric is %s: %s in all.%s%s', metric, {amount_text(total; unit)},
         coalesce(' Samples count ' || counted || '.', ''), coalesce(' --metric also takes ' || others || '.', '')) AS message
 FROM (
-    SELECT m.name AS metric, m.unit, (SELECT {sum(weight)} FROM ({shown_weights(:layer; :metric)})) AS total,
+    SELECT m.name AS metric, m.unit, (SELECT total FROM metrics WHERE layer_id = l.id AND metric = m.name) AS total,
         iif(has.trace, NULL, json_extract(l.metadata, '$.samples_count')) AS counted,
         (SELECT group_concat(name, ', ') FROM sample_metrics WHERE layer_id = l.id AND id <> m.id) AS others
     FROM layers l JOIN layer_contents has ON has.layer_id = l.id JOIN sample_metrics m ON m.layer_id = l.id
@@ -20,12 +20,16 @@ ORDER BY metric;
 -- title: Hot path, from the root down
 -- needs: stacks
 -- top: 256
-SELECT depth, symbol, unit, total, percent
-FROM (
-    SELECT *, count(*) OVER () AS size, percent - lead(percent, 1, 0) OVER (ORDER BY depth) AS lost_percent
-    FROM ({hot_path({shown_weights(:layer; :metric)})}))
-WHERE NOT :brief OR size <= 16 OR depth < 2 OR depth >= size - 6 OR lost_percent >= 2
-ORDER BY depth;
+{brief_path({hot_path({layer_id(:layer)}; :metric)})};
+
+-- section: hot_path
+-- title: Hot path, from the root down, mean per layer
+-- scope: run
+-- top: 256
+{brief_path(
+    SELECT call.key AS depth, json_extract(call.value, '$[0]') AS symbol, m.unit, json_extract(call.value, '$[1]') AS total,
+        100.0 * json_extract(call.value, '$[1]') / m.whole AS percent
+    FROM (SELECT * FROM ({shown_metrics}) LIMIT 1) m CROSS JOIN json_each(:hot_path) call)};
 
 -- section: slow_moments
 -- title: Worst slow moments, and what ran during them
@@ -40,32 +44,30 @@ ORDER BY duration_ns DESC, start_ns;
 -- section: functions
 -- title: Functions by total, with what they call
 -- needs: stacks
+-- scope: layer run
 -- top: 10
-SELECT name AS symbol, unit, total, self, percent
-FROM (
-    SELECT f.*, m.unit, 100.0 * f.total / {whole_weight({shown_weights(:layer; :metric)})} AS percent, max(f.total > f.self) OVER () AS has_callers
-    FROM ({function_totals({shown_weights(:layer; :metric)}; frame; frame.function)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
+SELECT symbol, unit, total, self, 100.0 * total / whole AS percent
+FROM (SELECT *, max(total > self) OVER () AS has_callers FROM ({shown_functions}))
 WHERE total <> 0
     AND (NOT :brief OR has_callers)
-ORDER BY abs(total) DESC, depth DESC, name;
+ORDER BY abs(total) DESC, depth DESC, symbol;
 
 -- section: leaf_functions
 -- title: Functions by self
 -- needs: samples
+-- scope: layer run
 -- top: 10
-SELECT f.name AS symbol, m.unit, f.self, f.total, 100.0 * f.self / {whole_weight({shown_weights(:layer; :metric)})} AS percent
-FROM ({function_totals({shown_weights(:layer; :metric)}; frame; frame.function)}) f CROSS JOIN sample_metrics m ON m.id = f.part
-WHERE f.self <> 0
-ORDER BY abs(f.self) DESC, f.name;
+SELECT symbol, unit, self, total, 100.0 * self / whole AS percent
+FROM ({shown_functions})
+WHERE self <> 0
+ORDER BY abs(self) DESC, symbol;
 
 -- section: binaries
 -- title: Binaries
 -- needs: samples
 -- top: 10
 -- brief: 4
-SELECT module, unit, self, total, percent
-FROM (
-    SELECT f.name AS module, m.unit, f.self, f.total, 100.0 * f.self / {whole_weight({shown_weights(:layer; :metric)})} AS percent
-    FROM ({function_totals({shown_weights(:layer; :metric)}; frame; frame.module)}) f CROSS JOIN sample_metrics m ON m.id = f.part)
-WHERE module IS NOT NULL AND total <> 0
-ORDER BY abs(self) DESC, abs(total) DESC, module;
+SELECT t.module, m.unit, t.self, t.total, 100.0 * t.self / m.whole AS percent
+FROM ({shown_metrics}) m CROSS JOIN _module_totals t ON t.layer_id = m.layer_id AND t.metric_id = m.id
+WHERE t.module IS NOT NULL AND t.total <> 0
+ORDER BY abs(t.self) DESC, abs(t.total) DESC, t.module;

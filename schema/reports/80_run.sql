@@ -115,7 +115,7 @@ FROM (
         row_number() OVER (PARTITION BY kind ORDER BY total(total - idle_total) DESC, name) AS place,
         max(kind = 'op_cpu') OVER () AS has_ops
     FROM (SELECT count(*) AS size FROM layers WHERE run = :run) CROSS JOIN costs
-    WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
+    WHERE layer_id IN (SELECT id FROM layers WHERE run = :run) AND kind <> 'symbol'
     GROUP BY kind, name, unit)
 WHERE place <= :top AND mean > 0 AND NOT (has_ops AND kind = 'interval')
 ORDER BY kind <> 'op_gpu', kind, place;
@@ -125,9 +125,10 @@ ORDER BY kind <> 'op_gpu', kind, place;
 -- needs: launches other_ranks
 -- scope: run
 -- top: 8
--- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over those matched with another rank's.
+-- note: The rank that joins a collective last spends least time in it. Wait is how much longer this rank spent, over those that it shares with the others.
 SELECT rank, device, avg(compute_ns) AS compute_ns, avg(communication_ns) AS communication_ns, avg(idle_ns) AS idle_ns,
-    avg(wait_ns) AS wait_ns, avg(others_wait_for_it) AS others_wait_for_it, avg(matched) AS matched, avg(unmatched) AS unmatched
+    avg(wait_ns) AS wait_ns, avg(others_wait_for_it) AS others_wait_for_it, avg(matched) AS matched, avg(unmatched) AS unmatched,
+    iif(max(is_short), 'short', NULL) AS trace
 FROM rank_summary
 WHERE run = :run
 GROUP BY rank, device

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 #include "analysis/contents.h"
-#include "analysis/pictures/weights.h"
+#include "analysis/stacks/shown_stacks.h"
+#include "base/json.h"
 #include "session/writing/batch.h"
 
 /* A page can sort and filter, so it gets more rows than a screen. */
@@ -20,7 +21,13 @@ typedef struct {
     const char *scope; /* As the header has it. */
     Buffer *together;  /* By source: the names of the layers that it is about, as SQL. */
     Text layers;       /* Those of the one in hand. */
+    ShownStacks stacks;
+    Buffer ids; /* Of all the layers that are reported on, as a JSON array. */
 } Builder;
+
+static bool is_of_run(const Builder *builder) {
+    return strcmp(builder->scope, "run") == 0;
+}
 
 /* Values are written in, not bound, so that the page can show the very SQL that ran. */
 static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t top) {
@@ -31,7 +38,12 @@ static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t
         Cell value;
     } parameters[] = {{":layer", cell_text(buffer_text(&builder->layer))},
                       {":run", cell_text(buffer_text(&builder->run))},
-                      {":metric", cell_string(options->metric)},
+                      {":summed", is_of_run(builder) ? cell_text(buffer_text(&builder->run)) : NULL_CELL},
+                      {":metric", options->metric ? cell_text(buffer_text(&builder->stacks.metric)) : NULL_CELL},
+                      {":hot_path", cell_text(buffer_text(&builder->stacks.hot_path))},
+                      {":callers", cell_string(options->drill.globs[DRILL_CALLERS])},
+                      {":callees", cell_string(options->drill.globs[DRILL_CALLEES])},
+                      {":lines", cell_string(options->drill.globs[DRILL_LINES])},
                       {":top", cell_integer(top)},
                       {":brief", cell_integer(options->is_brief)},
                       {":is_shared", cell_integer(options->for_page || options->for_markdown)},
@@ -40,6 +52,10 @@ static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t
     while (source.length) {
         if (text_take(&source, ":layers")) {
             buffer_add(sql, builder->layers);
+            continue;
+        }
+        if (text_take(&source, ":spellings")) {
+            buffer_add(sql, buffer_text(&builder->stacks.spellings));
             continue;
         }
         size_t i = 0;
@@ -81,7 +97,11 @@ static int64_t rows_wanted(const Statement *source, const ReportOptions *options
 }
 
 static bool is_wanted(const Statement *source, const ReportOptions *options) {
-    return (shown_of(source) != SHOWN_ON_PAGE || options->for_page) &&
+    static const char *const options_names[DRILL_COUNT] = {"callers", "callees", "lines"};
+    for (Drill i = 0; i < DRILL_COUNT; i++)
+        if (text_is(statement_header(source, "asked by"), options_names[i]))
+            return options->drill.globs[i];
+    return !drills_down(&options->drill) && (shown_of(source) != SHOWN_ON_PAGE || options->for_page) &&
            (!options->section || text_is(statement_header(source, "section"), options->section));
 }
 
@@ -93,7 +113,7 @@ static void add_section(Builder *builder, const Statement *source, int64_t layer
                        .shown = shown_of(source),
                        .layer_id = layer_id,
                        .origin_ns = builder->contents.origin_ns,
-                       .is_of_run = strcmp(builder->scope, "run") == 0,
+                       .is_of_run = is_of_run(builder),
                        .is_ranked = statement_header(source, "top").bytes};
     int64_t top = rows_wanted(source, options);
     section.own_limit = text_contains(source->sql, ":top") ? top : NO_NUMBER;
@@ -108,10 +128,13 @@ static void add_section(Builder *builder, const Statement *source, int64_t layer
 static void consider_section(Builder *builder, Index index) {
     const Statement *source = &builder->report->sources.list.items[index];
     if (!is_wanted(source, builder->options) ||
-        (strcmp(builder->scope, "run") == 0 ? !has_scope(source, "run") : is_only_for_runs(source)))
+        (is_of_run(builder) ? !has_scope(source, "run") : is_only_for_runs(source)))
         return;
-    bool applies =
-        has_scope(source, builder->scope) && contents_have(&builder->contents, statement_header(source, "needs"));
+    /* What only a later layer of a run has is shown too. */
+    bool applies = has_scope(source, builder->scope) &&
+                   ((is_of_run(builder) && !is_only_for_runs(source) && builder->stacks.metric.length &&
+                     text_contains(source->sql, ":spellings")) ||
+                    contents_have(&builder->contents, statement_header(source, "needs")));
     Buffer *names = &builder->together[index];
     if (shown_of(source) != SHOWN_TOGETHER)
         add_section(builder, source, builder->contents.id, applies);
@@ -137,18 +160,38 @@ static bool is_summed(const ReportOptions *options, int64_t layer_id) {
     return false;
 }
 
+static bool choose_stacks(Builder *builder, int64_t layer_id, Error *error) {
+    LayerIds layers = {0};
+    Buffer run = {0};
+    buffer_printf(&run, "run:%s", buffer_string(&builder->run));
+    if (!is_of_run(builder))
+        PUSH(layers, layer_id);
+    bool ok = (layers.count || catalog_find_layers(builder->session, buffer_string(&run), &layers, error)) &&
+              choose_shown_metric(builder->session, &layers, builder->options->metric, &builder->stacks, error) &&
+              (!is_of_run(builder) || drills_down(&builder->options->drill) ||
+               find_shared_hot_path(builder->session, &layers, &builder->stacks, error));
+    for (Index i = 0; i < layers.count; i++) {
+        json_separate(&builder->ids);
+        buffer_add_integer(&builder->ids, layers.items[i]);
+    }
+    free(layers.items);
+    buffer_free(&run);
+    return ok;
+}
+
 static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
     const Statements *sources = &builder->report->sources;
-    bool is_run = is_summed(builder->options, layer_id);
     builder->layer.length = builder->run.length = 0;
-    builder->scope = is_run ? "run" : "layer";
+    builder->scope = is_summed(builder->options, layer_id) ? "run" : "layer";
     bool ok = contents_load(builder->session, layer_id, &builder->contents, error) &&
               catalog_name_of(builder->session, layer_id, &builder->layer, error) &&
               catalog_run_of(builder->session, layer_id, &builder->run, error) &&
-              check_metric(builder->session, layer_id, buffer_string(&builder->layer), builder->options->metric, error);
+              choose_stacks(builder, layer_id, error);
     for (Index i = 0; ok && i < sources->list.count; i++)
         consider_section(builder, i);
     contents_free(&builder->contents);
+    shown_stacks_free(&builder->stacks);
+    builder->stacks = (ShownStacks){0};
     return ok;
 }
 
@@ -158,7 +201,8 @@ static bool check_section(const Statements *sources, const char *wanted, Error *
     for (Index i = 0; i < sources->list.count; i++) {
         const Statement *source = &sources->list.items[i];
         Text key = statement_header(source, "section");
-        if (shown_of(source) == SHOWN_ON_PAGE || is_only_for_runs(source) || interner_find(&keys, key) != NO_INDEX)
+        if (shown_of(source) == SHOWN_ON_PAGE || is_only_for_runs(source) ||
+            statement_header(source, "asked by").bytes || interner_find(&keys, key) != NO_INDEX)
             continue;
         intern(&keys, key);
         buffer_separate(&known, ", ");
@@ -205,8 +249,11 @@ bool report_build(Session *session, const LayerIds *layers, const ReportOptions 
     load_statements("schema/reports/", &report->sources);
     builder.together = allocate(report->sources.list.count, sizeof *builder.together);
     bool ok = !options->section || check_section(&report->sources, options->section, error);
+    buffer_add_byte(&builder.ids, '[');
     for (Index i = 0; ok && i < layers->count; i++)
         ok = add_subject(&builder, layers->items[i], error);
+    buffer_add_byte(&builder.ids, ']');
+    ok = ok && check_drill_down(session, buffer_text(&builder.ids), &options->drill, error);
     add_shared_sections(&builder);
     ok = ok && fill_sections(&builder, error);
     for (Index i = 0; options->for_people && i < report->sections.count; i++)
@@ -215,6 +262,7 @@ bool report_build(Session *session, const LayerIds *layers, const ReportOptions 
     free(builder.limits.items);
     buffer_free(&builder.layer);
     buffer_free(&builder.run);
+    buffer_free(&builder.ids);
     return ok;
 }
 

@@ -5,13 +5,16 @@
  *   -- brief: N         how many in the brief form; 0 leaves the section out of it
  *   -- needs: WORDS     what the layer must have, as contents_have takes it
  *   -- scope: WORDS     what it can be about, of layer (the default) and run
+ *   -- asked by: OPTION  only with that one of --callers, --callees and --lines, whose GLOB is :OPTION
  *   -- shown: page      only in HTML;  sentences: its message and evidence columns
  *   -- shown: together  once, at the end, for the :layers that have what it needs; its first column is the layer
  * :layer, :run and :metric (or NULL) are names, and :one_percent_ns is that much of the layer's length.
+ * :summed is the run that is summed up, or NULL; :spellings and :hot_path are as in stacks/shown_stacks.h.
  * :brief says that only the main evidence is wanted, and :is_shared that the output may be posted. */
 #ifndef TSDB_ANALYSIS_REPORT_H
 #define TSDB_ANALYSIS_REPORT_H
 
+#include "analysis/stacks/drill_down.h"
 #include "base/table.h"
 #include "session/catalog.h"
 #include "session/sql/sql_source.h"
@@ -41,6 +44,7 @@ typedef struct {
     int64_t top;
     const char *section; /* The key of the only one to run, or NULL. */
     const char *metric;  /* What stacks are weighed in, or NULL for the default. */
+    DrillDown drill;     /* If it asks for anything, that is all that is shown. */
     bool for_people, for_page, for_markdown, is_brief;
     const LayerIds *summed; /* The first layers of runs that are to be summed up in place of their layers; or NULL. */
 } ReportOptions;

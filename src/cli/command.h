@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "analysis/stacks/drill_down.h"
 #include "base/error.h"
 #include "base/memory.h"
 #include "ingest/request.h"
@@ -13,13 +14,14 @@
 typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight;
-    const char *address_threshold, *section, *metric, *communication;
+    const char *address_threshold, *section, *metric, *communication, *since;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
         frames, no_idle, fail_inconclusive, run_by_folder, summary;
     int64_t repeat, rank, pid, jobs, top, width, minimum;
     double fail_above, min_share, branch_threshold;
 
     Filter filter;
+    DrillDown drill;
     Words operands, tags;
     bool checks_file; /* Not an option: the command looks at the file as it is. */
     int status;       /* For a command that did its work and said what it had to, yet must not exit with 0. */
@@ -48,6 +50,12 @@ typedef struct {
 #define FIELD(member) offsetof(Call, member)
 #define OUTPUT_OPTION                                                                                                  \
     { "output", 'o', VALUE_TEXT, "FILE", FIELD(output), "write to FILE instead of standard output" }
+// clang-format off
+#define DRILL_OPTIONS \
+    {"callers", 0, VALUE_TEXT, "GLOB", FIELD(drill.globs[DRILL_CALLERS]), "show who calls the matching functions"}, \
+    {"callees", 0, VALUE_TEXT, "GLOB", FIELD(drill.globs[DRILL_CALLEES]), "show what they call"}, \
+    {"lines", 0, VALUE_TEXT, "GLOB", FIELD(drill.globs[DRILL_LINES]), "show their source lines"}
+// clang-format on
 #define TEXT_FORMATS "table|csv|json|markdown"
 #define FORMAT_OPTION(formats)                                                                                         \
     { "format", 0, VALUE_CHOICE, formats, FIELD(format), "how to print (default: table)" }
@@ -60,7 +68,7 @@ typedef enum {
     OPERANDS_OTHER,
 } OperandKind;
 
-enum { MAX_OPTIONS = 20 };
+enum { MAX_OPTIONS = 24 };
 
 typedef struct {
     const char *name, *operands, *summary, *description, *examples;

@@ -28,6 +28,8 @@ static bool print_changes(Printing *printing, Error *error) {
 
     if (ok && printing->style == STYLE_HTML)
         ok = print_comparison_page(&printing->sink, &printing->session, &comparison, call->top, error);
+    else if (ok && call->summary)
+        print_comparison_summary(&printing->sink, &comparison, call->top);
     else if (ok)
         print_comparison(&printing->sink, printing->style, &comparison, call->top);
     if (ok) {
@@ -43,6 +45,8 @@ static bool print_changes(Printing *printing, Error *error) {
 static bool run_compare(Call *call, Error *error) {
     if (call->fail_inconclusive && isnan(call->fail_above))
         return fail_usage(error, "--fail-inconclusive goes with --fail-above");
+    if (call->summary && style_named(call->format) != STYLE_JSON)
+        return fail_usage(error, "--summary goes with --format json");
     return print_from_session(call, READS_REPEATS, NULL, print_changes, error);
 }
 
@@ -57,7 +61,8 @@ const Command compare_command = {
 
     .examples = "tsdb compare main branch\n"
                 "tsdb compare main branch --per step --fail-above 5 --format markdown -o comment.md\n"
-                "tsdb compare before after --kind kernel --top 20",
+                "tsdb compare before after --kind kernel --top 20\n"
+                "tsdb compare before after --callers malloc",
     .min_operands = 2,
     .max_operands = 2,
     .operand_kind = OPERANDS_LAYERS_OR_RUNS,
@@ -69,6 +74,9 @@ const Command compare_command = {
              "exit with 4 if the repeats cannot rule that out"},
 
             {"top", 0, VALUE_COUNT, "N", FIELD(top), "how many rows of each kind (default: 5; all in CSV and JSON)"},
+            {"summary", 0, VALUE_NONE, NULL, FIELD(summary),
+             "JSON: an object with the lead sentence, the gate and the warnings too"},
+            DRILL_OPTIONS,
             FILTER_OPTIONS,
             FORMAT_OPTION(TEXT_FORMATS "|html"),
             OUTPUT_OPTION,

@@ -20,6 +20,7 @@ static inline CompareOptions comparing_options(const Call *call) {
                             .per = call->per,
 
                             .metric = call->metric,
+                            .drill = call->drill,
 
                             .fail_above = call->fail_above,
                             .min_share = isnan(call->min_share) ? usual_min_share : call->min_share};

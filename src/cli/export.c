@@ -1,6 +1,7 @@
 /* tsdb export */
 #include <inttypes.h>
 
+#include "analysis/stacks/metrics.h"
 #include "cli/printing.h"
 #include "output/chrome_trace.h"
 #include "output/folded.h"
@@ -48,43 +49,79 @@ static bool choose_tree(const Call *call, const Contents *layer, TreeKind *kind,
                                                     error);
 }
 
-static bool print_tree(Printing *printing, int64_t layer_id, TreeKind kind, Error *error) {
+static bool print_pooled_stacks(Printing *printing, const LayerIds *layers, Error *error) {
+    StoredStacks pool;
+    bool ok = load_pooled_stacks(&printing->session, layers, &pool, error);
+    if (ok)
+        print_stacks_as_pprof(&printing->sink, &pool, printing->call->metric);
+    stored_stacks_free(&pool);
+    return ok;
+}
+
+static bool print_tree(Printing *printing, const LayerIds *layers, TreeKind kind, Error *error) {
     const Call *call = printing->call;
     bool is_pprof = strcmp(call->format, "pprof") == 0;
     if (is_pprof && kind == TREE_STACKS)
-        return print_stacks_as_pprof(&printing->sink, &printing->session, layer_id, call->metric, error);
+        return print_pooled_stacks(printing, layers, error);
     CallTree tree = {
         .metric = call->metric, .work_only = call->no_idle, .with_modules = call->modules, .with_frames = call->frames};
-    bool ok = call_tree_add(&tree, &printing->session, layer_id, kind, BASE, 1, error);
+    double *scales, finest;
+    bool ok = find_weight_scales(&printing->session, layers, &scales, &finest, error);
+    for (Index i = 0; ok && i < layers->count; i++)
+        ok = call_tree_add(&tree, &printing->session, layers->items[i], kind, BASE, scales[i], error);
     if (ok && is_pprof)
         print_tree_as_pprof(&printing->sink, &tree, kind == TREE_GPU ? "gpu" : "cpu");
     else if (ok)
         print_folded(&printing->sink, &tree);
+    free(scales);
     call_tree_free(&tree);
     return ok;
 }
 
-static bool export_stacks(Printing *printing, const Contents *layer, Error *error) {
+static bool check_layer(Printing *printing, const Contents *layer, TreeKind kind, Error *error) {
     const Call *call = printing->call;
-    TreeKind kind;
-    if (strcmp(call->format, "pprof") == 0 && sink_width(&printing->sink))
-        return fail_usage(error, "a pprof profile is binary, and not for a terminal; give -o FILE");
-    if ((call->weight || !has_tree(layer, TREE_STACKS)) &&
-        !check_has_events(&printing->session, layer->id, "this export", error))
-        return false;
-    return choose_tree(call, layer, &kind, error) &&
-           check_metric(&printing->session, layer->id, call->operands.items[0], call->metric, error) &&
-           print_tree(printing, layer->id, kind, error);
+    FoundMetric metric = {0};
+    bool ok = (kind == TREE_STACKS || check_has_events(&printing->session, layer->id, "this export", error)) &&
+              require_metric(&printing->session, layer->id, call->operands.items[0], call->metric, &metric, error);
+    found_metric_free(&metric);
+    return ok;
 }
 
-static bool export_layer(Printing *printing, Error *error) {
-    Session *session = &printing->session;
-    Contents layer = {0};
-    int64_t id;
-    bool ok = catalog_find_layer(session, printing->call->operands.items[0], &id, error) &&
-              contents_load(session, id, &layer, error) &&
-              (strcmp(printing->call->format, "chrome") == 0 ? export_chrome : export_stacks)(printing, &layer, error);
-    contents_free(&layer);
+/* The first layer that has stacks decides what a run is exported as, or else its first. */
+static bool export_stacks(Printing *printing, const LayerIds *layers, const Contents *contents, Error *error) {
+    const Call *call = printing->call;
+    if (strcmp(call->format, "pprof") == 0 && sink_width(&printing->sink))
+        return fail_usage(error, "a pprof profile is binary, and not for a terminal; give -o FILE");
+    const Contents *leader = contents;
+    for (Index i = layers->count; i-- > 0;)
+        leader = has_tree(&contents[i], TREE_STACKS) && !call->weight ? &contents[i] : leader;
+    TreeKind kind = TREE_STACKS;
+    bool ok = ((!call->weight && has_tree(leader, TREE_STACKS)) ||
+               check_has_events(&printing->session, leader->id, "this export", error)) &&
+              choose_tree(call, leader, &kind, error);
+    for (Index i = 0; ok && i < layers->count; i++)
+        ok = check_layer(printing, &contents[i], kind, error);
+    return ok && print_tree(printing, layers, kind, error);
+}
+
+static bool export_layers(Printing *printing, Error *error) {
+    const char *name = printing->call->operands.items[0];
+    LayerIds layers = {0};
+    bool ok = catalog_find_layer_or_run(&printing->session, name, &layers, error);
+    Contents *contents = allocate(layers.count, sizeof *contents);
+    for (Index i = 0; ok && i < layers.count; i++)
+        ok = contents_load(&printing->session, layers.items[i], &contents[i], error);
+    if (strcmp(printing->call->format, "chrome") != 0)
+        ok = ok && export_stacks(printing, &layers, contents, error);
+    else if (layers.count > 1)
+        ok = ok && fail(error, "a Chrome trace shows one layer, and the run %s has %u; `tsdb layers` lists them", name,
+                        layers.count);
+    else
+        ok = ok && export_chrome(printing, contents, error);
+    for (Index i = 0; i < layers.count; i++)
+        contents_free(&contents[i]);
+    free(contents);
+    free(layers.items);
     return ok;
 }
 
@@ -99,15 +136,15 @@ static bool run_export(Call *call, Error *error) {
                           "--weight, --metric, --modules, --frames and --no-idle go with --format folded or pprof");
 
     call->filter.keeps_whole_spans = strcmp(call->format, "chrome") == 0;
-    return print_from_session(call, READS_LAYER, call->operands.items[0], export_layer, error);
+    return print_from_session(call, READS_LAYER, call->operands.items[0], export_layers, error);
 }
 
 const Command export_command = {
     .name = "export",
-    .operands = "LAYER",
+    .operands = "LAYER|RUN",
     .summary = "write a layer for Perfetto's UI, a flame-graph tool or pprof",
     .description = "Writes a layer as a Chrome trace; as folded stacks, weighted in samples, ms (stalls) or ns; or as\n"
-                   "a pprof profile, with every metric.\n"
+                   "a pprof profile, with every metric. A run's stacks are added up over its layers.\n"
                    "A TIME with a unit (ns, us, ms or s) counts from the layer's start; a number alone is a\n"
                    "start_ns as in the tables. A trace has the spans that reach into the window, whole;\n"
                    "stacks have the time that lies in it.",
@@ -117,7 +154,7 @@ const Command export_command = {
                 "tsdb export train --format pprof -o train.pb.gz && go tool pprof -top train.pb.gz",
     .min_operands = 1,
     .max_operands = 1,
-    .operand_kind = OPERANDS_LAYERS,
+    .operand_kind = OPERANDS_LAYERS_OR_RUNS,
     .run = run_export,
     .options =
         {

@@ -31,10 +31,8 @@ static bool find_scope(Session *session, const Call *call, Reach reach, Scope *s
                            group_layers(session, scope, reach, NULL, &groups, error));
     for (Index i = 0; ok && i < operands; i++) {
         const char *name = call->operands.items[i];
-        if (reach == READS_LAYER)
-            PUSH(scope->layers, NO_NUMBER);
-        ok = (reach == READS_LAYER ? catalog_find_layer(session, name, &LAST(scope->layers), error)
-                                   : catalog_find_layers(session, name, &scope->layers, error)) &&
+        ok = (reach == READS_LAYER ? catalog_find_layer_or_run : catalog_find_layers)(session, name, &scope->layers,
+                                                                                      error) &&
              group_layers(session, scope, reach, name, &groups, error);
     }
     interner_free(&groups);

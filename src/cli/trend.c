@@ -33,14 +33,22 @@ static bool print_history(Printing *printing, Error *error) {
     bool ok = call->operands.count || history_runs(&printing->session, &all, error);
     for (Index i = 0; i < call->operands.count + table_row_count(&all); i++)
         PUSH(names, copy_text(call->operands.count ? text_of(call->operands.items[i]) : table_cell(&all, i, 0).text));
+    Index first = 0;
+    while (call->since && first < names.count && strcmp(names.items[first], call->since) != 0)
+        first++;
+    ok = ok && (first < names.count || !call->since ||
+                fail(error, "--since names %s, which is none of the runs; `tsdb layers` lists them", call->since));
     ok = ok &&
-         (names.count > 1 ||
+         (names.count > 1 || call->since ||
           fail(error, "a trend needs several runs; `tsdb import --run-by-folder DIR` makes one of each folder in DIR"));
     Trend trend = {0};
     CompareOptions options = comparing_options(call);
-    ok = ok && find_trend(&printing->session, (const char *const *)names.items, names.count, &options, &trend, error);
+    ok = ok && find_trend(&printing->session, (const char *const *)names.items + first, names.count - first, &options,
+                          &trend, error);
     if (ok && printing->style == STYLE_HTML)
         ok = print_trend_page(&printing->sink, &printing->session, &trend, error);
+    else if (ok && call->summary)
+        print_trend_summary(&printing->sink, &trend);
     else if (ok)
         print_trend(&printing->sink, printing->style, &trend);
     if (ok) {
@@ -56,6 +64,8 @@ static bool print_history(Printing *printing, Error *error) {
 }
 
 static bool run_trend(Call *call, Error *error) {
+    if (call->summary && style_named(call->format) != STYLE_JSON)
+        return fail_usage(error, "--summary goes with --format json");
     return print_from_session(call, READS_REPEATS, NULL, print_history, error);
 }
 
@@ -74,6 +84,10 @@ const Command trend_command = {
     .options = {COMPARING_OPTIONS,
                 {"fail-inconclusive", 0, VALUE_NONE, NULL, FIELD(fail_inconclusive),
                  "exit with 4 if different versions of tsdb read the runs"},
+                {"since", 0, VALUE_TEXT, "RUN", FIELD(since),
+                 "start at this run, so that a change accepted there no longer fails"},
+                {"summary", 0, VALUE_NONE, NULL, FIELD(summary),
+                 "JSON: an object with the sentences, the gate and the warnings too"},
                 FILTER_OPTIONS,
                 FORMAT_OPTION(TEXT_FORMATS "|html"),
                 OUTPUT_OPTION},

@@ -32,13 +32,13 @@ static int by_id_and_time(const void *first, const void *second, const void *unu
     return a->id != b->id ? ORDER(a->id, b->id) : ORDER(a->time_ns, b->time_ns);
 }
 
-void derive_forward_ops(Layer *layer) {
+Index *find_forward_ops(const Layer *layer) {
     Points ends = {0};
     for (Index i = 0; i < layer->flows.count; i++)
         if (layer->labels.items[layer->flows.items[i].label].role == ROLE_BACKWARD_FLOW)
             PUSH(ends, layer->flows.items[i]);
     if (!ends.count)
-        return;
+        return NULL;
     SORT(ends, by_id_and_time, NULL);
 
     Index *forward_ops = allocate_indexes(layer->intervals.count);
@@ -56,11 +56,16 @@ void derive_forward_ops(Layer *layer) {
     for (Index i = 0; i < layer->intervals.count; i++)
         if (forward_ops[i] == NO_INDEX && layer->nesting.items[i].parent_op != NO_INDEX)
             forward_ops[i] = forward_ops[layer->nesting.items[i].parent_op];
-    for (Index i = 0; i < layer->launches.count; i++)
+    free(ends.items);
+    return forward_ops;
+}
+
+void derive_forward_ops(Layer *layer) {
+    Index *forward_ops = find_forward_ops(layer);
+    for (Index i = 0; forward_ops && i < layer->launches.count; i++)
         if (layer->launches.items[i].op != NO_INDEX)
             layer->launches.items[i].forward_op = forward_ops[layer->launches.items[i].op];
     free(forward_ops);
-    free(ends.items);
 }
 
 typedef enum { PASS_UNKNOWN, PASS_FORWARD, PASS_BACKWARD } Pass;

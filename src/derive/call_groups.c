@@ -22,6 +22,7 @@ static void sum_up(CallTotal *total, int64_t *lengths) {
         return;
     Middle middle = find_middle(lengths, total->calls);
     total->median_ns = middle.lower + (middle.upper - middle.lower) / 2;
+    total->trimmed_ns = find_trimmed_mean(lengths, total->calls);
 }
 
 static void start_kind(Grouping *grouping, Index count) {

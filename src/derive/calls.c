@@ -45,6 +45,8 @@ static void call_group_row(RowSource *w, Index i, Row *row) {
     put(row, "calls", cell_integer(group->all.calls));
     put(row, "total_ns", cell_integer(group->all.total_ns));
     put(row, "median_ns", cell_integer(group->all.median_ns));
+    put(row, "trimmed_ns", cell_integer(group->all.trimmed_ns));
+    put(row, "step_trimmed_ns", cell_integer(group->in_steps.trimmed_ns));
     put(row, "step_calls", cell_integer(group->in_steps.calls));
     put(row, "step_total_ns", cell_integer(group->in_steps.total_ns));
     put(row, "step_median_ns", cell_integer(group->in_steps.median_ns));

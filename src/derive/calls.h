@@ -13,7 +13,7 @@ typedef struct {
 typedef enum { COST_KERNEL, COST_OP_GPU, COST_OP_CPU, COST_INTERVAL, COST_MODULE, COST_FRAME } CostKind;
 
 typedef struct {
-    int64_t calls, total_ns, median_ns;
+    int64_t calls, total_ns, median_ns, trimmed_ns;
 } CallTotal;
 
 /* What makes calls alike. */

@@ -6,11 +6,12 @@
 
 /* What a derivation needs, and what the loader can be asked for. Tracks and arguments come with any of them. */
 enum {
-    PART_SPANS = 1,  /* Intervals and launches. */
-    PART_POINTS = 2, /* Instants, counters and flows. */
-    PART_STACKS = 4, /* With frames, samples, metrics and weights. */
-    PART_LOGS = 8,   /* Stalls, stages, a program's own events, and import notes. */
-    ALL_PARTS = 15,
+    PART_SPANS = 1,    /* Intervals and launches. */
+    PART_POINTS = 2,   /* Instants, counters and flows. */
+    PART_STACKS = 4,   /* With frames, metrics and weights. */
+    PART_LOGS = 8,     /* Stalls, stages, a program's own events, and import notes. */
+    PART_SAMPLES = 16, /* They need the stacks. */
+    ALL_PARTS = 31,
 };
 
 /* X(name, needs, adds strings, tables). derive_NAME fills `rows` with one entry for each of the tables, in their order.
@@ -19,8 +20,10 @@ enum {
 // clang-format off
 #define DERIVATIONS(X) \
     X(collectives, PART_SPANS, true, "collectives") \
-    X(sample_totals, PART_STACKS | PART_LOGS, true, "sample_totals", "sample_weights", "_metric_totals") \
+    X(sample_totals, PART_STACKS | PART_SAMPLES | PART_LOGS, true, "sample_totals", "sample_weights", "_metric_totals") \
+    X(stack_totals, PART_STACKS, true, "_functions", "_function_totals", "_module_totals", "_hot_paths") \
     X(calls, PART_SPANS, false, "texts", "op_variants", "call_groups") \
+    X(places, PART_SPANS | PART_POINTS, false, "_place_totals") \
     X(critical_path, PART_SPANS, false, "path_totals") \
     X(coverage, PART_SPANS | PART_LOGS, false, "track_totals", "device_totals", "stream_totals", "step_totals", "steps") \
     X(op_totals, PART_SPANS, false, "ops", "op_kernel_map") \

@@ -42,6 +42,10 @@ void derive_attribution(Layer *layer);
 /* A launch belongs to the step that was running in its process when it was called. */
 void assign_steps(Layer *layer);
 
+/* For each interval under a backward op, the forward op that it differentiates. NULL with no such flows. The caller
+ * frees it. */
+Index *find_forward_ops(const Layer *layer);
+
 /* Charges launches under a backward op to the forward op that it differentiates. */
 void derive_forward_ops(Layer *layer);
 

@@ -30,3 +30,12 @@ Middle find_middle(int64_t *values, int64_t count) {
         lower = larger(lower, values[i]);
     return (Middle){lower, upper};
 }
+
+int64_t find_trimmed_mean(int64_t *values, int64_t count) {
+    int64_t cut = (count + 1) / 4, kept = count - 2 * cut, sum = 0;
+    select_nth(values, count, cut);
+    select_nth(values + cut, count - cut, kept - 1);
+    for (int64_t i = cut; i < cut + kept; i++)
+        add_to(&sum, values[i]);
+    return sum / kept;
+}

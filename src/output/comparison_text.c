@@ -1,12 +1,13 @@
 #include "output/comparison_text.h"
 
 #include "analysis/pictures/waterfall.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "output/findings.h"
 #include "output/readable.h"
 
 /* An unclear change this large is shown too: more repeats might settle it. */
-enum { ROWS_FOR_PEOPLE = 5, MOST_STEPS_IN_MARKDOWN = 20, SUSPECT_PERCENT = 20 };
+enum { ROWS_FOR_PEOPLE = 5, ROWS_DRILLED_DOWN = 20, MOST_STEPS_IN_MARKDOWN = 20, SUSPECT_PERCENT = 20 };
 
 /* A comment on GitHub holds 65,536 characters. The rest is for the sentences. */
 enum { MARKDOWN_TABLE_BYTES = 48000, LONGEST_CELL_BYTES = 400, BYTES_AROUND_A_ROW = 200 };
@@ -44,7 +45,8 @@ void comparison_rows(const Comparison *comparison, int64_t top, Table *rows) {
     add_columns(
         rows,
         "kind name unit base new base_count new_count delta percent ci_low ci_high p verdict p_adjusted cause fails"
-        " blame structure basis base_typical new_typical replaces base_repeats new_repeats");
+        " blame structure basis base_typical new_typical replaces base_repeats new_repeats"
+        " through path moved_from base_own new_own");
     int64_t taken = 0;
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *c = &comparison->changes.items[i];
@@ -61,10 +63,17 @@ void comparison_rows(const Comparison *comparison, int64_t top, Table *rows) {
                         cell_real(basis->p_adjusted), cause_cell(comparison, c), cell_integer(c->fails)));
         add_cells(rows, CELLS(cell_integer(c->blame ? c->blame : NO_NUMBER),
                               cell_text(comparison_text(comparison, c->structure)),
-                              cell_string(c->basis == TYPICAL ? "typical" : "total"),
+                              cell_string(c->basis == TYPICAL ? "typical"
+                                          : c->basis == OWN   ? "own"
+                                                              : "total"),
                               number_cell(c->tests[TYPICAL].mean[BASE]), number_cell(c->tests[TYPICAL].mean[NEW]),
                               cell_text(comparison_text(comparison, c->replaces)), cell_integer(c->present[BASE]),
                               cell_integer(c->present[NEW])));
+        add_cells(rows, CELLS(cell_text(comparison_text(comparison, c->through)),
+                              cell_text(comparison_text(comparison, c->path)),
+                              cell_text(comparison_text(comparison, c->moved_from)),
+                              c->has_own ? number_cell(c->tests[OWN].mean[BASE]) : NULL_CELL,
+                              c->has_own ? number_cell(c->tests[OWN].mean[NEW]) : NULL_CELL));
     }
 }
 
@@ -119,9 +128,13 @@ static void add_verdict(Listing *listing, const Change *change) {
     buffer_add_string(&listing->text,
                       has_moved ? worse_or_better(listing->comparison, change, change->verdict == VERDICT_SLOWER)
                                 : verdict_name(change));
-    buffer_add_string(&listing->text, change->basis == TYPICAL ? " typically" : "");
+    buffer_add_string(&listing->text, !has_moved                              ? ""
+                                      : change->basis == TYPICAL              ? " typically"
+                                      : change->basis == OWN                  ? " by itself"
+                                      : mean_disagrees(&change->tests[TOTAL]) ? " in most runs"
+                                                                              : "");
     for (int side = 0; side < SIDE_COUNT; side++)
-        if (!change->present[!side] && change->present[side] < sides[side].repeats)
+        if (change->verdict != VERDICT_MOVED && !change->present[!side] && change->present[side] < sides[side].repeats)
             buffer_printf(&listing->text, " in %u of %u repeats", change->present[side], sides[side].repeats);
     buffer_add_string(&listing->text, change->fails ? ", FAILS" : "");
     end_cell(listing);
@@ -139,9 +152,9 @@ static void add_readable_row(Listing *listing, const Change *change) {
     end_cell(listing);
     add_verdict(listing, change);
     table_add(&listing->table, cell_string(change->cause));
-    buffer_add_string(text, change->replaces != NO_INDEX ? "was " : "");
-    add_name(text, STYLE_TABLE,
-             comparison_text(listing->comparison, change->replaces != NO_INDEX ? change->replaces : change->structure));
+    Index before = change->replaces != NO_INDEX ? change->replaces : change->moved_from;
+    buffer_add_string(text, before == NO_INDEX ? "" : change->moved_to != NO_INDEX ? "was on " : "was ");
+    add_name(text, STYLE_TABLE, comparison_text(listing->comparison, before != NO_INDEX ? before : change->structure));
     end_cell(listing);
 }
 
@@ -201,8 +214,9 @@ static void print_kind(Listing *listing, Index kind) {
         bool is_suspect = change->blame || is_rare ||
                           (change->matters && fabs(change_percent(change, TOTAL)) >= (double)SUSPECT_PERCENT);
         changed += is_change;
-        if (has_room(listing) && (kind == KIND_HEADLINE || (table_row_count(&listing->table) < listing->top &&
-                                                            (is_change || is_suspect || comparison->options.kind))))
+        if (has_room(listing) && (kind == KIND_HEADLINE ||
+                                  (table_row_count(&listing->table) < listing->top &&
+                                   (is_change || is_suspect || comparison->options.kind || kind_drills_down(kind)))))
             add_readable_row(listing, change);
     }
     buffer_add_string(&listing->text, comparison->kinds.items[kind].title);
@@ -212,7 +226,7 @@ static void print_kind(Listing *listing, Index kind) {
                       !has_room(listing)                           ? " (more would not fit in a comment)"
                       : changed > table_row_count(&listing->table) ? " (--top shows more)"
                                                                    : "");
-    if (names)
+    if (names > (kind == KIND_THREAD && !comparison->options.kind))
         finish_table(listing);
 }
 
@@ -228,9 +242,12 @@ static void print_for_people(Listing *listing) {
     print_blame(sink, style, comparison);
     add_gate(&listing->text, style, comparison);
     print_finding(sink, style, &listing->text);
-    print_path(listing);
+    print_remarks(sink, style, comparison);
+    bool drills = drills_down(&comparison->options.drill);
+    if (!drills)
+        print_path(listing);
     for (Index kind = 0; kind < comparison->kinds.count; kind++)
-        if (kind != KIND_PATH)
+        if (kind != KIND_PATH && drills == kind_drills_down(kind))
             print_kind(listing, kind);
     if (comparison->tested) {
         buffer_add_byte(&sink->text, '\n');
@@ -239,18 +256,35 @@ static void print_for_people(Listing *listing) {
             TEXT(
                 "Intervals are of totals, at 95% confidence. Verdicts also test typical costs, and allow for the number of tests."));
     }
-    /* Markdown is read far from the standard error that the remarks also go to. */
-    for (Index i = 0; style == STYLE_MARKDOWN && i < comparison->remarks.count; i++) {
-        buffer_add_byte(&sink->text, '\n');
-        print_paragraph(sink, style, text_of(comparison->remarks.items[i]));
-    }
+}
+
+void print_comparison_summary(Sink *sink, const Comparison *comparison, int64_t top) {
+    static const char *const outcomes[] = {NULL, "passed", "inconclusive", "failed"};
+    Buffer *out = &sink->text, text = {0};
+    Table rows = {0};
+    buffer_add_byte(out, '{');
+    add_outcome(&text, STYLE_TABLE, comparison);
+    json_add_member(out, "lead", cell_text(buffer_text(&text)));
+    text.length = 0;
+    add_gate(&text, STYLE_TABLE, comparison);
+    json_add_member(out, "gate", cell_string(outcomes[comparison->gate.outcome]));
+    json_add_member(out, "gate_message", text.length ? cell_text(buffer_text(&text)) : NULL_CELL);
+    json_add_blame(out, comparison);
+    json_add_key(out, "rows");
+    comparison_rows(comparison, top, &rows);
+    print_table(sink, STYLE_JSON, &rows);
+    buffer_add_string(out, "}\n");
+    table_free(&rows);
+    buffer_free(&text);
 }
 
 void print_comparison(Sink *sink, Style style, const Comparison *comparison, int64_t top) {
     Listing listing = {.sink = sink,
                        .style = style,
                        .comparison = comparison,
-                       .top = top == NO_NUMBER ? ROWS_FOR_PEOPLE : top,
+                       .top = top != NO_NUMBER                          ? top
+                              : drills_down(&comparison->options.drill) ? ROWS_DRILLED_DOWN
+                                                                        : ROWS_FOR_PEOPLE,
                        .bytes_left = MARKDOWN_TABLE_BYTES};
     if (style_is_for_people(style)) {
         print_for_people(&listing);

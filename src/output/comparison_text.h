@@ -8,6 +8,9 @@
 /* `top` is how many rows of each kind, or NO_NUMBER for a few for people and all for programs. */
 void print_comparison(Sink *sink, Style style, const Comparison *comparison, int64_t top);
 
+/* A JSON object of the sentences, the gate and the warnings, with the rows inside it. */
+void print_comparison_summary(Sink *sink, const Comparison *comparison, int64_t top);
+
 /* Fills the empty `rows` as JSON has them. */
 void comparison_rows(const Comparison *comparison, int64_t top, Table *rows);
 

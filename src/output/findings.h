@@ -17,11 +17,19 @@ const char *worse_or_better(const Comparison *comparison, const Change *change, 
 /* Such as "step time went from 10.0 ms to 16.5 ms (+65.0%)". */
 void add_movement(Buffer *out, Style style, const Comparison *comparison, const Change *change);
 
-/* Each adds nothing where it has nothing to say. `place` is from 1. */
+/* Each adds nothing where it has nothing to say. */
 void add_outcome(Buffer *out, Style style, const Comparison *comparison);
-void add_blamed(Buffer *out, Style style, const Comparison *comparison, int place);
 void add_gate(Buffer *out, Style style, const Comparison *comparison);
 
+/* The names that are blamed, then what limits the blame, then what only moved. */
+enum { BLAME_LINES = BLAMED + 2 };
+void add_blame_line(Buffer *out, Style style, const Comparison *comparison, int line);
 void print_blame(Sink *sink, Style style, const Comparison *comparison);
+
+/* Only in Markdown, which is read far from the standard error that they also go to. */
+void print_remarks(Sink *sink, Style style, const Comparison *comparison);
+
+/* The members "blame" and "warnings": arrays of those lines, and of the remarks. */
+void json_add_blame(Buffer *out, const Comparison *comparison);
 
 #endif

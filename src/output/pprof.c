@@ -6,6 +6,8 @@
 #include "base/pprof_fields.h"
 #include "base/process.h"
 #include "base/protobuf.h"
+#include "base/sort.h"
+#include "layer/stacks.h"
 
 enum { BLOCK_BYTES = 64 << 10, GZIP_WINDOW_BITS = 15 + 16 };
 
@@ -51,9 +53,8 @@ static void start(Writer *w, Sink *sink) {
     string_index(w, TEXT(""));
 }
 
-static void finish(Writer *w, bool is_wanted) {
-    if (is_wanted)
-        compress_fields(w, Z_FINISH);
+static void finish(Writer *w) {
+    compress_fields(w, Z_FINISH);
     deflateEnd(&w->gzip);
     Buffer *buffers[] = {&w->fields, &w->message, &w->inner, &w->locations, &w->values};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
@@ -137,83 +138,64 @@ void print_tree_as_pprof(Sink *sink, const CallTree *tree, const char *metric) {
         proto_add_varint(&w.values, (uint64_t)fmin(tree->nodes.items[leaf].self[BASE], 0x1p62));
         add_record(&w);
     }
-    finish(&w, true);
+    finish(&w);
 }
 
-/* A location's id is its frame's plus this one. */
+/* Those of the frames follow it. */
 enum { NO_STACK_LOCATION = 1 };
 
-typedef struct {
-    Writer writer;
-    Session *session;
-    int64_t layer_id;
-    Interner metric_ids;
-    int64_t *values; /* By those. */
-} Stacks;
-
-static bool add_metrics(Stacks *stacks, const char *only, Error *error) {
-    Query metrics = query_metrics(stacks->session, stacks->layer_id, only);
-    while (query_next(&metrics)) {
-        int64_t id = query_integer(&metrics, METRIC_ID);
-        intern(&stacks->metric_ids, KEY(id));
-        add_sample_type(&stacks->writer, query_text(&metrics, METRIC_NAME), query_text(&metrics, METRIC_UNIT),
-                        query_integer(&metrics, METRIC_IS_DEFAULT));
-    }
-    stacks->values = allocate(interner_count(&stacks->metric_ids), sizeof *stacks->values);
-    return query_finish(&metrics, error);
-}
-
-static bool add_frames(Stacks *stacks, Error *error) {
-    Writer *w = &stacks->writer;
-    Query code = query_code(stacks->session, stacks->layer_id);
+static void add_frames(Writer *w, const Walker *walker) {
+    const Layer *layer = walker->layer;
     start_location(w, NO_STACK_LOCATION, NO_TEXT, 0);
-    add_line(w, TEXT("<no stack>"), NO_TEXT, 0);
-    while (query_next(&code)) {
-        uint64_t address = 0;
-        if (query_integer(&code, CODE_DEPTH) == 0) {
-            end_message(w, PROFILE_LOCATION);
-            parse_unsigned(query_text(&code, CODE_ADDRESS), &address);
-            start_location(w, (uint64_t)query_integer(&code, CODE_FRAME) + NO_STACK_LOCATION,
-                           query_text(&code, CODE_MODULE), address);
-        }
-        add_line(w, query_text(&code, CODE_NAME), query_text(&code, CODE_FILE), query_integer(&code, CODE_LINE));
-    }
+    add_line(w, interner_key(&walker->names, NO_STACK_FUNCTION), NO_TEXT, 0);
     end_message(w, PROFILE_LOCATION);
-    return query_finish(&code, error);
+    for (Index i = 0; i < layer->frames.count; i++) {
+        const Frame *frame = &layer->frames.items[i];
+        start_location(w, NO_STACK_LOCATION + 1 + (uint64_t)i, layer_text(layer, frame->module), frame->address);
+        for (Index at = walker->first_site[i + 1]; at-- > walker->first_site[i];) {
+            const Site *site = &walker->sites.items[at];
+            add_line(w, interner_key(&walker->names, site->function), layer_text(layer, site->file), site->line);
+        }
+        end_message(w, PROFILE_LOCATION);
+    }
 }
 
-static bool add_stack(Stacks *stacks, int64_t id, Error *error) {
-    Writer *w = &stacks->writer;
-    Query stack = query_stack(stacks->session, id);
-    while (query_next(&stack))
-        proto_add_varint(&w->locations, (uint64_t)query_integer(&stack, 0) + NO_STACK_LOCATION);
-    if (!w->locations.length)
-        proto_add_varint(&w->locations, NO_STACK_LOCATION);
-    for (Index i = 0; i < interner_count(&stacks->metric_ids); i++) {
-        proto_add_varint(&w->values, (uint64_t)stacks->values[i]);
-        stacks->values[i] = 0;
-    }
-    add_record(w);
-    return query_finish(&stack, error);
+static int by_stack_and_metric(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    const Weight *a = first, *b = second;
+    return a->stack != b->stack ? ORDER(a->stack, b->stack) : ORDER(a->metric, b->metric);
 }
 
-bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric, Error *error) {
-    Stacks stacks = {.session = session, .layer_id = layer_id};
-    Query weights = query_weights(session, layer_id, metric);
-    bool has_row = query_next(&weights);
-
-    start(&stacks.writer, sink);
-    bool ok = add_metrics(&stacks, metric, error) && add_frames(&stacks, error);
-    while (ok && has_row) {
-        int64_t stack = query_integer(&weights, WEIGHT_STACK), id = query_integer(&weights, WEIGHT_METRIC);
-        stacks.values[interner_find(&stacks.metric_ids, KEY(id))] = query_integer(&weights, WEIGHT_AMOUNT);
-        has_row = query_next(&weights);
-        if (!has_row || query_integer(&weights, WEIGHT_STACK) != stack)
-            ok = add_stack(&stacks, stack, error);
+void print_stacks_as_pprof(Sink *sink, const StoredStacks *pool, const char *metric) {
+    const Layer *layer = pool->layer;
+    Index first = metric ? metric_named(layer, text_of(metric)) : 0, end = metric ? first + 1 : layer->metrics.count;
+    Writer w;
+    start(&w, sink);
+    for (Index i = first; i < end; i++)
+        add_sample_type(&w, layer_text(layer, layer->metrics.items[i].name),
+                        layer_text(layer, layer->metrics.items[i].unit), i == layer->default_metric);
+    add_frames(&w, &pool->walker);
+    Index *order = SORTED_ORDER(layer->weights, by_stack_and_metric, NULL);
+    for (Index next = 0; next < layer->weights.count; w.values.length = 0) {
+        Index stack = layer->weights.items[order[next]].stack;
+        bool has_weight = false;
+        for (Index i = 0; i < layer->metrics.count; i++) {
+            const Weight *weight = next < layer->weights.count ? &layer->weights.items[order[next]] : NULL;
+            bool is_own = weight && weight->stack == stack && weight->metric == i;
+            next += is_own;
+            if (i < first || i >= end)
+                continue;
+            proto_add_varint(&w.values, is_own ? (uint64_t)weight->amount : 0);
+            has_weight |= is_own;
+        }
+        if (!has_weight)
+            continue;
+        for (Index at = 0; at < stack_depth(layer, stack); at++)
+            proto_add_varint(&w.locations, NO_STACK_LOCATION + 1 + (uint64_t)stack_frame(layer, stack, at));
+        if (!w.locations.length)
+            proto_add_varint(&w.locations, NO_STACK_LOCATION);
+        add_record(&w);
     }
-    ok = query_finish(&weights, ok ? error : &(Error){0}) && ok;
-    finish(&stacks.writer, ok);
-    interner_free(&stacks.metric_ids);
-    free(stacks.values);
-    return ok;
+    free(order);
+    finish(&w);
 }

@@ -3,10 +3,11 @@
 #define TSDB_OUTPUT_PPROF_H
 
 #include "analysis/pictures/call_tree.h"
+#include "analysis/stacks/stored_stacks.h"
 #include "output/sink.h"
 
-/* A layer's stacks, in every metric or only in `metric`. */
-bool print_stacks_as_pprof(Sink *sink, Session *session, int64_t layer_id, const char *metric, Error *error);
+/* Pooled stacks, in every metric or only in `metric`. */
+void print_stacks_as_pprof(Sink *sink, const StoredStacks *pool, const char *metric);
 
 /* A tree of nanoseconds. */
 void print_tree_as_pprof(Sink *sink, const CallTree *tree, const char *metric);

@@ -98,18 +98,46 @@ static void add_without_boilerplate(Buffer *out, Text text) {
         }
 }
 
+/* Where a name's last part lies, with the separator before it: a method, a function after its file, or a file. */
+static Text find_last_part(Text name) {
+    size_t start = 0, end = name.length, depth = 0;
+    for (size_t at = 0; at < name.length; at++) {
+        char byte = name.bytes[at];
+        bool separates = text_starts(text_from(name, at), "::") || text_starts(text_from(name, at), ": ") ||
+                         text_starts(text_from(name, at), " > ") ||
+                         ((byte == '.' || byte == '/') && at + 1 < name.length && is_letter(name.bytes[at + 1]));
+        if (!depth && separates) {
+            start = at;
+            end = name.length;
+        }
+        if (!depth && text_starts(text_from(name, at), "::operator"))
+            return text_from(name, at);
+        bool opens = byte == '<' || byte == '(' || byte == '[';
+        end = opens && !depth && end == name.length ? at : end;
+        depth += opens;
+        depth -= depth && (byte == '>' || byte == ')' || byte == ']');
+    }
+    return start ? text_before(text_from(name, start), end - start) : NO_TEXT;
+}
+
 void add_shortened(Buffer *out, Text text, size_t width) {
     if (fits(text, width)) {
         buffer_add(out, text);
         return;
     }
-    size_t start = out->length, room = width > 3 ? width - 3 : 0;
-    add_without_boilerplate(out, text);
-    Text plain = text_from(buffer_text(out), start);
-    if (fits(plain, width))
-        return;
-    out->length = start + fit(plain, &room).length;
-    buffer_add(out, text_before(TEXT("..."), width));
+    Buffer whole = {0};
+    add_without_boilerplate(&whole, text);
+    Text plain = buffer_text(&whole), last = find_last_part(plain);
+    size_t room = width > 3 ? width - 3 : 0, last_width = room - room / 4, head_width = room;
+    Text head = fits(plain, width) ? plain : fit(plain, &head_width);
+    bool is_cut_off = last.length && last.bytes + last.length > head.bytes + head.length &&
+                      (size_t)(last.bytes - plain.bytes) > room / 4;
+    last = is_cut_off ? fit(last, &last_width) : NO_TEXT;
+    head_width = room - last_width;
+    buffer_add(out, is_cut_off ? fit(plain, &head_width) : head);
+    buffer_add(out, head.length < plain.length ? text_before(TEXT("..."), width) : NO_TEXT);
+    buffer_add(out, last);
+    buffer_free(&whole);
 }
 
 /* What follows the parenthesis that closes the one `text` opens with, or NO_TEXT if none does. */

@@ -18,7 +18,7 @@ void add_printable(Buffer *out, Text text);
 /* How many terminal columns printable text takes. */
 size_t display_width(Text text);
 
-/* Adds printable `text`, shortened to `width` columns if it is wider. */
+/* Adds printable `text`, shortened to `width` columns if it is wider. A qualified name keeps its last part. */
 void add_shortened(Buffer *out, Text text, size_t width);
 
 /* Adds a C++ function's name without its parameter lists. */

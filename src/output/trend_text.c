@@ -1,5 +1,6 @@
 #include "output/trend_text.h"
 
+#include "base/json.h"
 #include "base/number.h"
 #include "output/comparison_text.h"
 #include "output/findings.h"
@@ -7,8 +8,13 @@
 
 enum { LONGEST_LINE = 60, MOST_SHIFTS_IN_MARKDOWN = 20, MOST_MOVEMENTS = 3 };
 
+static Cell tags_cell(const Trend *trend, Index run) {
+    return cell_string(*trend->tags.items[run] ? trend->tags.items[run] : NULL);
+}
+
 void trend_rows(const Trend *trend, Table *rows) {
-    add_columns(rows, "run kind name before after percent p_adjusted structure blame unit verdict fails");
+    add_columns(rows,
+                "run kind name before after percent p_adjusted structure blame unit verdict fails tags through path");
     for (Index shift = 0; shift < trend->shifts.count; shift++) {
         const Comparison *comparison = &trend->shifts.items[shift].comparison;
         for (Index i = 0; i < comparison->changes.count; i++) {
@@ -22,7 +28,10 @@ void trend_rows(const Trend *trend, Table *rows) {
                                 cell_real(c->tests[c->basis].p_adjusted),
                                 cell_text(comparison_text(comparison, c->structure)),
                                 cell_integer(c->blame ? c->blame : NO_NUMBER), cell_text(change_unit(comparison, c)),
-                                cell_string(verdict_name(c)), cell_integer(still_fails(trend, shift, c))));
+                                cell_string(verdict_name(c)), cell_integer(still_fails(trend, shift, c)),
+                                tags_cell(trend, trend->shifts.items[shift].run),
+                                cell_text(comparison_text(comparison, c->through)),
+                                cell_text(comparison_text(comparison, c->path))));
         }
     }
 }
@@ -77,15 +86,39 @@ static void print_lines(Sink *sink, Style style, const Trend *trend) {
     table_free(&rows);
 }
 
+void add_run_label(Buffer *out, Style style, const Trend *trend, Index run) {
+    add_name(out, style, text_of(trend->runs.items[run].name));
+    for (Text tags = text_of(trend->tags.items[run]), all = tags; tags.length;) {
+        buffer_add_string(out, tags.length == all.length ? " (" : " ");
+        add_name(out, style, text_take_word(&tags));
+        buffer_add_string(out, tags.length ? "" : ")");
+    }
+}
+
+static void print_tags(Sink *sink, Style style, const Trend *trend) {
+    Table rows = {0};
+    Index first = style == STYLE_MARKDOWN ? (Index)larger(0, (int64_t)trend->runs.count - LONGEST_LINE) : 0;
+    add_columns(&rows, "run tags");
+    for (Index run = first; run < trend->runs.count; run++)
+        if (*trend->tags.items[run])
+            add_cells(&rows, CELLS(cell_string(trend->runs.items[run].name), tags_cell(trend, run)));
+    if (table_row_count(&rows)) {
+        buffer_add_byte(&sink->text, '\n');
+        print_table(sink, style, &rows);
+    }
+    table_free(&rows);
+}
+
 void add_shift_sentence(Buffer *out, Style style, const Trend *trend, Index shift) {
     const Comparison *comparison = &trend->shifts.items[shift].comparison;
-    bool fails = false, has_headline = false;
+    bool fails = false, has_headline = false, is_worse = false;
     int told = 0;
     buffer_add_string(out, "At ");
-    add_name(out, style, text_of(trend->runs.items[trend->shifts.items[shift].run].name));
+    add_run_label(out, style, trend, trend->shifts.items[shift].run);
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *change = &comparison->changes.items[i];
         fails |= still_fails(trend, shift, change);
+        is_worse |= is_part_of_shift(comparison, change) && change_growth(change, change->basis) > 0;
         if (!is_part_of_shift(comparison, change) || told == MOST_MOVEMENTS ||
             (told && change->kind != KIND_HEADLINE && (has_headline || change[-1].kind == change->kind)))
             continue;
@@ -94,6 +127,11 @@ void add_shift_sentence(Buffer *out, Style style, const Trend *trend, Index shif
         add_movement(out, style, comparison, change);
     }
     buffer_add_string(out, fails ? ". That FAILS." : ".");
+    Buffer advice = {0};
+    add_blame_line(&advice, style, comparison, BLAMED);
+    if (!find_blamed(comparison, 1) && !advice.length)
+        buffer_add_string(out, is_worse ? " No name can be blamed." : " Nothing got slower, so nothing is to blame.");
+    buffer_free(&advice);
 }
 
 void add_trend_doubts(Buffer *out, const Trend *trend) {
@@ -112,6 +150,39 @@ void add_trend_title(Buffer *out, const Trend *trend) {
     const char *per = trend->all.options.per;
     buffer_printf(out, "%u runs, from %s to %s%s%s", trend->runs.count, trend->runs.items[0].name,
                   LAST(trend->runs).name, per ? ", per " : "", per ? per : "");
+}
+
+void print_trend_summary(Sink *sink, const Trend *trend) {
+    Buffer *out = &sink->text, text = {0};
+    Table rows = {0};
+    bool fails = false;
+    buffer_add_string(out, "{\"changes\":[");
+    for (Index shift = 0; shift < trend->shifts.count; shift++, text.length = 0) {
+        const Comparison *comparison = &trend->shifts.items[shift].comparison;
+        for (Index i = 0; i < comparison->changes.count; i++)
+            fails |= still_fails(trend, shift, &comparison->changes.items[i]);
+        add_shift_sentence(&text, STYLE_TABLE, trend, shift);
+        buffer_add_string(out, shift ? ",{" : "{");
+        json_add_member(out, "run", cell_string(trend->runs.items[trend->shifts.items[shift].run].name));
+        json_add_member(out, "tags", tags_cell(trend, trend->shifts.items[shift].run));
+        json_add_member(out, "lead", cell_text(buffer_text(&text)));
+        json_add_blame(out, comparison);
+        buffer_add_byte(out, '}');
+    }
+    buffer_add_byte(out, ']');
+    add_trend_doubts(&text, trend);
+    json_add_member(out, "doubts", text.length ? cell_text(buffer_text(&text)) : NULL_CELL);
+    json_add_member(out, "gate",
+                    cell_string(isnan(trend->all.options.fail_above) ? NULL
+                                : fails                              ? "failed"
+                                : trend->versions.cause.length       ? "inconclusive"
+                                                                     : "passed"));
+    json_add_key(out, "rows");
+    trend_rows(trend, &rows);
+    print_table(sink, STYLE_JSON, &rows);
+    buffer_add_string(out, "}\n");
+    table_free(&rows);
+    buffer_free(&text);
 }
 
 void print_trend(Sink *sink, Style style, const Trend *trend) {
@@ -137,7 +208,9 @@ void print_trend(Sink *sink, Style style, const Trend *trend) {
         buffer_add_string(&sink->text, i ? "\n" : "");
         print_finding(sink, style, &line);
         print_blame(sink, style, &trend->shifts.items[i].comparison);
+        print_remarks(sink, style, &trend->shifts.items[i].comparison);
     }
     print_lines(sink, style, trend);
+    print_tags(sink, style, trend);
     buffer_free(&line);
 }

@@ -7,6 +7,12 @@
 
 void print_trend(Sink *sink, Style style, const Trend *trend);
 
+/* A JSON object of the sentences, the gate and the warnings, with the rows inside it. */
+void print_trend_summary(Sink *sink, const Trend *trend);
+
+/* Its name, and its tags in parentheses. */
+void add_run_label(Buffer *out, Style style, const Trend *trend, Index run);
+
 /* Fills the empty `rows` as JSON has them. */
 void trend_rows(const Trend *trend, Table *rows);
 

@@ -169,12 +169,18 @@ bool catalog_check_name(const char *name, Error *error) {
     return true;
 }
 
-bool catalog_check_output(Session *session, const char *path, const char *layer, Error *error) {
-    int64_t id = NO_NUMBER;
-    if (file_size(path) <= 0)
-        return true;
-    if (layer && !catalog_find_layer(session, layer, &id, error))
+bool catalog_find_layer_or_run(Session *session, const char *name, LayerIds *ids, Error *error) {
+    int64_t id;
+    if (!catalog_id_of(session, text_of(name), &id, error))
         return false;
+    if (id == NO_NUMBER)
+        return catalog_find_layers(session, name, ids, error);
+    PUSH(*ids, id);
+    return true;
+}
+
+/* `id` is NO_NUMBER for every layer. */
+static bool check_not_source(Session *session, const char *path, int64_t id, Error *error) {
     Query source = query_start(
         session, "SELECT coalesce(source_path, source), name FROM layers WHERE source <> '-' AND id = coalesce(?1, id)",
         CELLS(cell_integer(id)));
@@ -184,6 +190,18 @@ bool catalog_check_output(Session *session, const char *path, const char *layer,
             ok = fail(error, "%s is the capture that the layer %s came from, and -o never overwrites an input", path,
                       query_text(&source, 1).bytes);
     return query_finish(&source, error) && ok;
+}
+
+bool catalog_check_output(Session *session, const char *path, const char *only, Error *error) {
+    if (file_size(path) <= 0)
+        return true;
+    LayerIds ids = {0};
+    bool ok = only ? catalog_find_layer_or_run(session, only, &ids, error)
+                   : check_not_source(session, path, NO_NUMBER, error);
+    for (Index i = 0; ok && i < ids.count; i++)
+        ok = check_not_source(session, path, ids.items[i], error);
+    free(ids.items);
+    return ok;
 }
 
 bool catalog_has_ranks(Session *session, Text run, bool *has_several, Error *error) {

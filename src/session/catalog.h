@@ -28,6 +28,9 @@ bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *
 /* Adds the layers of the run called `name` or "run:NAME", by repeat and rank, or else the layer of that name. */
 bool catalog_find_layers(Session *session, const char *name, LayerIds *ids, Error *error);
 
+/* The same, but where a name is both, the layer wins. */
+bool catalog_find_layer_or_run(Session *session, const char *name, LayerIds *ids, Error *error);
+
 /* Adds every layer, in the order of import. */
 bool catalog_find_all(Session *session, LayerIds *ids, Error *error);
 
@@ -51,7 +54,8 @@ bool catalog_rename_run(Session *session, const char *run, const char *name, Err
 /* Whether a user's layer or run name can be stored and typed again. */
 bool catalog_check_name(const char *name, Error *error);
 
-/* Fails if writing to `path` would destroy the capture of a layer: of the one called `layer`, unless that is NULL. */
-bool catalog_check_output(Session *session, const char *path, const char *layer, Error *error);
+/* Fails if writing to `path` would destroy the capture of a layer: of the layer or run called `only`, unless that is
+ * NULL. */
+bool catalog_check_output(Session *session, const char *path, const char *only, Error *error);
 
 #endif

@@ -365,9 +365,9 @@ static const struct {
     {PART_STACKS, load_frame, "SELECT id, module, symbol, file, line, address FROM frames" OWN},
     {PART_STACKS, load_inlined_caller, "SELECT frame_id, depth, symbol, file, line FROM inlined_callers" OWN},
     {PART_STACKS, load_stack, "SELECT id, opening, trim(frame_ids, '[]') FROM stacks" OWN},
-    {PART_STACKS, load_sample,
+    {PART_SAMPLES, load_sample,
      "SELECT track_id, stack_id, coalesce(qpc, time_ns), iif(weight_unit IS NULL, count, weight), processor, weight_unit, state FROM samples" OWN},
-    {PART_STACKS, load_sample,
+    {PART_SAMPLES, load_sample,
      "SELECT track_id, stack_id, NULL, samples - blocked_samples, processor, NULL, NULL" IF_SUMMARY
      " AND samples <> blocked_samples"
      " UNION ALL SELECT track_id, stack_id, NULL, blocked_samples, processor, NULL, 'Blocked'" IF_SUMMARY

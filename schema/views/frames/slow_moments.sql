@@ -53,5 +53,5 @@ FROM (
                 CROSS JOIN tracks t ON t.id = sample.track_id
                 WHERE sample.time_ns >= m.start_ns AND sample.time_ns < m.end_ns
                     AND iif(m.tid IS NULL, m.pid IS NULL OR t.pid = m.pid, t.tid = m.tid) AND {is_work(sample; t)}
-                GROUP BY m.part, sample.stack_id; frame; frame.function)})))
+                GROUP BY m.part, sample.stack_id)})))
 GROUP BY part;

@@ -8,7 +8,6 @@ CREATE VIEW binary_summary (
     self, -- The weight of the stacks whose leaf is in it.
     total -- The weight of the stacks that pass through it, each once.
 ) AS
-SELECT metric.name, metric.unit, weighed.name, weighed.self, weighed.total
-FROM (
-    {function_totals({metric_weights(:layer; m; true)}; frame; frame.module)}) weighed
-CROSS JOIN sample_metrics metric ON metric.id = weighed.part;
+SELECT l.name, l.id, m.name, m.unit, t.module, t.self, t.total
+FROM layers l CROSS JOIN sample_metrics m ON m.layer_id = l.id
+CROSS JOIN _module_totals t ON t.layer_id = l.id AND t.metric_id = m.id;

@@ -10,4 +10,4 @@ CREATE VIEW hot_path (
     percent -- That as a share of all work.
 ) AS
 SELECT * FROM (
-    {hot_path({chosen_weights(:layer; NULL)})});
+    {hot_path(:layer; NULL)});

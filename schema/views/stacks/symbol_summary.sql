@@ -8,7 +8,7 @@ CREATE VIEW symbol_summary (
     self, -- The weight of the stacks whose leaf it is.
     total -- The weight of the stacks that hold it, each once.
 ) AS
-SELECT metric.name, metric.unit, weighed.name, weighed.self, weighed.total
-FROM (
-    {function_totals({metric_weights(:layer; m; true)}; frame; frame.function)}) weighed
-CROSS JOIN sample_metrics metric ON metric.id = weighed.part;
+SELECT l.name, l.id, m.name, m.unit, f.name, t.self, t.total
+FROM layers l CROSS JOIN sample_metrics m ON m.layer_id = l.id
+CROSS JOIN _function_totals t ON t.layer_id = l.id AND t.metric_id = m.id
+CROSS JOIN _functions f ON f.layer_id = l.id AND f.number = t.function;

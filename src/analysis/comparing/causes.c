@@ -12,8 +12,9 @@ typedef struct {
 } Variants;
 
 static bool counts_calls(const Comparison *comparison, const Change *change) {
-    return change->kind != KIND_HEADLINE && change->kind != KIND_SYMBOL && change->kind != KIND_PATH &&
-           change->kind != KIND_FUNCTION && text_is(change_unit(comparison, change), "ns");
+    bool has_calls = !kind_only_explains(change->kind) || change->kind == KIND_MODULE || change->kind == KIND_FRAME;
+    return has_calls && change->kind != KIND_HEADLINE && change->kind != KIND_SYMBOL &&
+           text_is(change_unit(comparison, change), "ns");
 }
 
 static double mean_total(const Variants *variants, const Variant *variant, int side) {

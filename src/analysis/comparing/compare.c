@@ -6,8 +6,11 @@
 #include "base/number.h"
 #include "base/sort.h"
 
+/* Two full windows differ by a few percent, by how their ends were cut. */
+#define WINDOW_GROWTH_PERCENT 10.0
+
 const char *verdict_name(const Change *change) {
-    static const char *const names[] = {"slower", "faster", "unclear", "added", "removed", "untested"};
+    static const char *const names[] = {"slower", "faster", "unclear", "added", "removed", "untested", "moved"};
     return change->replaces != NO_INDEX ? "replaced" : names[change->verdict];
 }
 
@@ -32,13 +35,36 @@ Index find_key(const Comparison *comparison, Index kind, const Change *like, Tex
     return found;
 }
 
+const Change *find_headline(const Comparison *comparison, Nature nature) {
+    for (Index i = 0; i < comparison->changes.count; i++) {
+        const Change *change = &comparison->changes.items[i];
+        if (change->kind == KIND_HEADLINE && change->nature == nature && change->present[BASE] && change->present[NEW])
+            return change;
+    }
+    return NULL;
+}
+
+const Change *find_blamed(const Comparison *comparison, int place) {
+    for (Index i = 0; i < comparison->changes.count; i++)
+        if (comparison->changes.items[i].blame == place)
+            return &comparison->changes.items[i];
+    return NULL;
+}
+
+bool is_asked_for(const Comparison *comparison, const Change *change) {
+    const char *kind = comparison->options.kind;
+    return !kind || kind_drills_down(change->kind) || strcmp(kind, comparison->kinds.items[change->kind].name) == 0;
+}
+
 bool repeats_an_op(const Comparison *comparison, const Change *change) {
     return change->kind == KIND_INTERVAL &&
            find_key(comparison, KIND_OP_CPU, change, change_name(comparison, change)) != NO_INDEX;
 }
 
 bool counts_on_its_own(const Comparison *comparison, const Change *change) {
-    return !repeats_an_op(comparison, change) && (comparison->options.kind || !kind_only_explains(change->kind));
+    const char *kind = comparison->options.kind;
+    return !repeats_an_op(comparison, change) && change->nature != NATURE_LENGTH &&
+           (kind ? strcmp(kind, comparison->kinds.items[change->kind].name) == 0 : !kind_only_explains(change->kind));
 }
 
 static int urgency(const Change *change) {
@@ -59,15 +85,36 @@ static int most_important_first(const void *first, const void *second, const voi
     return order ? order : text_compare(change_name(comparison, a), change_name(comparison, b));
 }
 
+/* In a window that is always full, what one name loses the others gain. Frames, or a total that grew, still tell. */
+static bool is_blind(const Comparison *comparison) {
+    bool tells = false;
+    for (Index i = 0; i < comparison->changes.count; i++) {
+        const Change *change = &comparison->changes.items[i];
+        bool has_grown = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_ADDED ||
+                         (change->verdict == VERDICT_UNTESTED && change_percent(change, TOTAL) > WINDOW_GROWTH_PERCENT);
+        tells |= change->kind == KIND_HEADLINE &&
+                 (change_is_mean(change) || (has_grown && change->nature != NATURE_WALL &&
+                                             !(change_percent(change, TOTAL) < WINDOW_GROWTH_PERCENT / 2)));
+    }
+    return comparison->window_seconds > 0 && !tells && !comparison->options.kind;
+}
+
 static void judge(Comparison *comparison, Measurements *measurements) {
     find_causes(comparison, measurements);
     pair_replaced_kernels(comparison, measurements);
+    test_changes(comparison, measurements);
+    charge_callers(comparison, measurements);
+    find_moves(comparison, measurements);
+    find_thread_moves(comparison, measurements);
     give_verdicts(comparison, measurements);
+    comparison->is_blind = is_blind(comparison);
     assign_blame(comparison);
+    find_whereabouts(comparison, measurements);
     mark_failures(comparison);
     Index kept = 0;
     for (Index i = 0; i < comparison->changes.count; i++)
-        if (comparison->changes.items[i].present[BASE] || comparison->changes.items[i].present[NEW])
+        if ((comparison->changes.items[i].present[BASE] || comparison->changes.items[i].present[NEW]) &&
+            is_asked_for(comparison, &comparison->changes.items[i]))
             comparison->changes.items[kept++] = comparison->changes.items[i];
     comparison->changes.count = kept;
     SORT(comparison->changes, most_important_first, comparison);
@@ -79,7 +126,7 @@ static void remark_on_headlines(Comparison *comparison) {
     for (Index i = 0; i < comparison->changes.count && !remark.length; i++) {
         const Change *change = &comparison->changes.items[i];
         Text name = change_name(comparison, change);
-        if (change->kind == KIND_HEADLINE && !change->is_occasional &&
+        if (change->kind == KIND_HEADLINE && change->nature != NATURE_OCCASIONAL && change->nature != NATURE_LENGTH &&
             (!change->present[BASE] || !change->present[NEW]))
             buffer_printf(&remark, "Warning: the sides are not alike: %s has no %.*s. Did its capture fail?",
                           comparison->sides[change->present[BASE] ? NEW : BASE].name, QUOTED(name));
@@ -125,14 +172,17 @@ static void remark_on_repeats(Comparison *comparison) {
 
 bool compare_sides(Session *session, Comparison *comparison, Error *error) {
     const CompareOptions *options = &comparison->options;
-    Measurements measurements = {0};
+    Measurements measurements = {.is_for_judging = true};
     comparison->tested = comparison->sides[BASE].repeats > 1 && comparison->sides[NEW].repeats > 1;
     bool ok = find_version_gap(session, comparison->sides, SIDE_COUNT, &comparison->versions, error);
     remark_on_versions(comparison);
     ok = ok &&
          find_unlikeness(session, comparison->sides, options->per, options->metric, &comparison->remarks, error) &&
          measure_sides(session, comparison, &measurements, error);
-    if (ok && options->kind && !comparison->changes.count && !comparison->versions.left_out.count)
+    bool has_any = false;
+    for (Index i = 0; i < comparison->changes.count; i++)
+        has_any |= is_asked_for(comparison, &comparison->changes.items[i]);
+    if (ok && options->kind && !has_any && !comparison->versions.left_out.count)
         ok = fail(error, "neither side has costs of the kind %s", options->kind);
     if (ok) {
         judge(comparison, &measurements);
@@ -142,11 +192,38 @@ bool compare_sides(Session *session, Comparison *comparison, Error *error) {
     return ok;
 }
 
+/* Windows of one length hold more steps of a faster program, so they are compared by step. */
+static bool look_for_windows(Session *session, Comparison *comparison, Error *error) {
+    CompareOptions *options = &comparison->options;
+    Windows windows = {0};
+    if (options->per && strcmp(options->per, "second") != 0)
+        return true;
+    if (!find_windows(session, comparison->sides, &windows, error))
+        return false;
+    Buffer remark = {0};
+    bool by_step = windows.steps_differ && !options->per, ok = true;
+    options->per = by_step ? "step" : options->per;
+    for (int side = 0; ok && by_step && side < SIDE_COUNT; side++)
+        ok = side_divide(session, options->per, &comparison->sides[side], error);
+    comparison->window_seconds = windows.has_steps ? 0 : windows.seconds;
+    if (by_step || comparison->window_seconds > 0) {
+        buffer_printf(
+            &remark,
+            by_step
+                ? "Every capture lasts about %.3g s, yet their steps differ in number, so they are compared per step."
+                : "Warning: every capture lasts about %.3g s, like a window of fixed length. Totals then do not say how much work was done; record a fixed amount of work instead.",
+            windows.seconds);
+        PUSH(comparison->remarks, copy_text(buffer_text(&remark)));
+    }
+    buffer_free(&remark);
+    return ok;
+}
+
 bool compare(Session *session, const char *base, const char *other, Comparison *comparison, Error *error) {
     const char *per = comparison->options.per;
     bool ok = side_load(session, base, per, &comparison->sides[BASE], error) &&
               side_load(session, other, per, &comparison->sides[NEW], error) &&
-              compare_sides(session, comparison, error);
+              look_for_windows(session, comparison, error) && compare_sides(session, comparison, error);
     if (ok)
         remark_on_repeats(comparison);
     return ok;

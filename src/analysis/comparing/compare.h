@@ -7,6 +7,7 @@
 #include "analysis/comparing/kinds.h"
 #include "analysis/comparing/sides.h"
 #include "analysis/comparing/versions.h"
+#include "analysis/stacks/drill_down.h"
 #include "base/interner.h"
 
 typedef enum {
@@ -15,10 +16,27 @@ typedef enum {
     VERDICT_UNCLEAR,
     VERDICT_ADDED,
     VERDICT_REMOVED,
-    VERDICT_UNTESTED
+    VERDICT_UNTESTED,
+    VERDICT_MOVED
 } Verdict;
 
-typedef enum { TOTAL, TYPICAL, MEASURE_COUNT } Measure;
+/* OWN is what a name answers for: a function's own code and the library code under it, a Python frame's time outside
+ * ops, or a cost together with those that moved into it. */
+typedef enum { TOTAL, TYPICAL, OWN, MEASURE_COUNT } Measure;
+
+/* What a row is, where that bears on how it is judged. The views spell these as measuring.c lists them. */
+typedef enum {
+    NATURE_PLAIN,
+    NATURE_MEAN,       /* A headline that does not grow with the capture's length. */
+    NATURE_OCCASIONAL, /* A headline that a sound capture may lack. */
+    NATURE_WALL,       /* The headline of how long the program ran. */
+    NATURE_LENGTH,     /* The same for a log, whose length says nothing of speed. */
+    NATURE_WORK,       /* A headline of time on the CPU. */
+    NATURE_STEP,       /* A step, which is around everything, and so never the cause. */
+    NATURE_ECHO,
+    NATURE_WRAPPER,
+    NATURE_COUNT
+} Nature;
 
 /* How many names a comparison blames at most. */
 enum { BLAMED = 3 };
@@ -26,28 +44,35 @@ enum { BLAMED = 3 };
 /* One measure of one name, on both sides. What does not apply is NAN. */
 typedef struct {
     double mean[SIDE_COUNT]; /* Over the repeats. What is no work is left out. */
-    double ci_low, ci_high;  /* In percent. */
+    double
+        estimate[SIDE_COUNT]; /* The means, or where those belie the test, the typical repeat: the geometric means. */
+    double ci_low, ci_high;   /* In percent. */
     double p, p_adjusted;
     double error; /* The standard error of the change, as a share of the base. */
 } Test;
 
 /* One kind and name. */
 typedef struct {
-    Index kind, key, unit;      /* In Comparison.kinds, keys and units. `key` is also its row of the Measurements. */
-    bool is_mean;               /* A headline that does not grow with the capture's length. */
-    bool is_occasional;         /* A headline that a sound capture may lack. */
-    Index present[SIDE_COUNT];  /* In how many repeats. */
-    double count[SIDE_COUNT];   /* Means over the repeats, as are the next two. */
-    double echo[SIDE_COUNT];    /* The part of the typical cost that only shows other costs again. */
-    double wrapper[SIDE_COUNT]; /* The part of the total that is spans around most of the capture. */
-    double depth;               /* Of a function, from the root. */
-    double whole;               /* All the work of its kind in the base. */
+    Index kind, key, unit; /* In Comparison.kinds, keys and units. `key` is also its row of the Measurements. */
+    Nature nature;
+    Index present[SIDE_COUNT];              /* In how many repeats. */
+    double count[SIDE_COUNT];               /* Means over the repeats, as are the next two. */
+    double echo[MEASURE_COUNT][SIDE_COUNT]; /* The part that only shows other costs again. */
+    double wrapper[SIDE_COUNT];             /* The part of the total that is spans around most of the capture. */
+    double grain[SIDE_COUNT];               /* What one sample adds to a repeat; 0 if it was not sampled. */
+    bool has_own;                           /* It is blamed by OWN. */
+    bool is_broken;                         /* A library function at which stacks end. */
+    double whole;                           /* All the work of its kind in the base. */
     Test tests[MEASURE_COUNT];
     Measure basis; /* The test that the verdict rests on. */
     Verdict verdict;
     const char *cause;
     Index caller, structure, replaces; /* In Comparison.texts, or NO_INDEX. The caller is the one that changed most. */
+    Index moved_from, moved_to;        /* Likewise: a name, or two threads. */
+    Index through, path;               /* Likewise: what holds the growth beneath it, and above it. */
     int blame;                         /* 1 to BLAMED, or 0. */
+    Measure blamed_by;                 /* For one that could be blamed: the measure that grew, */
+    double guilt;                      /* and how much of that it is to blame for. Else 0. */
     bool matters;                      /* Is large enough, and if added or removed is so in most repeats. */
     bool fails;                        /* Trips --fail-above. */
 } Change;
@@ -59,6 +84,7 @@ typedef struct {
 typedef struct {
     const char *kind, *per, *metric; /* Any may be NULL. */
     double fail_above, min_share;    /* Percentages. With NAN, there is no gate. */
+    DrillDown drill;
 } CompareOptions;
 
 typedef enum { GATE_NONE, GATE_PASSED, GATE_INCONCLUSIVE, GATE_FAILED } GateOutcome;
@@ -76,6 +102,8 @@ typedef struct {
     CompareOptions options;
     Side sides[SIDE_COUNT];
     bool tested;
+    double window_seconds;  /* If every capture is a window of this one length and has no steps; else 0. */
+    bool is_blind;          /* They are such windows, and nothing but their totals could tell of speed. */
     VECTOR(Change) changes; /* By kind, then those that matter most first. */
     Gate gate;
     Kinds kinds;
@@ -104,8 +132,17 @@ const char *verdict_name(const Change *change);
 /* The key of the change of this kind and name, in the unit of `like`; or NO_INDEX. */
 Index find_key(const Comparison *comparison, Index kind, const Change *like, Text name);
 
+/* The first headline of this nature that both sides have, or NULL. */
+const Change *find_headline(const Comparison *comparison, Nature nature);
+
+/* The row with this place in the blame, or NULL. */
+const Change *find_blamed(const Comparison *comparison, int place);
+
 /* Every op is also an interval, and once is enough. */
 bool repeats_an_op(const Comparison *comparison, const Change *change);
+
+/* With --kind, a few other kinds are measured only to explain that one. */
+bool is_asked_for(const Comparison *comparison, const Change *change);
 
 /* Whether the gate and a trend watch it: it repeats no op, and its kind does more than explain or was asked for. */
 bool counts_on_its_own(const Comparison *comparison, const Change *change);
@@ -114,18 +151,31 @@ static inline double change_value(const Change *change, int side) {
     return change->tests[TOTAL].mean[side];
 }
 
+static inline bool change_is_mean(const Change *change) {
+    return change->nature == NATURE_MEAN;
+}
+
 static inline double change_growth(const Change *change, Measure measure) {
-    return change->tests[measure].mean[NEW] - change->tests[measure].mean[BASE];
+    return change->tests[measure].estimate[NEW] - change->tests[measure].estimate[BASE];
 }
 
 static inline double change_delta(const Change *change) {
-    return change_growth(change, TOTAL);
+    return change_value(change, NEW) - change_value(change, BASE);
 }
 
 /* NAN if the base is 0. */
 static inline double change_percent(const Change *change, Measure measure) {
-    double base = change->tests[measure].mean[BASE];
+    double base = change->tests[measure].estimate[BASE];
     return base > 0 ? 100 * change_growth(change, measure) / base : (double)NAN;
+}
+
+/* Whether the mean tells another story than the typical repeat. */
+static inline bool mean_disagrees(const Test *test) {
+    return test->mean[BASE] != test->estimate[BASE] || test->mean[NEW] != test->estimate[NEW];
+}
+
+static inline double mean_percent(const Test *test) {
+    return 100 * (test->mean[NEW] / test->mean[BASE] - 1);
 }
 
 #endif

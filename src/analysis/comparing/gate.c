@@ -8,15 +8,28 @@
 /* Where --kind leaves out the headlines, names with this share of the kind stand in for them. */
 #define LEADING_SHARE 0.1
 
+/* Multiplied out, so that any growth from nothing is above every limit. */
+static bool exceeds_limit(const Comparison *comparison, const Change *change, Measure measure) {
+    bool is_new_name = change->verdict == VERDICT_ADDED && change->kind != KIND_HEADLINE;
+    double growth = measure == OWN && change->guilt > 0 ? change->guilt : change_growth(change, measure);
+    return 100 * growth >
+           comparison->options.fail_above * (is_new_name ? change->whole : change->tests[measure].estimate[BASE]);
+}
+
 static bool trips(const Comparison *comparison, const Change *change) {
     bool counts =
         change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_UNTESTED || change->verdict == VERDICT_ADDED;
-    if (!counts || !change->matters || !counts_on_its_own(comparison, change))
+    if (!counts || !change->matters || change->nature == NATURE_LENGTH || comparison->is_blind)
         return false;
-    bool is_new_name = change->verdict == VERDICT_ADDED && change->kind != KIND_HEADLINE;
-    /* Multiplied out, so that any growth from nothing is above every limit. */
-    return 100 * change_growth(change, change->basis) >
-           comparison->options.fail_above * (is_new_name ? change->whole : change->tests[change->basis].mean[BASE]);
+    if (change->blame && change->blamed_by == OWN && exceeds_limit(comparison, change, OWN))
+        return true;
+    /* An innermost function that is a library's, or a helper, is only where another's growth shows. */
+    const Change *function =
+        kind_is_leaf(change->kind) && !comparison->options.kind ? find_function_of(comparison, change) : NULL;
+    bool is_excused =
+        function && function->guilt <= 0 && (comparison->tested || function->grain[NEW] > 0 || !function->has_own);
+    return !is_excused && (change->blame || counts_on_its_own(comparison, change)) &&
+           is_beyond_chance(comparison, change, change->basis) && exceeds_limit(comparison, change, change->basis);
 }
 
 void mark_failures(Comparison *comparison) {
@@ -29,9 +42,11 @@ static double upper_bound(const Comparison *comparison, const Change *change) {
     bool leads = comparison->changes.items[0].kind == KIND_HEADLINE
                      ? change->kind == KIND_HEADLINE
                      : change_value(change, BASE) >= LEADING_SHARE * change->whole;
-    if (!leads || change_value(change, NEW) == 0)
+    if (!leads || change_value(change, NEW) == 0 || change->nature == NATURE_LENGTH || change->verdict == VERDICT_MOVED)
         return -INFINITY;
-    return isnan(change->tests[TOTAL].ci_high) ? (double)INFINITY : change->tests[TOTAL].ci_high;
+    return isnan(change->tests[TOTAL].ci_high)
+               ? (double)INFINITY
+               : fmax(change->tests[TOTAL].ci_high, mean_percent(&change->tests[TOTAL]));
 }
 
 static void estimate_repeats(Comparison *comparison) {
@@ -62,7 +77,7 @@ void decide_gate(Comparison *comparison) {
             least_certain = change;
         }
     }
-    bool is_partial = comparison->versions.cause.length;
+    bool is_partial = comparison->versions.cause.length || comparison->is_blind;
     gate->outcome = gate->failures ? GATE_FAILED : least_certain || is_partial ? GATE_INCONCLUSIVE : GATE_PASSED;
     if (gate->outcome != GATE_INCONCLUSIVE || !comparison->tested || is_partial)
         return;

@@ -15,10 +15,15 @@
     X(STAGE, "stage", "Encoders") \
     X(SYMBOL, "symbol", "Innermost functions") \
     X(STALL, "stall", "Stalls, by innermost function") \
+    X(WAIT, "wait", "Waits of the thread that bounds the wall time, by function") \
     X(PATH, "path", "Critical path") \
     X(MODULE, "module", "Module classes") \
     X(FRAME, "frame", "Python functions") \
-    X(FUNCTION, "function", "Functions, with what they call")
+    X(FUNCTION, "function", "Functions, with what they call") \
+    X(THREAD, "thread", "Threads") \
+    X(CALLER, "caller", "Callers") \
+    X(CALLEE, "callee", "Callees") \
+    X(LINE, "line", "Lines, by self")
 // clang-format on
 
 #define AS_KIND_ENUM(kind, name, title) KIND_##kind,
@@ -27,9 +32,22 @@ enum { KNOWN_KINDS(AS_KIND_ENUM) };
 #define AS_KIND_CHOICE(kind, name, title) "|" name
 #define KIND_CHOICES (&KNOWN_KINDS(AS_KIND_CHOICE)[1])
 
-/* These show the other kinds' costs from another side, so they trip the gate only when asked for by name. */
+/* These show the other kinds' costs from another side, so they trip the gate only when blamed or asked for by name. */
 static inline bool kind_only_explains(Index kind) {
-    return kind >= KIND_PATH && kind <= KIND_FUNCTION;
+    return kind >= KIND_WAIT && kind <= KIND_LINE;
+}
+
+static inline bool kind_is_leaf(Index kind) {
+    return kind == KIND_SYMBOL || kind == KIND_STALL;
+}
+
+/* Its rows come from walking stacks, and have owners. */
+static inline bool kind_is_walked(Index kind) {
+    return kind == KIND_FUNCTION || kind == KIND_WAIT;
+}
+
+static inline bool kind_drills_down(Index kind) {
+    return kind >= KIND_CALLER && kind <= KIND_LINE;
 }
 
 typedef struct {

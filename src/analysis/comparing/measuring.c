@@ -1,35 +1,13 @@
 #include "analysis/comparing/measuring.h"
 
-#include <inttypes.h>
-#include <stdlib.h>
-
+#include "analysis/comparing/sources.h"
 #include "analysis/contents.h"
-#include "analysis/pictures/weights.h"
 #include "base/sort.h"
 #include "session/catalog.h"
-#include "session/sql/sql_source.h"
 #include "session/writing/batch.h"
 
-enum { KIND, NAME, UNIT, COUNT, VALUE, TYPICAL_VALUE, NATURE, DEPTH, SHAPES, TYPES, CALLER, DIRECTION };
-enum { PARAMETER_COUNT = 3, LAYERS_AT_ONCE = 8 };
-
-/* One layer on its way in. */
-typedef struct {
-    int side;
-    const SideLayer *layer;
-
-    Cell parameters[PARAMETER_COUNT];
-} Source;
-
-typedef struct {
-    Session *session;
-    Comparison *comparison;
-    Measurements *measurements;
-    Statements statements;
-    Interner variant_keys;
-    VECTOR(double) shares_in_repeat; /* By key: of the layers that gave the latest repeat its mean. */
-    Buffer key;
-} Measuring;
+enum { KIND, NAME, UNIT, COUNT, VALUE, TYPICAL_VALUE, NATURE, FIRST_OF_VARIANT };
+enum { LAYERS_AT_ONCE = 8 };
 
 static bool is_alike(double a, double b) {
     return fabs(a - b) <= 1e-9 * fabs(a);
@@ -58,85 +36,109 @@ static Cell cell_at(const Table *rows, Index row, Index column) {
     return column < rows->columns.count ? table_cell(rows, row, column) : NULL_CELL;
 }
 
-static Index text_at(Comparison *comparison, const Table *rows, Index row, Index column) {
-    Cell cell = cell_at(rows, row, column);
-    return cell.type == CELL_TEXT ? intern(&comparison->texts, cell.text) : NO_INDEX;
-}
-
-static bool has_nature(const Table *rows, Index row, const char *nature) {
-    Cell cell = cell_at(rows, row, NATURE);
-    return cell.type == CELL_TEXT && text_is(cell.text, nature);
-}
-
-static Change *find_change(Measuring *measuring, const Table *rows, Index row) {
+static Change *find_change(Measuring *measuring, const Cost *cost) {
     Comparison *comparison = measuring->comparison;
     Measurements *measurements = measuring->measurements;
-    ChangeKey sort = {kind_named(&comparison->kinds, table_cell(rows, row, KIND).text),
-                      intern(&comparison->units, table_cell(rows, row, UNIT).text)};
+    ChangeKey sort = {cost->kind, intern(&comparison->units, cost->unit)};
     measuring->key.length = 0;
     buffer_add(&measuring->key, KEY(sort));
-    buffer_add(&measuring->key, table_cell(rows, row, NAME).text);
+    buffer_add(&measuring->key, cost->name);
     Index key = intern(&comparison->keys, buffer_text(&measuring->key));
     if (key >= comparison->changes.count) {
-        PUSH(comparison->changes, (Change){.kind = sort.kind,
-                                           .key = key,
-                                           .unit = sort.unit,
-                                           .is_mean = has_nature(rows, row, "mean"),
-                                           .is_occasional = has_nature(rows, row, "occasional"),
-                                           .caller = NO_INDEX,
-                                           .structure = NO_INDEX,
-                                           .replaces = NO_INDEX});
+        Change change = {.kind = sort.kind, .key = key, .unit = sort.unit};
+        change.caller = change.structure = change.replaces = NO_INDEX;
+        change.moved_from = change.moved_to = change.through = change.path = NO_INDEX;
+        PUSH(comparison->changes, change);
         for (Index i = 0; i < measurements->repeats * MEASURE_COUNT; i++)
             PUSH(measurements->values[i % MEASURE_COUNT], NAN);
         for (int side = 0; side < SIDE_COUNT; side++)
             PUSH(measurements->calls[side], (Tally){0});
         PUSH(measuring->shares_in_repeat, 0);
     }
-    return &comparison->changes.items[key];
+    Change *change = &comparison->changes.items[key];
+    change->nature = cost->nature && cost->nature < NATURE_ECHO ? cost->nature : change->nature;
+    return change;
 }
 
-static Variant *find_variant(Measuring *measuring, const Table *rows, Index row, Index change) {
+static Index text_index(Comparison *comparison, Text text) {
+    return text.bytes ? intern(&comparison->texts, text) : NO_INDEX;
+}
+
+static Variant *find_variant(Measuring *measuring, const Cost *cost, Index change) {
     VariantKey key = {.key = change};
     Index *texts[] = {&key.shapes, &key.types, &key.caller, &key.direction};
     for (Index i = 0; i < COUNT_OF(texts); i++)
-        *texts[i] = text_at(measuring->comparison, rows, row, SHAPES + i);
+        *texts[i] = text_index(measuring->comparison, cost->variant[i]);
     Index index = intern(&measuring->variant_keys, KEY(key));
     if (index >= measuring->measurements->variants.count)
         PUSH(measuring->measurements->variants, (Variant){.of = key});
     return &measuring->measurements->variants.items[index];
 }
 
-/* False if the value needs a divisor that the layer lacks. */
-static bool add_row(Measuring *measuring, const Source *source, const Table *rows, Index row) {
-    const Side *sides = measuring->comparison->sides;
+static Index repeat_of(const Measuring *measuring, const Source *source) {
+    return (source->side == NEW ? measuring->comparison->sides[BASE].repeats : 0) + source->layer->repeat;
+}
+
+/* The functions say which of the innermost ones moved, or are a library's. */
+bool is_measured(const Measuring *measuring, Index kind) {
+    const char *asked = measuring->comparison->options.kind;
+    if (!asked)
+        return !kind_is_walked(kind) || measuring->measurements->is_for_judging;
+    Index own = kind_named(&measuring->comparison->kinds, text_of(asked));
+    return kind == own || kind_drills_down(kind) ||
+           (kind == KIND_FUNCTION && kind_is_leaf(own) && measuring->measurements->is_for_judging);
+}
+
+Index add_cost(Measuring *measuring, const Source *source, const Cost *cost) {
+    Comparison *comparison = measuring->comparison;
+    if (!is_measured(measuring, cost->kind) ||
+        is_left_out(&comparison->versions, text_of(comparison->kinds.items[cost->kind].name), cost->name))
+        return NO_INDEX;
     const SideLayer *layer = source->layer;
     int side = source->side;
-    Change *change = find_change(measuring, rows, row);
-    Cell typical = cell_at(rows, row, TYPICAL_VALUE), total = table_cell(rows, row, VALUE);
-    double amounts[] = {cell_number(total), cell_number(typical.type == CELL_NULL ? total : typical)};
-    bool divides = !change->is_mean && (amounts[TOTAL] != 0 || !isnan(layer->divisor));
+    Change *change = find_change(measuring, cost);
+    double amounts[] = {cost->total, cost->typical}, repeats = comparison->sides[side].repeats;
+    bool divides = !change_is_mean(change) && (amounts[TOTAL] != 0 || !isnan(layer->divisor));
     double weight = layer->share / (divides ? layer->divisor : 1),
            *shares = &measuring->shares_in_repeat.items[change->key];
-    Index repeat = (side == NEW ? sides[BASE].repeats : 0) + layer->repeat;
+    Index repeat = repeat_of(measuring, source);
     bool is_first = isnan(values_of(measuring->measurements, TOTAL, change->key)[repeat]);
     change->present[side] += is_first;
     *shares = (is_first ? 0 : *shares) + layer->share;
-    for (Measure measure = 0; measure < MEASURE_COUNT; measure++) {
+    for (Measure measure = 0; measure < OWN; measure++) {
         double *value = &values_of(measuring->measurements, measure, change->key)[repeat];
         *value = is_first ? 0 : *value;
         /* A rank that lacks a total has 0 of it, but one that lacks a mean has no say in it. */
-        *value += change->is_mean ? (amounts[measure] - *value) * (layer->share / *shares) : weight * amounts[measure];
+        *value +=
+            change_is_mean(change) ? (amounts[measure] - *value) * (layer->share / *shares) : weight * amounts[measure];
+        change->echo[measure][side] += cost->nature == NATURE_ECHO ? weight * amounts[measure] / repeats : 0;
     }
-    double calls = weight * cell_number(table_cell(rows, row, COUNT));
-    change->echo[side] += has_nature(rows, row, "echo") ? weight * amounts[TYPICAL] / sides[side].repeats : 0;
-    change->wrapper[side] += has_nature(rows, row, "wrapper") ? weight * amounts[TOTAL] / sides[side].repeats : 0;
-    if (cell_at(rows, row, DEPTH).type != CELL_NULL)
-        change->depth = cell_number(table_cell(rows, row, DEPTH));
-    tally(&measuring->measurements->calls[side].items[change->key], repeat, calls);
-    Variant *variant = find_variant(measuring, rows, row, change->key);
-    tally(&variant->calls[side], repeat, calls);
+    change->wrapper[side] +=
+        cost->nature == NATURE_WRAPPER || cost->nature == NATURE_STEP ? weight * amounts[TOTAL] / repeats : 0;
+    change->grain[side] = fmax(change->grain[side], weight * cost->grain);
+    tally(&measuring->measurements->calls[side].items[change->key], repeat, weight * cost->count);
+    Variant *variant = find_variant(measuring, cost, change->key);
+    tally(&variant->calls[side], repeat, weight * cost->count);
     variant->total[side] += weight * amounts[TOTAL];
-    return !isnan(weight);
+    measuring->lacks_divisor |= isnan(weight);
+    return change->key;
+}
+
+void add_own(Comparison *comparison, const Measurements *measurements, Index key, Index repeat, double amount) {
+    double *own = &values_of(measurements, OWN, key)[repeat];
+    *own = (isnan(*own) ? 0 : *own) + amount;
+    comparison->changes.items[key].has_own = true;
+}
+
+void add_charge(Measuring *measuring, const Source *source, Charge charge) {
+    Index kind = measuring->comparison->changes.items[charge.key].kind;
+    charge.repeat = repeat_of(measuring, source);
+    charge.amount *= source->layer->share / source->layer->divisor;
+    if (isnan(charge.amount))
+        return;
+    PUSH(measuring->measurements->charges, charge);
+    if (kind_is_walked(kind) || kind == KIND_FRAME)
+        add_own(measuring->comparison, measuring->measurements, charge.key, charge.repeat, charge.amount);
 }
 
 static bool fail_divisor(const Measuring *measuring, int64_t layer_id, Error *error) {
@@ -151,69 +153,139 @@ static bool fail_divisor(const Measuring *measuring, int64_t layer_id, Error *er
     return false;
 }
 
-static bool add_rows(Measuring *measuring, const Source *source, const Table *rows, Error *error) {
-    const char *kind = measuring->comparison->options.kind;
-    for (Index row = 0; row < table_row_count(rows); row++)
-        if ((!kind || text_is(table_cell(rows, row, KIND).text, kind)) &&
-            !is_left_out(&measuring->comparison->versions, table_cell(rows, row, KIND).text,
-                         table_cell(rows, row, NAME).text) &&
-            !add_row(measuring, source, rows, row))
-            return fail_divisor(measuring, source->layer->id, error);
-    return true;
+static Cost cost_at(Comparison *comparison, const Table *rows, Index row, double grain) {
+    static const char *const natures[NATURE_COUNT] = {"",     "mean", "occasional", "wall",   "length",
+                                                      "work", "step", "echo",       "wrapper"};
+    Cell typical = cell_at(rows, row, TYPICAL_VALUE), total = table_cell(rows, row, VALUE);
+    Cost cost = {.kind = kind_named(&comparison->kinds, table_cell(rows, row, KIND).text),
+                 .name = table_cell(rows, row, NAME).text,
+                 .unit = table_cell(rows, row, UNIT).text,
+                 .count = cell_number(table_cell(rows, row, COUNT)),
+                 .total = cell_number(total),
+                 .typical = cell_number(typical.type == CELL_NULL ? total : typical)};
+    cost.grain = cost.kind == KIND_SYMBOL || kind_drills_down(cost.kind) ? grain : 0;
+    for (Nature nature = 1; nature < NATURE_COUNT; nature++)
+        cost.nature = text_is(cell_words(cell_at(rows, row, NATURE)), natures[nature]) ? nature : cost.nature;
+    for (Index i = 0; i < COUNT_OF(cost.variant); i++)
+        cost.variant[i] = cell_words(cell_at(rows, row, FIRST_OF_VARIANT + i));
+    return cost;
 }
 
-static bool prepare_source(const Measuring *measuring, Source *source, Error *error) {
+/* Time that an op lent to the Python frames inside it is theirs to be blamed for. */
+static bool add_places(Measuring *measuring, const Source *source, Error *error) {
+    enum { PLACE_KIND, PLACE_NAME, PLACE, IS_BACKWARD, PLACE_TOTAL, IS_LENT };
+    Comparison *comparison = measuring->comparison;
+    Query row = query_file(measuring->session, "schema/comparing/places.sql", (Cells){source->parameters, 2});
+    while (query_next(&row)) {
+        Cost cost = {.kind = kind_named(&comparison->kinds, query_text(&row, PLACE_KIND)),
+                     .name = query_text(&row, PLACE_NAME),
+                     .unit = TEXT("ns")};
+        Index key = add_cost(measuring, source, &cost), place = text_index(comparison, query_text(&row, PLACE));
+        double total = query_real(&row, PLACE_TOTAL),
+               scale = source->layer->share / source->layer->divisor / comparison->sides[source->side].repeats;
+        bool is_frame = cost.kind == KIND_FRAME, is_lent = query_integer(&row, IS_LENT) == 1;
+        for (Measure measure = 0; key != NO_INDEX && is_lent && is_measured(measuring, KIND_FRAME) && measure < OWN;
+             measure++)
+            comparison->changes.items[key].echo[measure][source->side] += total * scale;
+        if (key != NO_INDEX && !is_lent)
+            add_charge(measuring, source,
+                       (Charge){.key = key,
+                                .callers = NO_INDEX,
+                                .through = is_frame ? place : NO_INDEX,
+                                .place = is_frame ? NO_INDEX : place,
+                                .thread = NO_INDEX,
+                                .is_backward = query_integer(&row, IS_BACKWARD) == 1,
+                                .amount = total});
+    }
+    return query_finish(&row, error);
+}
+
+static bool add_source(Measuring *measuring, const Source *source, const Table *tables, Error *error) {
+    double grain = 0;
+    if (source->metric) {
+        Query sample = query_file(measuring->session, "schema/comparing/grain.sql", (Cells){source->parameters, 3});
+        grain = query_next(&sample) ? fmax(0, query_real(&sample, 0)) : 0;
+        if (!query_finish(&sample, error))
+            return false;
+    }
+    for (Index i = 0; i < measuring->statements.list.count; i++)
+        for (Index row = 0; row < table_row_count(&tables[i]); row++) {
+            Cost cost = cost_at(measuring->comparison, &tables[i], row, grain);
+            add_cost(measuring, source, &cost);
+        }
+    bool walks = source->metric && (is_measured(measuring, KIND_FUNCTION) || is_measured(measuring, KIND_WAIT));
+    return (!walks || add_stack_costs(measuring, source, grain, error)) &&
+           (!measuring->measurements->is_for_judging || add_places(measuring, source, error)) &&
+           (!measuring->lacks_divisor || fail_divisor(measuring, source->layer->id, error));
+}
+
+/* As schema/comparing/measures.sql lists them. */
+static bool set_parameters(const Measuring *measuring, Source *source, bool by_medians, Error *error) {
     const CompareOptions *options = &measuring->comparison->options;
     bool only_steps = text_is(text_of(options->per), "step");
     bool ok = !only_steps || layer_has(measuring->session, source->layer->id, "steps", &only_steps, error);
-    source->parameters[0] = cell_integer(source->layer->id);
-    source->parameters[1] = cell_integer(only_steps);
-    source->parameters[2] = cell_string(options->metric);
+    const Cell parameters[PARAMETER_COUNT] = {cell_integer(source->layer->id),
+                                              cell_integer(only_steps),
+                                              cell_string(source->metric),
+                                              cell_integer(by_medians),
+                                              cell_string(source->shown_metric),
+                                              cell_string(options->per),
+                                              cell_string(options->drill.globs[DRILL_CALLERS]),
+                                              cell_string(options->drill.globs[DRILL_CALLEES]),
+                                              cell_string(options->drill.globs[DRILL_LINES])};
+    memcpy(source->parameters, parameters, sizeof parameters);
     return ok;
 }
 
-static bool read_sources(Measuring *measuring, Source *sources, Index count, Error *error) {
-    const char *kind = measuring->comparison->options.kind;
+static bool gives_what_is_wanted(const Measuring *measuring, const Statement *statement, const Source *source) {
+    const CompareOptions *options = &measuring->comparison->options;
+    for (Text kinds = statement_header(statement, "kinds"); kinds.length;) {
+        Index kind = kind_named(&measuring->comparison->kinds, text_take_word(&kinds));
+        if (is_measured(measuring, kind) &&
+            (!kind_drills_down(kind) || (source->metric && options->drill.globs[kind - KIND_CALLER])))
+            return true;
+    }
+    return false;
+}
+
+static bool read_sources(Measuring *measuring, const Source *sources, Index count, Error *error) {
     Index each = measuring->statements.list.count;
     Table *tables = allocate((size_t)count * each, sizeof *tables);
     BatchQueries queries = {0};
-    bool ok = true;
-    for (Index i = 0; ok && i < count * each; i++) {
-        const Statement *statement = &measuring->statements.list.items[i % each];
-        Source *source = &sources[i / each];
-        ok = i % each || prepare_source(measuring, source, error);
-        if (!kind || text_contains(statement_header(statement, "kinds"), kind))
-            PUSH(queries,
-                 (BatchQuery){statement->sql.bytes, NO_INDEX, &tables[i], NULL, {source->parameters, PARAMETER_COUNT}});
-    }
-    ok = ok && session_batch(measuring->session, &queries, error);
     for (Index i = 0; i < count * each; i++) {
-        ok = ok && add_rows(measuring, &sources[i / each], &tables[i], error);
-        table_free(&tables[i]);
+        const Statement *statement = &measuring->statements.list.items[i % each];
+        if (gives_what_is_wanted(measuring, statement, &sources[i / each]))
+            PUSH(
+                queries,
+                (BatchQuery){
+                    statement->sql.bytes, NO_INDEX, &tables[i], NULL, {sources[i / each].parameters, PARAMETER_COUNT}});
     }
+    bool ok = session_batch(measuring->session, &queries, error);
+    for (Index i = 0; ok && i < count; i++)
+        ok = add_source(measuring, &sources[i], &tables[(size_t)i * each], error);
+    for (Index i = 0; i < count * each; i++)
+        table_free(&tables[i]);
     free(queries.items);
     free(tables);
     return ok;
 }
 
-static bool read_side(Measuring *measuring, int side, Error *error) {
-    const Side *own = &measuring->comparison->sides[side];
-    bool ok = true;
-    for (Index first = 0; ok && first < own->layers.count; first += LAYERS_AT_ONCE) {
-        Source sources[LAYERS_AT_ONCE];
-        Index count = (Index)smaller(LAYERS_AT_ONCE, own->layers.count - first);
-        for (Index i = 0; i < count; i++)
-            sources[i] = (Source){.side = side, .layer = &own->layers.items[first + i]};
-        ok = read_sources(measuring, sources, count, error);
-    }
+/* A summary from an older version has only the median call, and like must be compared with like. */
+static bool prepare_sources(const Measuring *measuring, Sources *sources, Error *error) {
+    Buffer ids = {0};
+    int64_t by_medians = 0;
+    add_layer_ids(&ids, measuring->comparison->sides, SIDE_COUNT);
+    bool ok =
+        check_drill_down(measuring->session, buffer_text(&ids), &measuring->comparison->options.drill, error) &&
+        list_sources(measuring->session, measuring->comparison, sources, error) &&
+        session_integer(
+            measuring->session,
+            "SELECT count(*) FROM json_each(?1) listed WHERE (SELECT trimmed_ns IS NULL FROM call_groups WHERE layer_id = listed.value)",
+            CELLS(cell_text(buffer_text(&ids))), &by_medians, error);
+    for (Index i = 0; ok && i < sources->count; i++)
+        ok = set_parameters(measuring, &sources->items[i], by_medians > 0, error);
+    buffer_free(&ids);
     return ok;
-}
-
-static bool check_metrics(Session *session, const Side *side, const char *metric, Error *error) {
-    for (Index i = 0; i < side->layers.count; i++)
-        if (!check_metric(session, side->layers.items[i].id, side->name, metric, error))
-            return false;
-    return true;
 }
 
 static int by_key(const void *first, const void *second, const void *unused) {
@@ -224,12 +296,15 @@ static int by_key(const void *first, const void *second, const void *unused) {
 bool measure_sides(Session *session, Comparison *comparison, Measurements *measurements, Error *error) {
     Measuring measuring = {.session = session, .comparison = comparison, .measurements = measurements};
     const Side *sides = comparison->sides;
-    const char *metric = comparison->options.metric;
+    Sources sources = {0};
     measurements->repeats = sides[BASE].repeats + sides[NEW].repeats;
-    bool ok = true;
     load_statements("schema/comparing/measures.sql", &measuring.statements);
-    for (int side = 0; ok && side < SIDE_COUNT; side++)
-        ok = check_metrics(session, &sides[side], metric, error) && read_side(&measuring, side, error);
+    kind_named(&comparison->kinds, TEXT("headline"));
+    bool ok = prepare_sources(&measuring, &sources, error);
+    for (Index first = 0; ok && first < sources.count; first += LAYERS_AT_ONCE)
+        ok = read_sources(&measuring, sources.items + first, (Index)smaller(LAYERS_AT_ONCE, sources.count - first),
+                          error);
+    sources_free(&sources);
     for (Index key = 0; key < comparison->changes.count; key++)
         for (int side = 0; side < SIDE_COUNT; side++)
             comparison->changes.items[key].count[side] = measurements->calls[side].items[key].sum / sides[side].repeats;
@@ -247,4 +322,6 @@ void measurements_free(Measurements *measurements) {
     for (int side = 0; side < SIDE_COUNT; side++)
         free(measurements->calls[side].items);
     free(measurements->variants.items);
+    free(measurements->charges.items);
+    interner_free(&measurements->paths);
 }

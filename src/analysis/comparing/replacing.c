@@ -8,12 +8,8 @@ typedef struct {
     double most[SIDE_COUNT];
 } Swap;
 
-/* The side that alone has this kernel, in most of its repeats; or else SIDE_COUNT. */
-static int only_side(const Comparison *comparison, const Change *change) {
-    int side = change->present[BASE] ? BASE : NEW;
-    bool is_swappable = change->kind == KIND_KERNEL && change->caller != NO_INDEX && !change->present[!side] &&
-                        2 * change->present[side] > comparison->sides[side].repeats;
-    return is_swappable ? side : SIDE_COUNT;
+static int swapped_side(const Comparison *comparison, const Change *change) {
+    return change->kind == KIND_KERNEL && change->caller != NO_INDEX ? only_side(comparison, change) : SIDE_COUNT;
 }
 
 static void move_into(Change *into, Change *from, Measurements *measurements) {
@@ -47,7 +43,7 @@ void pair_replaced_kernels(Comparison *comparison, Measurements *measurements) {
     Swap *swaps = allocate(callers, sizeof *swaps);
     Change *changes = comparison->changes.items;
     for (Index key = 0; key < comparison->changes.count; key++) {
-        int side = only_side(comparison, &changes[key]);
+        int side = swapped_side(comparison, &changes[key]);
         if (side == SIDE_COUNT)
             continue;
         Swap *swap = &swaps[changes[key].caller];
@@ -60,7 +56,7 @@ void pair_replaced_kernels(Comparison *comparison, Measurements *measurements) {
         }
     }
     for (Index key = 0; key < comparison->changes.count; key++) {
-        const Swap *swap = only_side(comparison, &changes[key]) == SIDE_COUNT ? NULL : &swaps[changes[key].caller];
+        const Swap *swap = swapped_side(comparison, &changes[key]) == SIDE_COUNT ? NULL : &swaps[changes[key].caller];
         if (swap && swap->count[BASE] && swap->count[NEW] && key != swap->largest[NEW])
             move_into(&changes[swap->largest[NEW]], &changes[key], measurements);
     }

@@ -9,6 +9,9 @@
 
 /* Lengths within this share of each other count as alike. */
 #define LENGTH_TOLERANCE 0.1
+/* A timer stops a recording within this share of its length, which is at least so many seconds. */
+#define WINDOW_TOLERANCE 0.02
+#define SHORTEST_WINDOW 0.095
 
 static const struct {
     const char *per, *plural;
@@ -37,7 +40,7 @@ static bool read_lengths(Session *session, int64_t layer_id, double lengths[UNIT
     return query_finish(&query, error);
 }
 
-static bool read_divisors(Session *session, const char *per, Side *side, Error *error) {
+bool side_divide(Session *session, const char *per, Side *side, Error *error) {
     for (Index i = 0; i < side->layers.count; i++) {
         double lengths[UNIT_COUNT];
         if (!read_lengths(session, side->layers.items[i].id, lengths, error))
@@ -47,6 +50,34 @@ static bool read_divisors(Session *session, const char *per, Side *side, Error *
                 side->layers.items[i].divisor = lengths[unit];
     }
     return true;
+}
+
+/* A program that takes equally long each time is no window, unless that is a length that someone would ask for. */
+static bool is_round(double seconds) {
+    static const double usual[] = {1, 1.2, 1.5, 2, 2.5, 3, 4, 4.5, 5, 6, 7, 8, 9, 10};
+    double leading = seconds / pow(10, floor(log10(seconds)));
+    bool is_usual = false;
+    for (size_t i = 0; i < COUNT_OF(usual); i++)
+        is_usual |= fabs(leading / usual[i] - 1) <= WINDOW_TOLERANCE / (seconds < 1 ? 2 : 1) &&
+                    (usual[i] == floor(usual[i]) || seconds > 10);
+    return is_usual && seconds >= SHORTEST_WINDOW;
+}
+
+bool find_windows(Session *session, const Side sides[SIDE_COUNT], Windows *windows, Error *error) {
+    Buffer ids = {0};
+    add_layer_ids(&ids, sides, SIDE_COUNT);
+    Query found = query_file(session, "schema/comparing/windows.sql", CELLS(cell_text(buffer_text(&ids))));
+    query_next(&found);
+    double shortest = query_real(&found, 0), longest = query_real(&found, 1), seconds = (shortest + longest) / 2;
+    windows->has_steps = query_integer(&found, 2) == 1;
+    /* A window ends with the last step that it holds whole. */
+    double slack = windows->has_steps ? fmin(LENGTH_TOLERANCE, 2 / query_real(&found, 4)) : 0;
+    bool are_alike = shortest > 0 && longest <= shortest * (1 + fmax(slack, WINDOW_TOLERANCE));
+    windows->steps_differ = are_alike && windows->has_steps && query_integer(&found, 3) == 1;
+    windows->seconds = windows->steps_differ || (are_alike && is_round(seconds)) ? seconds : 0;
+    bool ok = query_finish(&found, error);
+    buffer_free(&ids);
+    return ok;
 }
 
 static bool check_parts(Session *session, const Side *side, Text ids, Error *error) {
@@ -85,7 +116,7 @@ bool side_load(Session *session, const char *name, const char *per, Side *side, 
         PUSH(side->layers, (SideLayer){.id = found.items[i]});
     add_layer_ids(&ids, side, 1);
     ok = ok && check_parts(session, side, buffer_text(&ids), error) &&
-         find_repeats(session, side, buffer_text(&ids), error) && (!per || read_divisors(session, per, side, error));
+         find_repeats(session, side, buffer_text(&ids), error) && (!per || side_divide(session, per, side, error));
     free(found.items);
     buffer_free(&ids);
     return ok;
@@ -114,7 +145,8 @@ static bool mean_lengths(Session *session, const Side *side, double means[UNIT_C
     return true;
 }
 
-static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Remarks *remarks, Error *error) {
+static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], bool per_second, Remarks *remarks,
+                            Error *error) {
     double base[UNIT_COUNT] = {0}, other[UNIT_COUNT] = {0};
     if (!mean_lengths(session, &sides[BASE], base, error) || !mean_lengths(session, &sides[NEW], other, error))
         return false;
@@ -126,12 +158,14 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], Rema
     for (int unit = 0; unit < UNIT_COUNT; unit++, remark.length = 0) {
         double tolerance = unit == UNIT_SECOND ? LENGTH_TOLERANCE : unit ? LENGTH_TOLERANCE / 10 : 1e-9;
         if (base[unit] <= 0 || other[unit] <= 0 || fabs(other[unit] / base[unit] - 1) <= tolerance ||
-            (unit == UNIT_SECOND && counts_work))
+            (unit == UNIT_SECOND ? counts_work : per_second))
             continue;
-        buffer_printf(
-            &remark,
-            "Warning: the captures differ in length: %.4g %s against %.4g. If that is more work and not a slowdown, --per %s divides by it.",
-            base[unit], units[unit].plural, other[unit], units[unit].per);
+        buffer_printf(&remark, "Warning: the captures differ in length: %.4g %s against %.4g. ", base[unit],
+                      units[unit].plural, other[unit]);
+        if (per_second)
+            buffer_add_string(&remark, "--per second leaves that out; if both did the same work, compare without it.");
+        else
+            buffer_printf(&remark, "If that is more work and not a slowdown, --per %s divides by it.", units[unit].per);
         PUSH(*remarks, copy_text(buffer_text(&remark)));
     }
     buffer_free(&remark);
@@ -168,7 +202,7 @@ bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char 
     Buffer ids[SIDE_COUNT] = {{0}};
     add_layer_ids(&ids[BASE], &sides[BASE], 1);
     add_layer_ids(&ids[NEW], &sides[NEW], 1);
-    bool ok = per || compare_lengths(session, sides, remarks, error);
+    bool ok = (per && strcmp(per, "second") != 0) || compare_lengths(session, sides, per, remarks, error);
     Statements traits = {0};
     load_statements("schema/comparing/warnings.sql", &traits);
     for (Index i = 0; ok && i < traits.list.count; i++)

@@ -28,6 +28,16 @@ typedef VECTOR(char *) Remarks;
  */
 bool side_load(Session *session, const char *name, const char *per, Side *side, Error *error);
 
+/* Gives each layer its length in that unit of --per. */
+bool side_divide(Session *session, const char *per, Side *side, Error *error);
+
+typedef struct {
+    double seconds; /* If every capture seems to have been stopped after this long; else 0. */
+    bool has_steps, steps_differ;
+} Windows;
+
+bool find_windows(Session *session, const Side sides[SIDE_COUNT], Windows *windows, Error *error);
+
 /* Adds the repeats of `other` to the side, or with `as_one` their mean as a single repeat. */
 void side_add(Side *side, const Side *other, bool as_one);
 

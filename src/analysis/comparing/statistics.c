@@ -24,7 +24,7 @@ static double variance_of_mean(Observations observations) {
     double mean = mean_of(observations), squares = 0;
     for (Index i = 0; i < observations.count; i++)
         squares += (observations.values[i] - mean) * (observations.values[i] - mean);
-    return squares / (observations.count - 1) / observations.count;
+    return fmax(squares / (observations.count - 1), observations.least_variance) / observations.count;
 }
 
 /* The regularized incomplete beta function by its hypergeometric series, which converges quickly for small x. */

@@ -7,6 +7,7 @@
 typedef struct {
     const double *values;
     Index count;
+    double least_variance; /* What they are known to vary by, even if these few happen not to. */
 } Observations;
 
 typedef struct {

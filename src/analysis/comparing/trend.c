@@ -3,6 +3,7 @@
 #include "analysis/comparing/levels.h"
 #include "base/number.h"
 #include "base/sort.h"
+#include "session/sql/query.h"
 
 /* The chance of a false shift, for the headlines together and again for all other names. */
 #define ALPHA 0.005
@@ -159,6 +160,19 @@ static bool find_eras(Session *session, Search *search, Error *error) {
     return ok;
 }
 
+static bool add_tags(Session *session, Trend *trend, Error *error) {
+    Buffer ids = {0}, tags = {0};
+    add_layer_ids(&ids, &LAST(trend->runs), 1);
+    bool ok = session_text(session,
+                           "SELECT group_concat(pair, ' ') FROM (SELECT DISTINCT tags.key || '=' || tags.value AS pair"
+                           " FROM json_each(?1) listed CROSS JOIN tags ON tags.layer_id = listed.value ORDER BY pair)",
+                           CELLS(cell_text(buffer_text(&ids))), &tags, error);
+    PUSH(trend->tags, copy_text(buffer_text(&tags)));
+    buffer_free(&ids);
+    buffer_free(&tags);
+    return ok;
+}
+
 bool find_trend(Session *session, const char *const *runs, Index count, const CompareOptions *options, Trend *trend,
                 Error *error) {
     trend->all.options = *options;
@@ -168,6 +182,8 @@ bool find_trend(Session *session, const char *const *runs, Index count, const Co
         if (!side_load(session, runs[i], options->per, &LAST(trend->runs), error))
             return false;
         side_add(&trend->all.sides[BASE], &LAST(trend->runs), true);
+        if (!add_tags(session, trend, error))
+            return false;
     }
     if (!measure_sides(session, &trend->all, &trend->measurements, error))
         return false;
@@ -190,7 +206,8 @@ bool find_trend(Session *session, const char *const *runs, Index count, const Co
 
 bool is_part_of_shift(const Comparison *comparison, const Change *change) {
     bool has_changed =
-        (change->verdict != VERDICT_UNCLEAR && change->verdict != VERDICT_UNTESTED) || change->structure != NO_INDEX;
+        change->verdict != VERDICT_MOVED &&
+        ((change->verdict != VERDICT_UNCLEAR && change->verdict != VERDICT_UNTESTED) || change->structure != NO_INDEX);
     return change->blame || (has_changed && change->matters && counts_on_its_own(comparison, change));
 }
 
@@ -213,6 +230,9 @@ void trend_free(Trend *trend) {
         free(trend->runs.items[i].layers.items);
     for (Index i = 0; i < trend->shifts.count; i++)
         comparison_free(&trend->shifts.items[i].comparison);
+    for (Index i = 0; i < trend->tags.count; i++)
+        free(trend->tags.items[i]);
+    free(trend->tags.items);
     free(trend->runs.items);
     free(trend->shifts.items);
     comparison_free(&trend->all);

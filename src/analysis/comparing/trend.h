@@ -12,6 +12,7 @@ typedef struct {
 /* Zero-initialise it. */
 typedef struct {
     VECTOR(Side) runs;
+    VECTOR(char *) tags;       /* By run: its layers' tags, as KEY=VALUE separated by spaces. */
     Comparison all;            /* Its base has each run as one repeat. It is only measured, not judged. */
     Measurements measurements; /* Of that. */
     VECTOR(Shift) shifts;

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "analysis/stacks/stored_stacks.h"
 #include "session/sql/sql_source.h"
 
 typedef struct {
@@ -17,46 +18,77 @@ typedef struct {
     VECTOR(Index) interval_nodes; /* By id, from first_interval. */
 } Adding;
 
-static Index child_of(CallTree *tree, Index parent, Text name) {
-    Index key[] = {parent, intern(&tree->names, name)};
+static Index child_of(CallTree *tree, Index parent, Index name) {
+    Index key[] = {parent, name};
     Index node = intern(&tree->keys, KEY(key));
     if (node == tree->nodes.count)
-        PUSH(tree->nodes, (CallNode){.parent = parent, .name = key[1]});
+        PUSH(tree->nodes, (CallNode){.parent = parent, .name = name});
     return node;
 }
 
 static Index add_span(Adding *adding, Index parent, Text name, double weight) {
     Index unstable = interner_find(&adding->unstable_names, name);
-    Index node = child_of(adding->tree, parent,
-                          unstable < adding->stable_of.count
-                              ? interner_key(&adding->stable_names, adding->stable_of.items[unstable])
-                              : name);
+    if (unstable < adding->stable_of.count)
+        name = interner_key(&adding->stable_names, adding->stable_of.items[unstable]);
+    Index node = child_of(adding->tree, parent, intern(&adding->tree->names, name));
     adding->tree->nodes.items[node].self[adding->side] += weight * adding->scale;
     return node;
 }
 
-/* It is written root first, with semicolons. */
-static void add_stack(Adding *adding, Text stack, double weight) {
-    Index node = NO_INDEX;
-    do {
-        Text name = text_take_until(&stack, ';');
-        node = add_span(adding, node, name, stack.length ? 0 : weight);
-    } while (stack.length);
-}
-
 void call_tree_add_stack(CallTree *tree, Text stack, double weight) {
-    add_stack(&(Adding){.tree = tree, .side = BASE, .scale = 1}, stack, weight);
+    Index node = NO_INDEX;
+    do
+        node = child_of(tree, node, intern(&tree->names, text_take_until(&stack, ';')));
+    while (stack.length);
+    tree->nodes.items[node].self[BASE] += weight;
 }
 
-static bool add_stacks(Adding *adding, Query stacks, Error *error) {
-    while (query_next(&stacks))
-        add_stack(adding, query_text(&stacks, 0), query_real(&stacks, 1));
-    return query_finish(&stacks, error);
+/* Without a metric, a stack weighs its samples, or the ms of its stalls. */
+static bool weigh_stacks(const Adding *adding, const StoredStacks *stacks, StackWeights *weights, Error *error) {
+    if (adding->tree->metric) {
+        *weights = weights_in(stacks->layer, metric_named(stacks->layer, text_of(adding->tree->metric)));
+        return true;
+    }
+    Query row = query_start(adding->session,
+                            "SELECT stack_id, weight - ?2 * idle_weight FROM _stack_weights WHERE layer_id = ?1",
+                            CELLS(adding->layer, cell_integer(adding->tree->work_only)));
+    while (query_next(&row)) {
+        Index stack = stored_record(stacks, RECORD_STACK, query_integer(&row, 0));
+        if (stack != NO_INDEX)
+            PUSH(*weights, (StackWeight){stack, query_integer(&row, 1)});
+    }
+    return query_finish(&row, error);
 }
 
-static bool load_stable_names(Adding *adding, TreeKind kind, Error *error) {
-    Query names = query_file(adding->session, "schema/exports/stable_names.sql",
-                             CELLS(adding->layer, cell_integer(kind == TREE_STACKS)));
+static bool add_stacks(Adding *adding, Error *error) {
+    CallTree *tree = adding->tree;
+    StoredStacks stacks;
+    StackWeights weights = {0};
+    Walker *walker = &stacks.walker;
+    bool ok = load_stacks(adding->session, adding->layer.integer, &stacks, error) &&
+              (!tree->is_for_comparing || use_stable_names(adding->session, adding->layer.integer, &stacks, error)) &&
+              weigh_stacks(adding, &stacks, &weights, error);
+    Index *names = allocate_indexes(interner_count(&walker->names));
+    for (Index i = 0; ok && i < weights.count; i++) {
+        Index node = NO_INDEX;
+        walk_stack(walker, weights.items[i].stack);
+        for (Index depth = 0; depth < walker->path.count; depth++) {
+            Index function = site_at(walker, depth)->function;
+            if (names[function] == NO_INDEX)
+                names[function] = intern(&tree->names, interner_key(&walker->names, function));
+            node = child_of(tree, node, names[function]);
+        }
+        tree->nodes.items[node].self[adding->side] += (double)weights.items[i].amount * adding->scale;
+    }
+    free(names);
+    free(weights.items);
+    stored_stacks_free(&stacks);
+    return ok;
+}
+
+static bool load_stable_names(Adding *adding, Error *error) {
+    Query names =
+        query_file(adding->session, "schema/exports/stable_names.sql", CELLS(adding->layer, cell_integer(false)));
     while (query_next(&names))
         if (intern(&adding->unstable_names, query_text(&names, 0)) == adding->stable_of.count)
             PUSH(adding->stable_of, intern(&adding->stable_names, query_text(&names, 1)));
@@ -116,16 +148,15 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
 
     while (query_next(&launches)) {
         Index op = node_of_interval(adding, query_integer(&launches, 0));
-        add_span(adding, op != NO_INDEX ? op : child_of(adding->tree, NO_INDEX, TEXT("<no op>")),
-                 query_text(&launches, 1), query_real(&launches, 2));
+        add_span(adding, op != NO_INDEX ? op : add_span(adding, NO_INDEX, TEXT("<no op>"), 0), query_text(&launches, 1),
+                 query_real(&launches, 2));
     }
     return query_finish(&launches, error);
 }
 
-static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
+static bool add_spans(Adding *adding, TreeKind kind, Error *error) {
     const CallTree *tree = adding->tree;
-    Session *session = adding->session;
-    Cells parameters = CELLS(adding->layer, cell_integer(tree->work_only));
+
     bool has_code = tree->with_modules || tree->with_frames;
     if (kind == TREE_GPU)
         return (has_code ? add_code_and_ops(adding, error)
@@ -134,23 +165,20 @@ static bool add_kind(Adding *adding, TreeKind kind, Error *error) {
     if (kind == TREE_CPU)
         return add_intervals(
             adding, "s.parent_id, s.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), s.self_ns, 0)", error);
-    Query stacks =
-        kind == TREE_ENCODERS ? query_start(session,
-                                            "SELECT replace(name, ';', ':'), total - ?2 * idle_total FROM costs"
-                                            " WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
-                                            parameters)
-        : tree->metric
-            ? query_weights(session, adding->layer.integer, tree->metric)
-            : query_start(session, "SELECT stack, weight - ?2 * idle_weight FROM folded_stacks WHERE layer_id = ?1",
-                          parameters);
-    return add_stacks(adding, stacks, error);
+    Query cost = query_start(
+        adding->session,
+        "SELECT name, total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",
+        CELLS(adding->layer, cell_integer(tree->work_only)));
+    while (query_next(&cost))
+        add_span(adding, NO_INDEX, query_text(&cost, 0), query_real(&cost, 1));
+    return query_finish(&cost, error);
 }
 
 bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind kind, int side, double scale,
                    Error *error) {
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
-    bool ok = ((kind == TREE_STACKS && !tree->is_for_comparing) || load_stable_names(&adding, kind, error)) &&
-              add_kind(&adding, kind, error);
+    bool ok = kind == TREE_STACKS ? add_stacks(&adding, error)
+                                  : load_stable_names(&adding, error) && add_spans(&adding, kind, error);
     interner_free(&adding.unstable_names);
     interner_free(&adding.stable_names);
     free(adding.stable_of.items);

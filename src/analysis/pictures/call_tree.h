@@ -4,7 +4,6 @@
 
 #include "analysis/comparing/sides.h"
 #include "analysis/contents.h"
-#include "analysis/pictures/weights.h"
 #include "base/interner.h"
 
 typedef enum {

@@ -12,6 +12,10 @@ bool is_off_cpu(Text event) {
     return is_named(event, "offcpu-time");
 }
 
+bool is_switch(Text event) {
+    return is_named(event, "sched:sched_switch");
+}
+
 /* After a colon, other events have only the letters of modifiers. */
 bool is_tracepoint(Text event) {
     if (text_contains(text_take_until(&event, ':'), "/"))

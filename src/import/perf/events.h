@@ -6,6 +6,7 @@
 
 bool is_clock(Text event);
 bool is_off_cpu(Text event);
+bool is_switch(Text event);
 bool is_tracepoint(Text event);
 
 /* For an event of one kind of core, such as cpu_atom/cycles/P, replaces `name` with what a CPU with one kind calls it:

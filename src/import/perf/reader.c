@@ -1,6 +1,7 @@
 /* The text of `perf script`. No line is ever quoted: it could hold a command line, or a tracepoint's arguments. */
 #include "import/perf/events.h"
 #include "import/perf/frames.h"
+#include "import/perf/switches.h"
 
 typedef struct {
     int64_t samples;
@@ -18,12 +19,14 @@ typedef struct {
     VECTOR(uint16_t) sample_metrics;
     Buffer metric_name;
     bool has_modules;
+    Switches switches;
 
     bool is_open, is_skipped;
     bool has_inline_frame; /* It gives way to frames on lines of their own. */
     bool has_unusual_rest; /* Which matters only if no such frames come. */
     bool has_other_fields;
     bool follows_frame;
+    bool is_switch, blocks;
     Sample sample;
     Index metric;
 } Perf;
@@ -43,6 +46,8 @@ static bool close_sample(Perf *perf) {
     sample->stack = layer_stack(layer, perf->stack.frames.items, perf->stack.frames.count);
     layer_weigh(layer, perf->metric, sample->track, sample->stack, sample->amount);
     layer_cover(layer, sample->time, sample->time);
+    if (perf->is_switch)
+        add_switch_sample(&perf->switches, sample, perf->blocks);
     perf->events.items[perf->metric].samples++;
     perf->events.items[perf->metric].has_inline_frame = perf->has_inline_frame;
     PUSH(layer->samples, *sample);
@@ -126,6 +131,9 @@ static bool open_sample(Perf *perf, const Opening *opening) {
         return skip_damaged_sample(perf, "the sample's period is too large to be summed in 64 bits");
     sample->weight_unit = perf->layer->metrics.items[perf->metric].unit;
 
+    perf->is_switch = is_switch(opening->event);
+    perf->blocks = perf->is_switch && switch_blocks(opening->rest);
+
     Rest rest = parse_rest(opening);
     if (opening->has_other_fields || rest.has_other_fields)
         note_other_fields(perf);
@@ -175,17 +183,30 @@ static bool read_other_line(Perf *perf, Text line) {
     return true;
 }
 
+/* Only a thread that has been sampled has a wait worth knowing of. */
+static void read_side_record(Perf *perf, const Opening *opening) {
+    Index known = interner_find(&perf->ids, opening->ids);
+    int64_t time_ns;
+    if (!perf->switches.has_stacks || !text_starts(opening->event, SIDE_RECORD "SWITCH") || !opening->seconds.length ||
+        !parse_opening_time(opening, &time_ns))
+        layer_note(perf->layer, NOTE_SIDE_RECORDS, NO_TEXT);
+    else if (known < perf->tracks.count && perf->tracks.items[known] != NO_INDEX)
+        add_switch_record(&perf->switches, perf->tracks.items[known], time_ns, opening->rest);
+}
+
 static bool read_line(Perf *perf, Text line) {
     const KnownFrame *frame = perf->is_open && !perf->is_skipped ? add_known_frame(&perf->stack, line) : NULL;
     if (frame)
         return take_frame(perf, frame);
-    Opening opening;
+    Opening opening = {0};
     switch (classify_line(&perf->state, line, &opening)) {
     case LINE_OPENING:
         return close_sample(perf) && open_sample(perf, &opening);
     case LINE_SIDE_RECORD:
-        layer_note(perf->layer, NOTE_SIDE_RECORDS, NO_TEXT);
-        return close_sample(perf);
+        if (!close_sample(perf))
+            return false;
+        read_side_record(perf, &opening);
+        return true;
     case LINE_METRIC:
         layer_note(perf->layer, NOTE_UNREAD_LINES, NO_TEXT);
         layer_used_rule(perf->layer, "header");
@@ -202,12 +223,25 @@ static bool read_line(Perf *perf, Text line) {
     }
 }
 
+/* Switches and waits are recorded beside the event that the profile is about, however many of them there are. */
+static bool is_about_waits(const Layer *layer, Index metric) {
+    Text name = layer_text(layer, layer->metrics.items[metric].name);
+    return is_switch(name) || is_off_cpu(name);
+}
+
 /* Only the event with the most samples keeps them. The others stay as weights. */
 static void choose_default(Perf *perf) {
     Layer *layer = perf->layer;
-    for (Index i = 0; i < perf->events.count; i++)
-        if (perf->events.items[i].samples > perf->events.items[layer->default_metric].samples)
+    Index most = 0;
+    for (Index i = 0; i < perf->events.count; i++) {
+        int64_t samples = perf->events.items[i].samples;
+        int order = ORDER(is_about_waits(layer, layer->default_metric), is_about_waits(layer, i));
+        most = samples > perf->events.items[most].samples ? i : most;
+        if (order ? order > 0 : samples > perf->events.items[layer->default_metric].samples)
             layer->default_metric = i;
+    }
+    if (most != layer->default_metric)
+        layer_used_rule(layer, "events");
     Index kept = 0;
     for (Index i = 0; i < perf->sample_metrics.count; i++)
         if (perf->sample_metrics.items[i] == layer->default_metric)
@@ -229,7 +263,7 @@ static void name_processes(Layer *layer) {
 
 static bool read_perf(Reading *reading) {
     Layer *layer = reading->layer;
-    Perf perf = {.reading = reading, .layer = layer, .stack.layer = layer};
+    Perf perf = {.reading = reading, .layer = layer, .stack.layer = layer, .switches.layer = layer};
     layer->target_pid = reading->options->pid;
     bool ok = true;
     for (Text line; ok && input_line(reading->input, &line);) {
@@ -241,6 +275,7 @@ static bool read_perf(Reading *reading) {
     if (ok && !perf.tracks.count)
         ok = fail_as(reading->error, ERROR_NOT_CAPTURE, 0, "no line opens a sample of perf; use " USE_PERF_SCRIPT);
     choose_default(&perf);
+    finish_switches(&perf.switches);
     name_processes(layer);
     stack_builder_free(&perf.stack);
     buffer_free(&perf.metric_name);

@@ -14,32 +14,13 @@ typedef struct {
     Flames flames;
 } ComparisonPage;
 
-void data_add_blame(PageData *data, const Comparison *comparison) {
-    Buffer line = {0};
-    buffer_add_string(&data->json, ",\"blamed\":[");
-    for (int place = 1; place <= BLAMED; place++, line.length = 0) {
-        add_blamed(&line, STYLE_TABLE, comparison, place);
-        if (!line.length)
-            continue;
-        json_separate(&data->json);
-        json_add_string(&data->json, buffer_text(&line));
-    }
-    buffer_add_string(&data->json, "],\"remarks\":[");
-    for (Index i = 0; i < comparison->remarks.count; i++) {
-        json_separate(&data->json);
-        json_add_string(&data->json, text_of(comparison->remarks.items[i]));
-    }
-    buffer_add_byte(&data->json, ']');
-    buffer_free(&line);
-}
-
 static void add_findings(PageData *data, const Comparison *comparison) {
     Buffer line = {0};
     add_outcome(&line, STYLE_TABLE, comparison);
     data_move_text(data, "outcome", &line);
     add_gate(&line, STYLE_TABLE, comparison);
     data_move_text(data, "gate", &line);
-    data_add_blame(data, comparison);
+    json_add_blame(&data->json, comparison);
     for (int side = 0; side < SIDE_COUNT; side++) {
         buffer_printf(&line, "%s (%u repeat%s)", comparison->sides[side].name, comparison->sides[side].repeats,
                       comparison->sides[side].repeats == 1 ? "" : "s");

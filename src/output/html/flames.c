@@ -9,9 +9,9 @@ enum { MOST_FLAME_NODES = 30000, MOST_FLAME_NAMES = 3000, DEEPEST_FLAME = 400 };
 
 /* Two metrics cannot share a graph, so the first that comes has it. */
 static bool choose_metric(Flames *flames, Session *session, int64_t layer_id, Error *error) {
-    bool ok = flames->metric.length ||
-              load_metric(session, layer_id, flames->wanted_metric, &flames->metric, &flames->unit, error);
-    flames->trees[TREE_STACKS].metric = buffer_string(&flames->metric);
+    bool ok =
+        flames->metric.name.length || find_metric(session, layer_id, flames->wanted_metric, &flames->metric, error);
+    flames->trees[TREE_STACKS].metric = buffer_string(&flames->metric.name);
     return ok;
 }
 
@@ -150,9 +150,9 @@ void data_add_flames(PageData *data, const Flames *flames) {
         buffer_add_byte(out, '{');
         buffer_add_string(&title, titles[kind]);
         if (kind == TREE_STACKS)
-            buffer_printf(&title, " (%.*s)", (int)flames->metric.length, flames->metric.bytes);
+            buffer_printf(&title, " (%.*s)", (int)flames->metric.name.length, flames->metric.name.bytes);
         data_move_text(data, "title", &title);
-        json_add_member(out, "unit", cell_text(kind == TREE_STACKS ? buffer_text(&flames->unit) : TEXT("ns")));
+        json_add_member(out, "unit", cell_text(kind == TREE_STACKS ? buffer_text(&flames->metric.unit) : TEXT("ns")));
         add_nodes(data, &flames->trees[kind]);
         buffer_add_byte(out, '}');
     }
@@ -163,6 +163,5 @@ void data_add_flames(PageData *data, const Flames *flames) {
 void flames_free(Flames *flames) {
     for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
         call_tree_free(&flames->trees[kind]);
-    buffer_free(&flames->metric);
-    buffer_free(&flames->unit);
+    found_metric_free(&flames->metric);
 }

@@ -3,6 +3,7 @@
 #define TSDB_OUTPUT_HTML_FLAMES_H
 
 #include "analysis/pictures/call_tree.h"
+#include "analysis/stacks/metrics.h"
 #include "output/html/data.h"
 
 typedef struct {
@@ -10,7 +11,7 @@ typedef struct {
     CallTree trees[TREE_KIND_COUNT];
     bool has_summary;          /* A graph of spans would then lack that layer's. */
     const char *wanted_metric; /* NULL for the default. */
-    Buffer metric, unit;       /* Of TREE_STACKS. */
+    FoundMetric metric;        /* Of TREE_STACKS. */
 } Flames;
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error);

@@ -14,7 +14,4 @@ bool print_comparison_page(Sink *sink, Session *session, const Comparison *compa
 
 bool print_trend_page(Sink *sink, Session *session, const Trend *trend, Error *error);
 
-/* For those two: the members blamed and remarks. */
-void data_add_blame(PageData *data, const Comparison *comparison);
-
 #endif

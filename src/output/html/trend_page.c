@@ -1,4 +1,5 @@
 #include "base/json.h"
+#include "output/findings.h"
 #include "output/html/pages.h"
 #include "output/trend_text.h"
 
@@ -16,7 +17,7 @@ static void add_run(Buffer *out, const Change *change, const double *values, Ind
     double sum = 0, seen = 0, least = NAN, most = NAN;
     bool has_any = false;
     for (Index i = 0; i < count; i++) {
-        double value = isnan(values[i]) && !change->is_mean ? 0 : values[i];
+        double value = isnan(values[i]) && !change_is_mean(change) ? 0 : values[i];
         has_any |= !isnan(values[i]);
         sum += isnan(value) ? 0 : value;
         seen += !isnan(value);
@@ -54,15 +55,17 @@ static void write_trend(PageData *data, const void *subject) {
     data_move_text(data, "calm", &text);
     data_add_rows(data, &page->rows, false);
     buffer_add_string(out, ",\"runs\":[");
-    for (Index i = 0; i < trend->runs.count; i++)
-        data_add_name(data, text_of(trend->runs.items[i].name));
+    for (Index i = 0; i < trend->runs.count; i++, text.length = 0) {
+        add_run_label(&text, STYLE_TABLE, trend, i);
+        data_add_name(data, buffer_text(&text));
+    }
     buffer_add_string(out, "],\"shifts\":[");
     for (Index i = 0; i < trend->shifts.count; i++) {
         buffer_printf(out, "%s{\"run\":%u", i ? "," : "", trend->shifts.items[i].run);
         if (trend->shifts.count - i <= scaled(data, MOST_SHIFTS)) {
             add_shift_sentence(&text, STYLE_TABLE, trend, i);
             data_move_text(data, "sentence", &text);
-            data_add_blame(data, &trend->shifts.items[i].comparison);
+            json_add_blame(out, &trend->shifts.items[i].comparison);
         }
         buffer_add_byte(out, '}');
     }

@@ -8,7 +8,7 @@ import { withTip } from "#tips.js";
 /** @import { Row, TableData } from "#table.js" */
 
 /**
- * @typedef {{blamed: string[], remarks: string[]}} Blame
+ * @typedef {{blame: string[], warnings: string[]}} Blame
  * @typedef {{title: string, unit: string, base: number, new: number, others: number, rest: number, steps: Row[]}} Waterfall
  * @typedef {{outcome: string, gate: string, baseSide: string, newSide: string, tested: number, waterfall?: Waterfall}} Findings
  * @typedef {TableData & Blame & Findings & {titles: Record<string, string>, flames: FlameData[]}} ComparisonData
@@ -17,14 +17,14 @@ import { withTip } from "#tips.js";
 const CHANGES_OF_A_KIND = 8;
 
 /** What a reader wants first stands first. The raw p is in CSV and JSON. */
-const COLUMNS = "name verdict percent base new delta kind blame structure cause replaces basis ci_low ci_high p_adjusted base_count new_count".split(" ");
+const COLUMNS = "name verdict percent base new delta kind blame through path moved_from structure cause replaces basis ci_low ci_high p_adjusted base_count new_count".split(" ");
 
 /** @param {Blame} data */
 export function blameOf(data) {
     return [
-        data.blamed.length > 0 && element("h3", {}, "Most to blame"),
-        ...data.blamed.map((text) => sentence(text)),
-        ...data.remarks.map((text) => sentence(text, "remark")),
+        data.blame[0]?.startsWith("1.") && element("h3", {}, "Most to blame"),
+        ...data.blame.map((text) => sentence(text)),
+        ...data.warnings.map((text) => sentence(text, "remark")),
     ];
 }
 
@@ -32,9 +32,9 @@ export function blameOf(data) {
 function verdictLabel(row) {
     const mark = { slower: "\u25b2 ", faster: "\u25bc " }[String(row.verdict)] ?? "";
     // A few slow calls can move a total against what the typical call did, and the verdict is then about the latter.
-    const isAgainstTotal = mark && row.delta > 0 !== (row.verdict === "slower") && row.base_typical > 0;
+    const isAgainstTotal = mark && row.basis === "typical" && row.delta > 0 !== (row.verdict === "slower") && row.base_typical > 0;
     const percent = isAgainstTotal ? `, typically ${signedPercent(100 * (row.new_typical / row.base_typical - 1))}`
-        : row.percent === null || row.verdict === "removed" ? "" : ` ${signedPercent(row.percent)}`;
+        : row.percent === null || row.verdict === "removed" || row.verdict === "moved" || row.basis === "own" ? "" : ` ${signedPercent(row.percent)}`;
     const word = (row.unit === "bytes" && { slower: "larger", faster: "smaller" }[String(row.verdict)]) || row.verdict;
     return element("span", { class: row.verdict }, `${mark}${word}${percent}${row.fails ? ", fails" : ""}`);
 }

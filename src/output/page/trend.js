@@ -79,6 +79,6 @@ export function trendPage(data) {
         legend([["var(--accent)", "a run, and the range of its repeats"], ["var(--line)", "the range of the runs between changes"], ["var(--slower)", "a change in any figure"]]),
         note("The axes do not start at 0."),
         ...data.series.map((series) => seriesCard(data, series)),
-        data.rows.length > 0 && tableCard({ ...data, title: "All changes" }, { columns: "name run verdict percent before after kind blame structure p_adjusted".split(" ") }),
+        data.rows.length > 0 && tableCard({ ...data, title: "All changes" }, { columns: "name run tags verdict percent before after kind blame through path structure p_adjusted".split(" ") }),
     ];
 }

@@ -213,13 +213,28 @@ bool replace_derived(Session *session, int64_t layer_id, Buffer *tables, Error *
                            CELLS(cell_integer(layer_id), cell_integer(RULES_VERSION)), error);
 }
 
+/* A summary keeps its stacks and their weights, which is all that this needs. */
+static bool derive_for_summary(Session *session, int64_t layer_id, Buffer *tables, Error *error) {
+    Rederiving rederiving = {{.session = session, .error = error, .layer_id = layer_id}, true, tables};
+    Layer *layer = layer_new();
+    bool ok = load_layer(session, layer_id, PART_STACKS, layer, &rederiving.writer.source, error);
+    while (layer->derived.count < DERIVATION_COUNT * MOST_DERIVED_TABLES)
+        PUSH(layer->derived, (Rows){0});
+    derive_stack_totals(layer, derived_rows(layer, DERIVATION_stack_totals));
+    ok = ok && go_over_derivation(&rederiving, DERIVATION_stack_totals);
+    row_source_free(&rederiving.writer.source);
+    layer_free(layer);
+    return ok;
+}
+
 bool derive_older_layers(Session *session, Error *error) {
     Table older = {0};
     Buffer tables = {0};
-    bool ok = session_table(session, "SELECT id FROM layers WHERE derived_version < ?1 AND NOT is_summary",
+    bool ok = session_table(session, "SELECT id, is_summary FROM layers WHERE derived_version < ?1",
                             CELLS(cell_integer(RULES_VERSION)), &older, error);
     for (Index row = 0; ok && row < table_row_count(&older); row++, tables.length = 0)
-        ok = replace_derived(session, table_cell(&older, row, 0).integer, &tables, error);
+        ok = (table_cell(&older, row, 1).integer ? derive_for_summary : replace_derived)(
+            session, table_cell(&older, row, 0).integer, &tables, error);
     table_free(&older);
     buffer_free(&tables);
     return ok;

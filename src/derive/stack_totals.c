@@ -1,0 +1,183 @@
+#include "derive/stack_totals.h"
+
+#include "derive/derivations.h"
+
+StackWeights weights_in(const Layer *layer, Index metric) {
+    Index stacks = layer->stack_openings.count, kept = 0;
+    StackWeight *all = allocate(stacks, sizeof *all);
+    for (Index i = 0; i < stacks; i++)
+        all[i].stack = NO_INDEX;
+    for (Index i = 0; i < layer->weights.count; i++) {
+        const Weight *weight = &layer->weights.items[i];
+        if (weight->metric != metric)
+            continue;
+        all[weight->stack].stack = weight->stack;
+        add_to(&all[weight->stack].amount, weight->amount);
+    }
+    for (Index i = 0; i < stacks; i++)
+        if (all[i].stack != NO_INDEX)
+            all[kept++] = all[i];
+    return (StackWeights){all, kept, stacks};
+}
+
+static void count_once(FunctionTotal *sum, const StackWeights *weights, Index weight, Index depth) {
+    if (sum->stacks > weight)
+        return;
+    sum->stacks = weight + 1;
+    add_to(&sum->total, weights->items[weight].amount);
+    sum->depths += (double)weights->items[weight].amount * depth;
+}
+
+FunctionTotal *find_function_totals(Walker *walker, const StackWeights *weights) {
+    FunctionTotal *totals = allocate(interner_count(&walker->names), sizeof *totals);
+    for (Index i = 0; i < weights->count; i++) {
+        walk_stack(walker, weights->items[i].stack);
+        for (Index depth = 0; depth < walker->path.count; depth++)
+            count_once(&totals[site_at(walker, depth)->function], weights, i, depth);
+        add_to(&totals[site_at(walker, walker->path.count - 1)->function].self, weights->items[i].amount);
+    }
+    return totals;
+}
+
+/* A row of any of the tables. `text` is a function's name, its callees, or a module. */
+typedef struct {
+    Index metric, function;
+    StringId text;
+    int64_t self, total;
+    double depth;
+} Sum;
+
+typedef VECTOR(Sum) Sums;
+
+typedef struct {
+    Index callee, stacks, next; /* The caller's edge before this one. */
+    int64_t total;
+} Edge;
+
+typedef struct {
+    Layer *layer;
+    Walker walker;
+    Index metric;
+    StackWeights weights;
+    Sums functions, modules, hot_paths;
+} Summing;
+
+/* By caller, as JSON objects of callee and total. The caller frees the array. */
+static StringId *list_callees(Summing *summing) {
+    Walker *walker = &summing->walker;
+    Index functions = interner_count(&walker->names), *last_edge = allocate_indexes(functions);
+    VECTOR(Edge) edges = {0};
+    Interner keys = {0};
+    for (Index i = 0; i < summing->weights.count; i++) {
+        walk_stack(walker, summing->weights.items[i].stack);
+        for (Index depth = 1; depth < walker->path.count; depth++) {
+            Index pair[] = {site_at(walker, depth - 1)->function, site_at(walker, depth)->function};
+            Index index = intern(&keys, KEY(pair));
+            if (index >= edges.count) {
+                PUSH(edges, (Edge){.callee = pair[1], .next = last_edge[pair[0]]});
+                last_edge[pair[0]] = index;
+            }
+            add_to(&edges.items[index].total, edges.items[index].stacks > i ? 0 : summing->weights.items[i].amount);
+            edges.items[index].stacks = i + 1;
+        }
+    }
+    interner_free(&keys);
+    StringId *lists = allocate(functions, sizeof *lists);
+    Buffer json = {0};
+    for (Index caller = 0; caller < functions; caller++, json.length = 0) {
+        for (Index at = last_edge[caller]; at < edges.count; at = edges.items[at].next) {
+            buffer_add(&json, json.length ? TEXT(",\"") : TEXT("{\""));
+            buffer_add_integer(&json, edges.items[at].callee);
+            buffer_add(&json, TEXT("\":"));
+            buffer_add_integer(&json, edges.items[at].total);
+        }
+        buffer_add_byte(&json, '}');
+        lists[caller] = last_edge[caller] == NO_INDEX ? 0 : layer_string(summing->layer, buffer_text(&json));
+    }
+    buffer_free(&json);
+    free(edges.items);
+    free(last_edge);
+    return lists;
+}
+
+static void sum_functions(Summing *summing) {
+    FunctionTotal *totals = find_function_totals(&summing->walker, &summing->weights);
+    StringId *callees = list_callees(summing);
+    for (Index i = 0; i < interner_count(&summing->walker.names); i++) {
+        double depth = totals[i].total ? round(100 * totals[i].depths / (double)totals[i].total) / 100 : 0;
+        if (totals[i].stacks)
+            PUSH(summing->functions, (Sum){summing->metric, i, callees[i], totals[i].self, totals[i].total, depth});
+    }
+    free(callees);
+    free(totals);
+}
+
+static void sum_modules(Summing *summing) {
+    Walker *walker = &summing->walker;
+    Index count = interner_count(&summing->layer->strings) + 1;
+    FunctionTotal *totals = allocate(count, sizeof *totals);
+    for (Index i = 0; i < summing->weights.count; i++) {
+        walk_stack(walker, summing->weights.items[i].stack);
+        for (Index depth = 0; depth < walker->path.count; depth++)
+            count_once(&totals[site_at(walker, depth)->module], &summing->weights, i, depth);
+        add_to(&totals[site_at(walker, walker->path.count - 1)->module].self, summing->weights.items[i].amount);
+    }
+    for (StringId module = 0; module < count; module++)
+        if (totals[module].stacks)
+            PUSH(summing->modules, (Sum){summing->metric, 0, module, totals[module].self, totals[module].total, 0});
+    free(totals);
+}
+
+static void name_row(RowSource *w, Index i, Row *row) {
+    put(row, "number", cell_integer(i));
+    put(row, "name", string_cell(w, *(const StringId *)row_item(w, i)));
+}
+
+static const Sum *start_row(RowSource *w, Index i, Row *row) {
+    const Sum *sum = row_item(w, i);
+    put(row, "metric_id", record_id(w, RECORD_METRIC, sum->metric));
+    put(row, "total", cell_integer(sum->total));
+    return sum;
+}
+
+static void function_row(RowSource *w, Index i, Row *row) {
+    const Sum *sum = start_row(w, i, row);
+    put(row, "function", cell_integer(sum->function));
+    put(row, "self", cell_integer(sum->self));
+    put(row, "depth", cell_real(sum->depth));
+    put(row, "callees", string_cell(w, sum->text));
+}
+
+static void module_row(RowSource *w, Index i, Row *row) {
+    const Sum *sum = start_row(w, i, row);
+    put(row, "module", string_cell(w, sum->text));
+    put(row, "self", cell_integer(sum->self));
+}
+
+static void hot_call_row(RowSource *w, Index i, Row *row) {
+    const Sum *sum = start_row(w, i, row);
+    put(row, "function", cell_integer(sum->function));
+    put(row, "depth", cell_integer((int64_t)sum->depth));
+}
+
+void derive_stack_totals(Layer *layer, Rows *rows) {
+    Summing summing = {.layer = layer, .walker = walker_of(layer)};
+    VECTOR(StringId) names = {0};
+    for (Index i = 0; layer->weights.count && i < interner_count(&summing.walker.names); i++)
+        PUSH(names, layer_string(layer, interner_key(&summing.walker.names, i)));
+    for (; summing.metric < layer->metrics.count; summing.metric++) {
+        summing.weights = weights_in(layer, summing.metric);
+        sum_modules(&summing);
+        sum_functions(&summing);
+        HotPath path = find_hot_path(&summing.walker, &summing.weights);
+        for (Index i = 0; i < path.count; i++)
+            PUSH(summing.hot_paths, (Sum){summing.metric, path.items[i].function, 0, 0, path.items[i].total, i});
+        free(path.items);
+        free(summing.weights.items);
+    }
+    walker_free(&summing.walker);
+    rows[0] = ROWS(names, name_row);
+    rows[1] = ROWS(summing.functions, function_row);
+    rows[2] = ROWS(summing.modules, module_row);
+    rows[3] = ROWS(summing.hot_paths, hot_call_row);
+}
