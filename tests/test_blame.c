@@ -257,7 +257,7 @@ TEST(folders_become_runs_and_tags_stay_with_their_layers) {
     assert_rows("SELECT name, run, repeat FROM layers WHERE id IN (2, 10)", "n2/t|n2|1\nn10/t|n10|1");
     assert_rows("SELECT key, value FROM tags WHERE layer_id = 1 ORDER BY key", "machine|b\nnote|x=y");
     assert_has(run("tsdb layers"), "machine=b note=x=y");
-    assert_rows("SELECT count(*) FROM run_costs WHERE run = 'n3' AND kind IN ('headline', 'op_cpu')", "3");
+    assert_rows("SELECT count(*) FROM run_costs WHERE run = 'n3' AND kind IN ('headline', 'op_cpu')", "4");
     assert_has(run("tsdb trend n10 n9 n1"), "3 runs, from n10 to n1");
     run("tsdb merge --db other.db session.db && tsdb remove run:n1");
     ck_assert_str_eq(rows_of("other.db", "SELECT count(*) FROM tags"), "20");

@@ -159,7 +159,9 @@ TEST(every_format_has_costs_headlines_and_a_divisor) {
                                   "kind delta", layers[n][2]),
                          "headline|0");
     assert_has(run("tsdb compare simulated-stalls simulated-stalls 2>&1"), "unresolved addresses");
-    assert_has(run("tsdb compare simulated-stalls simulated-etw 2>&1"), "different formats");
+    assert_has(run("tsdb compare simulated-cuda simulated-metal 2>&1"), "different formats");
+    assert_fails("tsdb compare simulated-stalls simulated-etw", 1,
+                 "simulated-etw has no metric stalled; it has samples");
 }
 
 TEST(stalls_where_there_were_none_fail) {

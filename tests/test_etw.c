@@ -81,7 +81,7 @@ TEST(a_slow_frame_is_blamed_on_what_its_process_ran) {
     assert_rows("SELECT kind, start_ns, duration_ns, samples, top_symbol, hot_function FROM slow_moments",
                 "frame|20000000|100000000|3|compile|compile");
     assert_rows("SELECT value FROM headlines WHERE name = 'longest frame (Present)'", "100000000.0");
-    ck_assert_str_eq(run("tsdb export t --format folded --from 20ms --to 120ms --pid 1 --no-idle"),
+    ck_assert_str_eq(run("tsdb export t --format folded --from 20ms --to 120ms --pid 1 --no-idle | sort"),
                      "compile 2\ndraw 1\n");
     ck_assert_str_eq(run("tsdb export t --format folded --tid 6"), "compile 1\n");
     assert_fails("tsdb export t --format folded --tid 66", 1, "t has no thread 66");

@@ -247,10 +247,10 @@ TEST(recording_two_builds_blames_the_slowed_function) {
     assert_checksum_is_blamed("runs");
 }
 
-TEST(sides_with_different_default_events_are_warned_of) {
+TEST(sides_with_different_default_events_are_compared_in_one) {
     write_file("a", OPENING("cycles") MAIN OPENING("faults") MAIN);
     write_file("b", OPENING("faults") MAIN OPENING("cycles") MAIN);
     run("tsdb import a b");
-    assert_has(shell("tsdb compare a b").err, "different metrics");
-    assert_lacks(shell("tsdb compare a b --metric faults").err, "different metrics");
+    assert_has(run("tsdb compare a b"), "as fast as a: total cycles");
+    assert_has(run("tsdb compare a b --metric faults"), "as fast as a: total faults");
 }

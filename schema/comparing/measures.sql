@@ -4,8 +4,10 @@
 -- Each statement gives: kind, name, unit, count, total, typical cost, nature, shapes, types, caller and direction.
 -- The rows of one kind and name add up. The header says which kinds it can give.
 
+-- With steps, the wall time is theirs: around them lies the profiler's own start and end.
 -- kinds: headline
-SELECT 'headline', iif(name = 'total ' || ?3, 'total ' || ?5, name), unit, count, value, typical,
+SELECT 'headline', iif(name = 'total ' || ?3, 'total ' || ?5, name), unit, count,
+    coalesce(iif(name = 'wall time', (SELECT max(done_ns) - min(start_ns) FROM step_summary WHERE layer_id = ?1), NULL), value), typical,
     CASE
         WHEN NOT is_total THEN 'mean'
         WHEN is_occasional THEN 'occasional'
@@ -61,10 +63,10 @@ FROM covered_time n CROSS JOIN tracks t ON t.id = n.track_id
 WHERE n.layer_id = ?1 AND ?3 IS NULL AND NOT ?2 AND t.kind = 'thread' AND NOT t.is_idle;
 
 -- kinds: caller
-{edge_costs('caller'; {is_named(callee; ?7)})};
+{edge_costs('caller'; ?1; ?3; {is_named(callee; ?7)})};
 
 -- kinds: callee
-{edge_costs('callee'; {is_named(caller; ?8)})};
+{edge_costs('callee'; ?1; ?3; {is_named(caller; ?8)})};
 
 -- kinds: line
 SELECT 'line',

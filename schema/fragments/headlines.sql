@@ -53,6 +53,5 @@ SELECT 'stalled time', 'ns', stalls, 1000000 * stalled_ms, 1, NULL, 0
 FROM (SELECT {sum(stalls)} AS stalls, {sum(stalled_ms)} AS stalled_ms FROM _stall_totals WHERE layer_id = {layer})
 WHERE (SELECT has.stalls FROM layer_contents has WHERE has.layer_id = {layer})
 UNION ALL
-SELECT 'wall time', 'ns', 1,
-    iif({only_steps}, (SELECT max(done_ns) - min(start_ns) FROM step_summary WHERE layer_id = {layer}), l.end_ns - l.start_ns), 1, NULL, 0
+SELECT 'wall time', 'ns', 1, l.end_ns - l.start_ns, 1, NULL, 0
 FROM layers l WHERE l.id = {layer} AND l.start_ns IS NOT NULL

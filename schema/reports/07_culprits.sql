@@ -20,16 +20,16 @@ ORDER BY metric;
 -- title: Hot path, from the root down
 -- needs: stacks
 -- top: 256
-{brief_path({hot_path({layer_id(:layer)}; :metric)})};
+{brief_path(:brief; {hot_path({layer_id(:layer)}; :metric)})};
 
 -- section: hot_path
 -- title: Hot path, from the root down, mean per layer
 -- scope: run
 -- top: 256
-{brief_path(
+{brief_path(:brief;
     SELECT call.key AS depth, json_extract(call.value, '$[0]') AS symbol, m.unit, json_extract(call.value, '$[1]') AS total,
         100.0 * json_extract(call.value, '$[1]') / m.whole AS percent
-    FROM (SELECT * FROM ({shown_metrics}) LIMIT 1) m CROSS JOIN json_each(:hot_path) call)};
+    FROM (SELECT * FROM ({shown_metrics(:layer; :summed; :spellings)}) LIMIT 1) m CROSS JOIN json_each(:hot_path) call)};
 
 -- section: slow_moments
 -- title: Worst slow moments, and what ran during them
@@ -47,7 +47,7 @@ ORDER BY duration_ns DESC, start_ns;
 -- scope: layer run
 -- top: 10
 SELECT symbol, unit, total, self, 100.0 * total / whole AS percent
-FROM (SELECT *, max(total > self) OVER () AS has_callers FROM ({shown_functions}))
+FROM (SELECT *, max(total > self) OVER () AS has_callers FROM ({shown_functions(:layer; :summed; :spellings)}))
 WHERE total <> 0
     AND (NOT :brief OR has_callers)
 ORDER BY abs(total) DESC, depth DESC, symbol;
@@ -58,7 +58,7 @@ ORDER BY abs(total) DESC, depth DESC, symbol;
 -- scope: layer run
 -- top: 10
 SELECT symbol, unit, self, total, 100.0 * self / whole AS percent
-FROM ({shown_functions})
+FROM ({shown_functions(:layer; :summed; :spellings)})
 WHERE self <> 0
 ORDER BY abs(self) DESC, symbol;
 
@@ -68,6 +68,6 @@ ORDER BY abs(self) DESC, symbol;
 -- top: 10
 -- brief: 4
 SELECT t.module, m.unit, t.self, t.total, 100.0 * t.self / m.whole AS percent
-FROM ({shown_metrics}) m CROSS JOIN _module_totals t ON t.layer_id = m.layer_id AND t.metric_id = m.id
+FROM ({shown_metrics(:layer; :summed; :spellings)}) m CROSS JOIN _module_totals t ON t.layer_id = m.layer_id AND t.metric_id = m.id
 WHERE t.module IS NOT NULL AND t.total <> 0
 ORDER BY abs(t.self) DESC, abs(t.total) DESC, t.module;

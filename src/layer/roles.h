@@ -45,6 +45,11 @@ static inline bool role_is_launch(Role role) {
 const char *role_name(Role role);
 Role role_named(Text name);
 
+/* Whether flows of this category join forward ops to backward ones. No table stores the role of a flow. */
+static inline bool is_backward_flow(Text category) {
+    return text_is(category, "fwdbwd") || text_is(category, "forward_backward");
+}
+
 /* As launches.kind has it. */
 static inline const char *launch_kind_name(Role role) {
     return role == ROLE_MEMCPY ? "memcpy" : role == ROLE_MEMSET ? "memset" : "kernel";

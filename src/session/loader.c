@@ -196,6 +196,9 @@ static void load_point(Loader *loader) {
     point.phase = letters.bytes[0];
     point.scope = letters.bytes[1];
     Points *points = point.phase == 'i' ? &layer->instants : point.phase == 'C' ? &layer->counters : &layer->flows;
+    Label *label = &layer->labels.items[point.label];
+    if (points == &layer->flows && is_backward_flow(layer_text(layer, label->category)))
+        label->role = ROLE_BACKWARD_FLOW;
     PUSH(*points, point);
 }
 

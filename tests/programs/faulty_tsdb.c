@@ -170,8 +170,8 @@ static void keep_ending_and_restore_files(int status) {
         const Bytes *was = &saved.files[i];
         unlink(session_files[i].name);
         must(!saved.exists[i] || rename(session_files[i].spare, session_files[i].name) == 0, "rename");
-        if (saved.exists[i] &&
-            (!exists[i] || was->length != left[i].length || memcmp(was->bytes, left[i].bytes, was->length) != 0))
+        if (saved.exists[i] && (!exists[i] || was->length != left[i].length ||
+                                (was->length && memcmp(was->bytes, left[i].bytes, was->length) != 0)))
             store_named(session_files[i].name, was);
     }
     for (int file = STDERR_FILENO + 1; file < MOST_DESCRIPTORS; file++) {

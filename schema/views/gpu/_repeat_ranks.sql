@@ -7,18 +7,10 @@ WITH peers AS (
     SELECT peer.id, coalesce(json_extract(peer.metadata, '$.baseTimeNanoseconds'), 0) AS base_ns
     FROM layers own CROSS JOIN layers peer ON peer.run = own.run AND peer.repeat = own.repeat
     WHERE own.id = :leader AND peer.format = own.format),
-ends AS MATERIALIZED (
+ends AS (
     SELECT c.layer_id, c.process_group, c.device, c.duration_ns, c.sequence, peers.base_ns + c.start_ns + c.duration_ns AS end_ns,
         coalesce(c.process_group, '') || '/' || coalesce('#' || c.sequence, c.op_name, c.name) AS kind
     FROM peers CROSS JOIN collectives c ON c.layer_id = peers.id),
--- A short trace has far fewer collectives than another, over far less time.
-shorts AS MATERIALIZED (
-    SELECT layer_id, first_ns, last_ns
-    FROM (
-        SELECT layer_id, min(end_ns) AS first_ns, max(end_ns) AS last_ns,
-            count(*) < 0.95 * max(count(*)) OVER () AND max(end_ns) - min(end_ns) < 0.95 * max(max(end_ns) - min(end_ns)) OVER () AS is_short
-        FROM ends GROUP BY layer_id)
-    WHERE is_short),
 -- A burst is a series of collectives of one kind that end within 1 ms of each other.
 bursts AS (
     SELECT *, total(is_new) OVER (PARTITION BY kind ORDER BY end_ns) AS burst
@@ -26,7 +18,7 @@ bursts AS (
         SELECT *, sequence IS NULL AND end_ns - lag(end_ns) OVER (PARTITION BY kind ORDER BY end_ns) > 1000000 AS is_new
         FROM ends WHERE end_ns IS NOT NULL)),
 -- In a burst, a rank's nth collective is matched with the nth of each rank that has equally many.
-partners AS (
+partners AS MATERIALIZED (
     SELECT layer_id, device, duration_ns, duration_ns - min(duration_ns) OVER same AS longer_ns,
         min(layer_id) OVER same < max(layer_id) OVER same AS is_matched, process_group,
         count(*) OVER same AS members, min(end_ns) OVER same AS first_ns, max(end_ns) OVER same AS last_ns
@@ -35,12 +27,21 @@ partners AS (
             {ranked(kind, burst, layer_id, device; end_ns)}
         FROM bursts)
     WINDOW same AS (PARTITION BY kind, burst, size, position)),
--- Beside a short trace, only those count that its whole group has, from the time that it covers.
+-- A short trace has fewer collectives than another, over less time.
+shorts AS MATERIALIZED (
+    SELECT layer_id, device, since_ns, until_ns
+    FROM (
+        SELECT layer_id, device, min(first_ns) AS since_ns, max(first_ns) AS until_ns,
+            count(*) < 0.95 * max(count(*)) OVER ()
+                AND max(first_ns) - min(first_ns) < 0.95 * max(max(first_ns) - min(first_ns)) OVER () AS is_short
+        FROM partners GROUP BY layer_id, device HAVING max(is_matched))
+    WHERE is_short),
+-- Beside one, only those count that their whole group has, from the time that it covers.
 counted AS (
     SELECT layer_id, device, duration_ns, longer_ns, is_matched,
         is_matched AND (until_ns IS NULL OR first_ns <= until_ns + 1000000 AND last_ns >= since_ns - 1000000
             AND members = max(members) OVER (PARTITION BY process_group)) AS is_shared
-    FROM partners CROSS JOIN (SELECT max(first_ns) AS since_ns, min(last_ns) AS until_ns FROM shorts WHERE layer_id IN (SELECT layer_id FROM partners WHERE is_matched))),
+    FROM (SELECT max(since_ns) AS since_ns, min(until_ns) AS until_ns FROM shorts) CROSS JOIN partners),
 waits AS (
     SELECT layer_id, device, sum(is_matched) AS matched, sum(is_shared) AS shared, count(*) AS collectives,
         iif(max(is_shared), {sum(is_shared * longer_ns)}, NULL) AS wait_ns,
@@ -48,14 +49,16 @@ waits AS (
     FROM counted GROUP BY layer_id, device)
 SELECT layer_id, device, max(compute_ns), max(communication_ns), max(idle_ns), max(wait_ns), coalesce(max(is_awaited), 0),
     coalesce(max(matched), 0), coalesce(max(collectives - matched), 0), max(counts.ranks_present),
-    coalesce(max(shared), 0), layer_id IN (SELECT layer_id FROM shorts)
+    coalesce(max(shared), 0), coalesce(max(is_short), 0)
 FROM (SELECT ranks_present FROM rank_counts WHERE layer_id = :leader LIMIT 1) counts
 CROSS JOIN (
     SELECT g.layer_id, g.device, g.compute_ns, g.communication_ns, g.idle_ns,
-        NULL AS wait_ns, NULL AS is_awaited, NULL AS matched, NULL AS collectives, NULL AS shared
+        NULL AS wait_ns, NULL AS is_awaited, NULL AS matched, NULL AS collectives, NULL AS shared, NULL AS is_short
     FROM (SELECT id FROM peers UNION SELECT :leader) member CROSS JOIN gpu_summary g ON g.layer_id = member.id
     UNION ALL
     SELECT layer_id, device, NULL, NULL, NULL, wait_ns,
-        wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives, shared
-    FROM waits)
+        wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives, shared, NULL
+    FROM waits
+    UNION ALL
+    SELECT layer_id, device, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 1 FROM shorts)
 GROUP BY layer_id, device;

@@ -8,7 +8,7 @@
 static double grown_apart_from_echoes(const Change *change, Measure measure) {
     Measure echoed = measure == OWN ? TOTAL : measure;
     double growth = change_growth(change, measure), echo = change->echo[echoed][NEW] - change->echo[echoed][BASE];
-    return change->echo[echoed][NEW] >= change->tests[echoed].mean[NEW] * (1 - 1e-9) ? 0 : growth - fmax(0, echo);
+    return only_echoes(change) ? 0 : growth - fmax(0, echo);
 }
 
 /* The typical cost is the steadier, but it cannot see a new long tail, and may not say more than the total allows. */
@@ -78,8 +78,10 @@ static void accuse_all(Comparison *comparison) {
             accuse_by_own(comparison, change, wholes);
         else
             accuse_by_calls(change);
+        /* Structure says that something changed, but not that it costs anything. */
         bool is_enough = change->guilt > 1e-9 * change_value(change, NEW) &&
-                         100 * change->guilt >= comparison->options.min_share * change->whole;
+                         (change->verdict != VERDICT_UNCLEAR ||
+                          100 * change->guilt >= comparison->options.min_share * change->whole);
         change->guilt = is_enough ? change->guilt : 0;
     }
 }

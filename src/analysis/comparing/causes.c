@@ -11,7 +11,7 @@ typedef struct {
     const Variant *first, *end;
 } Variants;
 
-static bool counts_calls(const Comparison *comparison, const Change *change) {
+bool counts_calls(const Comparison *comparison, const Change *change) {
     bool has_calls = !kind_only_explains(change->kind) || change->kind == KIND_MODULE || change->kind == KIND_FRAME;
     return has_calls && change->kind != KIND_HEADLINE && change->kind != KIND_SYMBOL &&
            text_is(change_unit(comparison, change), "ns");

@@ -7,7 +7,7 @@
 #include "base/sort.h"
 
 /* Two full windows differ by a few percent, by how their ends were cut. */
-#define WINDOW_GROWTH_PERCENT 10.0
+#define WINDOW_GROWTH 1.05
 
 const char *verdict_name(const Change *change) {
     static const char *const names[] = {"slower", "faster", "unclear", "added", "removed", "untested", "moved"};
@@ -64,7 +64,8 @@ bool repeats_an_op(const Comparison *comparison, const Change *change) {
 bool counts_on_its_own(const Comparison *comparison, const Change *change) {
     const char *kind = comparison->options.kind;
     return !repeats_an_op(comparison, change) && change->nature != NATURE_LENGTH &&
-           (kind ? strcmp(kind, comparison->kinds.items[change->kind].name) == 0 : !kind_only_explains(change->kind));
+           (kind ? strcmp(kind, comparison->kinds.items[change->kind].name) == 0
+                 : !kind_only_explains(change->kind) && !only_echoes(change));
 }
 
 static int urgency(const Change *change) {
@@ -85,17 +86,19 @@ static int most_important_first(const void *first, const void *second, const voi
     return order ? order : text_compare(change_name(comparison, a), change_name(comparison, b));
 }
 
-/* In a window that is always full, what one name loses the others gain. Frames, or a total that grew, still tell. */
+/* In a window that is always full, what one name loses the others gain. Frames, or work that grew in all, still tell.
+ */
 static bool is_blind(const Comparison *comparison) {
+    double work[KIND_WAIT][SIDE_COUNT] = {{0}};
     bool tells = false;
     for (Index i = 0; i < comparison->changes.count; i++) {
         const Change *change = &comparison->changes.items[i];
-        bool has_grown = change->verdict == VERDICT_SLOWER || change->verdict == VERDICT_ADDED ||
-                         (change->verdict == VERDICT_UNTESTED && change_percent(change, TOTAL) > WINDOW_GROWTH_PERCENT);
-        tells |= change->kind == KIND_HEADLINE &&
-                 (change_is_mean(change) || (has_grown && change->nature != NATURE_WALL &&
-                                             !(change_percent(change, TOTAL) < WINDOW_GROWTH_PERCENT / 2)));
+        tells |= change->kind == KIND_HEADLINE && (change_is_mean(change) || change->verdict == VERDICT_ADDED);
+        for (int side = 0; change->kind != KIND_HEADLINE && change->kind < KIND_WAIT && side < SIDE_COUNT; side++)
+            work[change->kind][side] += change_value(change, side) - change->wrapper[side];
     }
+    for (Index kind = 0; kind < KIND_WAIT; kind++)
+        tells |= work[kind][NEW] > WINDOW_GROWTH * work[kind][BASE];
     return comparison->window_seconds > 0 && !tells && !comparison->options.kind;
 }
 

@@ -141,6 +141,9 @@ const Change *find_blamed(const Comparison *comparison, int place);
 /* Every op is also an interval, and once is enough. */
 bool repeats_an_op(const Comparison *comparison, const Change *change);
 
+/* Whether its count is one of calls, which have a length. */
+bool counts_calls(const Comparison *comparison, const Change *change);
+
 /* With --kind, a few other kinds are measured only to explain that one. */
 bool is_asked_for(const Comparison *comparison, const Change *change);
 
@@ -153,6 +156,12 @@ static inline double change_value(const Change *change, int side) {
 
 static inline bool change_is_mean(const Change *change) {
     return change->nature == NATURE_MEAN;
+}
+
+/* Such as a wait for the GPU, or a library's Python function under one of the program's. */
+static inline bool only_echoes(const Change *change) {
+    return change->kind == KIND_INTERVAL && change_value(change, NEW) > 0 &&
+           change->echo[TOTAL][NEW] >= change_value(change, NEW) * (1 - 1e-9);
 }
 
 static inline double change_growth(const Change *change, Measure measure) {

@@ -13,22 +13,27 @@ enum { SHORTEST_LEVEL = 3, SHORTEST_AT_AN_END = 2 };
 #define LEAST_NOISE 0.001
 #define LEAST_STEP 0.01
 #define OUTLIER_DEVIATIONS 4.0
+/* A step is this many times what three in four neighbours differ by at most: for even noise, 2.4 deviations. */
+#define STANDING_OUT 1.5
+#define STARKLY 5.0
+#define LEAST_STRUCTURAL_STEP 0.2
 
 /* The values that are no outliers, with running sums so that any stretch's mean and spread cost nothing. */
 typedef struct {
     Index count, *position;
     double *sum, *squares;
+    double least_step;
 } Series;
 
-/* The standard deviation, from the median distance between neighbours, which neither steps nor outliers move. */
-static double estimate_noise(const double *logs, Index count) {
+/* The distance between neighbours that this share of them keep within, but for the largest, which may be a step. */
+static double usual_distance(const double *logs, Index count, double share) {
     VECTOR(double) distances = {0};
     for (Index i = 1; i < count; i++)
         PUSH(distances, fabs(logs[i] - logs[i - 1]));
     SORT(distances, doubles_ascending, NULL);
-    double median = distances.count ? distances.items[(distances.count - 1) / 2] : 0;
+    double distance = distances.count > 1 ? distances.items[(Index)(share * (distances.count - 2))] : 0;
     free(distances.items);
-    return fmax(median / 0.954, LEAST_NOISE);
+    return distance;
 }
 
 static bool stands_alone(const double *logs, Index count, Index i, double noise) {
@@ -74,8 +79,9 @@ static double test_cut(const Series *series, const Index *cut, Index extra_freed
     double variance =
         (scatter_between(series, cut[-1], cut[0]) + scatter_between(series, cut[0], cut[1])) / (before + after - 2);
     double error = sqrt(fmax(variance, pow(LEAST_NOISE, 2)) * (1 / before + 1 / after));
-    return fabs(step) < LEAST_STEP ? (double)INFINITY
-                                   : series->count * two_tails(step / error, before + after - 2 + extra_freedom);
+    return fabs(step) < series->least_step
+               ? (double)INFINITY
+               : series->count * two_tails(step / error, before + after - 2 + extra_freedom);
 }
 
 /* Takes out the weakest cut until all that are left pass. Returns how many are left. */
@@ -100,9 +106,11 @@ void find_steps(const double *values, Index count, double alpha, Index extra_fre
         largest = fmax(largest, values[i]);
     for (Index i = 0; i < count; i++) /* What is not there counts as very small. */
         logs[i] = log(fmax(values[i] / largest, 1e-4));
-    double noise = estimate_noise(logs, count);
+    /* The standard deviation, from the median distance, which neither steps nor outliers move. */
+    double noise = fmax(usual_distance(logs, count, 0.5) / 0.954, LEAST_NOISE);
+    double usual = usual_distance(logs, count, 0.75);
     Series series = {0, allocate(count, sizeof(Index)), allocate(count + 1, sizeof(double)),
-                     allocate(count + 1, sizeof(double))};
+                     allocate(count + 1, sizeof(double)), fmax(LEAST_STEP, STANDING_OUT * usual)};
     for (Index i = 0; i < count && count >= 2 * SHORTEST_AT_AN_END; i++) {
         if ((is_outlier[i] = stands_alone(logs, count, i, noise)))
             continue;
@@ -119,9 +127,32 @@ void find_steps(const double *values, Index count, double alpha, Index extra_fre
         double before = mean_between(&series, cuts[i - 1], cuts[i]),
                after = mean_between(&series, cuts[i], cuts[i + 1]);
         position -= is_outlier[position - 1] && fabs(logs[position - 1] - after) < fabs(logs[position - 1] - before);
-        PUSH(*steps, (Step){position, test_cut(&series, &cuts[i], extra_freedom)});
+        PUSH(*steps,
+             (Step){position, test_cut(&series, &cuts[i], extra_freedom), fabs(after - before) >= STARKLY * usual});
     }
     void *blocks[] = {logs, cuts, series.position, series.sum, series.squares};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
+}
+
+static bool is_same(double a, double b) {
+    return fabs(a - b) <= 1e-9 * fabs(a);
+}
+
+static double mean_log(const double *values, Index from, Index to) {
+    double sum = 0;
+    for (Index i = from; i < to; i++)
+        sum += log(fmax(values[i], 1));
+    return sum / (to - from);
+}
+
+void find_structural_steps(const double *values, const double *structures, Index count, Steps *steps) {
+    for (Index before = 0, from = 0, to = 1; from < count; before = from, from = to++) {
+        while (to < count && is_same(structures[from], structures[to]))
+            to++;
+        if (from - before >= (before ? SHORTEST_LEVEL : SHORTEST_AT_AN_END) &&
+            to - from >= (to < count ? SHORTEST_LEVEL : SHORTEST_AT_AN_END) &&
+            fabs(mean_log(values, from, to) - mean_log(values, before, from)) >= LEAST_STRUCTURAL_STEP)
+            PUSH(*steps, (Step){from, 0, false});
+    }
 }

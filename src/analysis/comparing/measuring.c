@@ -51,6 +51,8 @@ static Change *find_change(Measuring *measuring, const Cost *cost) {
         PUSH(comparison->changes, change);
         for (Index i = 0; i < measurements->repeats * MEASURE_COUNT; i++)
             PUSH(measurements->values[i % MEASURE_COUNT], NAN);
+        for (Index i = 0; i < measurements->repeats; i++)
+            PUSH(measurements->structures, 0);
         for (int side = 0; side < SIDE_COUNT; side++)
             PUSH(measurements->calls[side], (Tally){0});
         PUSH(measuring->shares_in_repeat, 0);
@@ -120,6 +122,8 @@ Index add_cost(Measuring *measuring, const Source *source, const Cost *cost) {
     Variant *variant = find_variant(measuring, cost, change->key);
     tally(&variant->calls[side], repeat, weight * cost->count);
     variant->total[side] += weight * amounts[TOTAL];
+    structures_of(measuring->measurements, change->key)[repeat] +=
+        weight * cost->count * sqrt(2.0 + (double)(variant - measuring->measurements->variants.items));
     measuring->lacks_divisor |= isnan(weight);
     return change->key;
 }
@@ -270,7 +274,8 @@ static bool read_sources(Measuring *measuring, const Source *sources, Index coun
     return ok;
 }
 
-/* A summary from an older version has only the median call, and like must be compared with like. */
+/* A summary from an older version has only the median call, and like must be compared with like. A history is searched
+ * by medians too: a busy machine moves them least, and one that flips does not stand out from its neighbours. */
 static bool prepare_sources(const Measuring *measuring, Sources *sources, Error *error) {
     Buffer ids = {0};
     int64_t by_medians = 0;
@@ -283,7 +288,8 @@ static bool prepare_sources(const Measuring *measuring, Sources *sources, Error 
             "SELECT count(*) FROM json_each(?1) listed WHERE (SELECT trimmed_ns IS NULL FROM call_groups WHERE layer_id = listed.value)",
             CELLS(cell_text(buffer_text(&ids))), &by_medians, error);
     for (Index i = 0; ok && i < sources->count; i++)
-        ok = set_parameters(measuring, &sources->items[i], by_medians > 0, error);
+        ok = set_parameters(measuring, &sources->items[i], by_medians > 0 || !measuring->measurements->is_for_judging,
+                            error);
     buffer_free(&ids);
     return ok;
 }
@@ -323,5 +329,6 @@ void measurements_free(Measurements *measurements) {
         free(measurements->calls[side].items);
     free(measurements->variants.items);
     free(measurements->charges.items);
+    free(measurements->structures.items);
     interner_free(&measurements->paths);
 }

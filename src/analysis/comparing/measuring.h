@@ -36,6 +36,7 @@ typedef struct {
     Index repeats; /* The base's, and then the new ones. */
     /* By a change's key, then by repeat. NAN where the name does not occur. */
     VECTOR(double) values[MEASURE_COUNT];
+    VECTOR(double) structures;       /* Likewise: a number that differs if the calls, their shapes or their types do. */
     VECTOR(Tally) calls[SIDE_COUNT]; /* By key. */
     VECTOR(Variant) variants;        /* By key too, once all are read. */
     bool is_for_judging;             /* Set it beforehand. Else what only blame needs is not read. */
@@ -49,6 +50,10 @@ void measurements_free(Measurements *measurements);
 
 static inline double *values_of(const Measurements *measurements, Measure measure, Index key) {
     return measurements->values[measure].items + (size_t)key * measurements->repeats;
+}
+
+static inline double *structures_of(const Measurements *measurements, Index key) {
+    return measurements->structures.items + (size_t)key * measurements->repeats;
 }
 
 static inline int side_of_repeat(const Comparison *comparison, Index repeat) {

@@ -85,6 +85,14 @@ static bool fail_lacking(Choosing *choosing, Index lacking, const char *wanted, 
     return false;
 }
 
+/* Waits are compared beside the metric, so where they are the default, the first other one takes their place. */
+static bool add_default(const Choosing *choosing, const Source *source, Buffer *name, Error *error) {
+    return session_text(
+        choosing->session,
+        "SELECT name FROM sample_metrics WHERE layer_id = ?1 ORDER BY name GLOB 'offcpu-time*', NOT is_default, id",
+        CELLS(cell_integer(source->layer->id)), name, error);
+}
+
 /* The default of the part's first layer that has one, or else that of the first layer that lacks it. */
 static bool choose_for_part(Choosing *choosing, Index part, Error *error) {
     const char *asked = choosing->comparison->options.metric;
@@ -93,13 +101,10 @@ static bool choose_for_part(Choosing *choosing, Index part, Error *error) {
     bool ok = true;
     buffer_add(&wanted, text_of(asked));
     for (Index i = 0; ok && !wanted.length && i < choosing->sources->count; i++)
-        if (choosing->parts[i] == part &&
-            (ok = find_metric(choosing->session, choosing->sources->items[i].layer->id, NULL, &choosing->found, error)))
-            buffer_add(&wanted, buffer_text(&choosing->found.name));
+        ok = choosing->parts[i] != part || add_default(choosing, &choosing->sources->items[i], &wanted, error);
     ok = ok && (!wanted.length || try_metric(choosing, part, buffer_string(&wanted), &lacking, error));
     if (ok && lacking != NO_INDEX && !asked) {
-        ok = find_metric(choosing->session, choosing->sources->items[lacking].layer->id, NULL, &choosing->found, error);
-        buffer_add(&other, buffer_text(&choosing->found.name));
+        ok = add_default(choosing, &choosing->sources->items[lacking], &other, error);
         ok = ok && (!other.length || try_metric(choosing, part, buffer_string(&other), &still_lacking, error));
     }
     const Comparison *comparison = choosing->comparison;

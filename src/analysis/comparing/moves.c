@@ -102,6 +102,11 @@ static double find_movable(const Moving *moving, const Party *loser, const Party
                                                   : gainer->is_whole && is_clear(moving, loser));
     if (!kind_is_walked(moving->kind)) {
         bool has_gone = loser->is_whole || lost->count[NEW] <= lost->count[BASE] / CLOSE_RATIO;
+        /* One that is still there gains from a span that was taken out of it, and so by longer calls on the CPU. */
+        const Change *gained = change_of(moving, gainer);
+        bool nests = moving->kind == KIND_OP_CPU || moving->kind == KIND_INTERVAL || moving->kind == KIND_FRAME;
+        may_match &= (loser->is_whole && gainer->is_whole) ||
+                     (nests && (gainer->is_whole || gained->count[NEW] == gained->count[BASE]));
         return may_match || (gainer->is_whole && has_gone) ? loser->left : 0;
     }
     double inlined = fmin(loser->left, loss_under(moving, loser->key, gainer->key));

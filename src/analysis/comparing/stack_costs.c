@@ -74,9 +74,9 @@ static bool mostly_waits_for_others(Charging *charging, Index track, Index waits
 
 /* A background thread idles for as long as the program runs. The main thread sets the pace, unless it only waits for
  * workers, and then the busiest does. */
-static Index find_bounding_thread(Charging *charging, Index waits) {
+static Index find_bounding_thread(Charging *charging, Index chosen, Index waits) {
     const Layer *layer = charging->stacks.layer;
-    Index busiest = find_busiest(layer, layer->default_metric);
+    Index busiest = find_busiest(layer, chosen == waits ? layer->default_metric : chosen);
     if (busiest == NO_INDEX)
         return NO_INDEX;
     Index first = find_main_thread(layer, busiest);
@@ -169,7 +169,7 @@ bool add_stack_costs(Measuring *measuring, const Source *source, double grain, E
     if (ok && chosen != NO_INDEX) {
         charging.kinds = classify_sites(&stacks->walker);
         charging.texts = allocate_indexes(interner_count(&stacks->walker.names));
-        charging.bounding = waits == NO_INDEX ? NO_INDEX : find_bounding_thread(&charging, waits);
+        charging.bounding = waits == NO_INDEX ? NO_INDEX : find_bounding_thread(&charging, chosen, waits);
         if (is_measured(measuring, KIND_FUNCTION))
             add_functions(&charging, KIND_FUNCTION, chosen, chosen == waits, chosen == waits ? 0 : grain);
         if (is_measured(measuring, KIND_WAIT) && waits != NO_INDEX &&

@@ -20,11 +20,11 @@ double mean_of(Observations observations) {
     return observations.count ? observations.values[0] + sum / observations.count : 0;
 }
 
-static double variance_of_mean(Observations observations) {
+double variance_of(Observations observations) {
     double mean = mean_of(observations), squares = 0;
     for (Index i = 0; i < observations.count; i++)
         squares += (observations.values[i] - mean) * (observations.values[i] - mean);
-    return fmax(squares / (observations.count - 1), observations.least_variance) / observations.count;
+    return fmax(squares / (observations.count - 1), observations.least_variance);
 }
 
 /* The regularized incomplete beta function by its hypergeometric series, which converges quickly for small x. */
@@ -52,7 +52,8 @@ static double critical_t(double freedom) {
 }
 
 Welch welch_test(Observations first, Observations second) {
-    double difference = mean_of(second) - mean_of(first), a = variance_of_mean(first), b = variance_of_mean(second);
+    double difference = mean_of(second) - mean_of(first), a = variance_of(first) / first.count,
+           b = variance_of(second) / second.count;
     if (a + b <= 0)
         return (Welch){difference, difference, difference, difference == 0, 0};
     double error = sqrt(a + b), freedom = (a + b) * (a + b) / (a * a / (first.count - 1) + b * b / (second.count - 1));

@@ -18,6 +18,7 @@ typedef struct {
 } Welch;
 
 double mean_of(Observations observations);
+double variance_of(Observations observations);
 
 /* The chance that Student's t lies further from 0 than `t`. */
 double two_tails(double t, double freedom);

@@ -6,6 +6,7 @@
 #define ROUNDING 1e-9
 /* One name in 15,000 is this many standard errors out by chance, and a profile has hundreds that matter. */
 #define CHANCE_ERRORS 4.0
+#define QUIET_NOISE 0.02
 
 /* A total that a repeat lacks is 0 there, whereas a mean that it lacks was not observed. */
 static Observations observed(const Change *change, const double *values, Index count, double *kept) {
@@ -43,6 +44,13 @@ static Test run_test(const Change *change, const double *values, const Side side
     for (int side = 0; side < SIDE_COUNT; side++)
         seen[side].least_variance =
             on_logarithms ? change->grain[side] / test.mean[side] : change->grain[side] * fabs(test.mean[side]);
+    /* Two repeats often agree by luck, so they are taken to vary no less than the other side's, or than a quiet
+     * machine. */
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (seen[side].count == 2 && seen[!side].count > 2)
+            seen[side].least_variance =
+                fmax(seen[side].least_variance,
+                     fmax(variance_of(seen[!side]), pow(QUIET_NOISE * (on_logarithms ? 1 : test.mean[side]), 2)));
     Welch welch = welch_test(seen[BASE], seen[NEW]);
     double scale = on_logarithms ? 1 : base > 0 ? 1 / base : (double)NAN;
     test.p = fabs(welch.difference * scale) <= ROUNDING ? 1 : welch.p;

@@ -10,6 +10,9 @@
 /* Smaller names are not watched, since each one watched makes the test of the others stricter. */
 #define LEAST_SHARE 0.01
 
+/* On logarithms, how many times the change of the whole sets a name apart. */
+#define APART 4.0
+
 enum { ENOUGH_RUNS = 3 };
 
 typedef struct {
@@ -59,6 +62,9 @@ static void search_series(Search *search, const Change *change, double alpha) {
             to++;
         Index first = search->steps.count;
         find_steps(values + from, to - from, alpha, repeated_runs, is_outlier + from, &search->steps);
+        if (counts_calls(&trend->all, change) && change->kind != KIND_STALL)
+            find_structural_steps(values + from, structures_of(&trend->measurements, change->key) + from, to - from,
+                                  &search->steps);
         for (Index i = first; i < search->steps.count; i++) {
             search->steps.items[i].position += from;
             search->is_within_era[search->steps.items[i].position] |= is_confined;
@@ -96,9 +102,14 @@ static void place_shifts(Search *search) {
         Index run = search->steps.items[i].position;
         is_shift[run] |= !is_shift[run - 1] && !is_shift[run + 1];
     }
-    for (Index run = 0; run < trend->runs.count; run++)
+    for (Index run = 0; run < trend->runs.count; run++) {
+        Shift shift = {.run = run, .comparison.options = trend->all.options};
+        for (Index i = 0; is_shift[run] && i < search->steps.count; i++)
+            shift.is_stark |= search->steps.items[i].is_stark && search->steps.items[i].position + 1 >= run &&
+                              search->steps.items[i].position <= run + 1;
         if (is_shift[run])
-            PUSH(trend->shifts, (Shift){.run = run, .comparison.options = trend->all.options});
+            PUSH(trend->shifts, shift);
+    }
     free(is_shift);
 }
 
@@ -114,9 +125,18 @@ static void gather_side(const Search *search, Index from, Index to, Side *side) 
             side_add(side, &runs[run], quiet >= ENOUGH_RUNS);
 }
 
-static bool has_any_part(const Comparison *comparison) {
-    for (Index i = 0; i < comparison->changes.count; i++)
-        if (is_part_of_shift(comparison, &comparison->changes.items[i]))
+/* A machine that gets busier for a few runs slows everything down alike. So a shift that is not stark must also change
+ * the program's structure, or one name far more than the whole. */
+static bool is_credible(const Shift *shift) {
+    const Comparison *comparison = &shift->comparison;
+    const Change *changes = comparison->changes.items;
+    double whole = comparison->changes.count && changes->kind == KIND_HEADLINE
+                       ? fabs(log1p(change_percent(changes, changes->basis) / 100))
+                       : 0;
+    for (const Change *change = changes; change < changes + comparison->changes.count; change++)
+        if (is_part_of_shift(comparison, change) &&
+            (shift->is_stark || change->structure != NO_INDEX ||
+             !(fabs(log1p(change_percent(change, change->basis) / 100)) < APART * whole)))
             return true;
     return false;
 }
@@ -140,7 +160,7 @@ static bool explain_shifts(Session *session, const Search *search, Error *error)
     }
     Index kept = 0;
     for (Index i = 0; i < trend->shifts.count; i++)
-        if (has_any_part(&trend->shifts.items[i].comparison))
+        if (is_credible(&trend->shifts.items[i]))
             trend->shifts.items[kept++] = trend->shifts.items[i];
         else
             comparison_free(&trend->shifts.items[i].comparison);

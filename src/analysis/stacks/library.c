@@ -51,7 +51,7 @@ static const struct {
            "*.cpython-*-linux-*.so", "node", "node.exe", "libnode*", "libuv.*", "libv8*", "libjvm*", "libjava.*",
            "libruby*", "libcoreclr*", "clr.dll", "coreclr.dll", "clrjit.dll", "mscor*", "system.*.dll", "dyld",
            "libdyld*", "libsystem*", "libobjc*", "libdispatch*", "libswift*", "corefoundation", "foundation", "appkit",
-           "uikit*", "swiftui*", "quartzcore", "coregraphics", "metal", "iokit", "hitoolbox", "graphicsservices",
+           "uikit*", "swiftui*", "quartzcore", "coregraphics", "metal*", "iokit", "hitoolbox", "graphicsservices",
            "ntdll.dll", "kernel32.dll", "kernelbase.dll", "user32.dll", "win32u.dll", "gdi32*.dll", "combase.dll",
            "ucrtbase*", "msvc[pr]*.dll", "vcruntime*")},
     {CODE_LIBRARY, BY_FILE,

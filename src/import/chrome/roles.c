@@ -21,14 +21,15 @@ static const struct {
     {"Memset", ROLE_MEMSET},
     {"python_function", ROLE_FRAME},
     {"cuda_sync", ROLE_SYNC_RECORD},
-    {"fwdbwd", ROLE_BACKWARD_FLOW},
-    {"forward_backward", ROLE_BACKWARD_FLOW},
+
 };
 
 Role role_of(Text category, Text name) {
     for (size_t i = 0; i < COUNT_OF(categories); i++)
         if (text_is(category, categories[i].category))
             return narrow_role(categories[i].role, name);
+    if (is_backward_flow(category))
+        return ROLE_BACKWARD_FLOW;
     return text_ends(category, "_runtime") || text_ends(category, "_driver") ? narrow_role(ROLE_CALL, name)
                                                                              : ROLE_PLAIN;
 }

@@ -223,10 +223,9 @@ static bool read_line(Perf *perf, Text line) {
     }
 }
 
-/* Switches and waits are recorded beside the event that the profile is about, however many of them there are. */
-static bool is_about_waits(const Layer *layer, Index metric) {
-    Text name = layer_text(layer, layer->metrics.items[metric].name);
-    return is_switch(name) || is_off_cpu(name);
+/* Where they serve to measure waits, switches are not what the profile is about, however many there are. */
+static bool only_serves_waits(const Perf *perf, Index metric) {
+    return perf->switches.has_records && is_switch(layer_text(perf->layer, perf->layer->metrics.items[metric].name));
 }
 
 /* Only the event with the most samples keeps them. The others stay as weights. */
@@ -235,7 +234,7 @@ static void choose_default(Perf *perf) {
     Index most = 0;
     for (Index i = 0; i < perf->events.count; i++) {
         int64_t samples = perf->events.items[i].samples;
-        int order = ORDER(is_about_waits(layer, layer->default_metric), is_about_waits(layer, i));
+        int order = ORDER(only_serves_waits(perf, layer->default_metric), only_serves_waits(perf, i));
         most = samples > perf->events.items[most].samples ? i : most;
         if (order ? order > 0 : samples > perf->events.items[layer->default_metric].samples)
             layer->default_metric = i;
