@@ -49,10 +49,10 @@ typedef struct {
 
 typedef VECTOR(Sum) Sums;
 
+/* One call in one stack. */
 typedef struct {
-    Index callee, stacks, next; /* The caller's edge before this one. */
-    int64_t total;
-} Edge;
+    Index callee, weight;
+} Call;
 
 typedef struct {
     Layer *layer;
@@ -62,41 +62,57 @@ typedef struct {
     Sums functions, modules, hot_paths;
 } Summing;
 
+/* Every call in every stack, by caller: `ends` has where each function's stop. Sorting by counting needs no hash. */
+static Call *list_calls(Summing *summing, size_t *ends) {
+    Walker *walker = &summing->walker;
+    Call *calls = NULL;
+    for (int pass = 0; pass < 2; pass++) {
+        for (Index i = 0; i < summing->weights.count; i++) {
+            walk_stack(walker, summing->weights.items[i].stack);
+            for (Index depth = 1; depth < walker->path.count; depth++) {
+                size_t at = ends[site_at(walker, depth - 1)->function]++;
+                if (calls)
+                    calls[at] = (Call){site_at(walker, depth)->function, i};
+            }
+        }
+        size_t start = 0;
+        for (Index i = 0; !calls && i < interner_count(&walker->names); i++) {
+            start += ends[i];
+            ends[i] = start - ends[i];
+        }
+        calls = calls ? calls : allocate(start, sizeof *calls);
+    }
+    return calls;
+}
+
 /* By caller, as JSON objects of callee and total. The caller frees the array. */
 static StringId *list_callees(Summing *summing) {
-    Walker *walker = &summing->walker;
-    Index functions = interner_count(&walker->names), *last_edge = allocate_indexes(functions);
-    VECTOR(Edge) edges = {0};
-    Interner keys = {0};
-    for (Index i = 0; i < summing->weights.count; i++) {
-        walk_stack(walker, summing->weights.items[i].stack);
-        for (Index depth = 1; depth < walker->path.count; depth++) {
-            Index pair[] = {site_at(walker, depth - 1)->function, site_at(walker, depth)->function};
-            Index index = intern(&keys, KEY(pair));
-            if (index >= edges.count) {
-                PUSH(edges, (Edge){.callee = pair[1], .next = last_edge[pair[0]]});
-                last_edge[pair[0]] = index;
-            }
-            add_to(&edges.items[index].total, edges.items[index].stacks > i ? 0 : summing->weights.items[i].amount);
-            edges.items[index].stacks = i + 1;
-        }
-    }
-    interner_free(&keys);
+    Index functions = interner_count(&summing->walker.names);
+    size_t *ends = allocate(functions, sizeof *ends);
+    Call *calls = list_calls(summing, ends);
+    FunctionTotal *totals = allocate(functions, sizeof *totals);
     StringId *lists = allocate(functions, sizeof *lists);
     Buffer json = {0};
     for (Index caller = 0; caller < functions; caller++, json.length = 0) {
-        for (Index at = last_edge[caller]; at < edges.count; at = edges.items[at].next) {
+        const Call *first = calls + (caller ? ends[caller - 1] : 0), *end = calls + ends[caller];
+        for (const Call *call = first; call < end; call++)
+            count_once(&totals[call->callee], &summing->weights, call->weight, 0);
+        for (const Call *call = first; call < end; call++) {
+            if (!totals[call->callee].stacks)
+                continue;
             buffer_add(&json, json.length ? TEXT(",\"") : TEXT("{\""));
-            buffer_add_integer(&json, edges.items[at].callee);
+            buffer_add_integer(&json, call->callee);
             buffer_add(&json, TEXT("\":"));
-            buffer_add_integer(&json, edges.items[at].total);
+            buffer_add_integer(&json, totals[call->callee].total);
+            totals[call->callee] = (FunctionTotal){0};
         }
         buffer_add_byte(&json, '}');
-        lists[caller] = last_edge[caller] == NO_INDEX ? 0 : layer_string(summing->layer, buffer_text(&json));
+        lists[caller] = first == end ? 0 : layer_string(summing->layer, buffer_text(&json));
     }
     buffer_free(&json);
-    free(edges.items);
-    free(last_edge);
+    free(totals);
+    free(calls);
+    free(ends);
     return lists;
 }
 

@@ -256,7 +256,8 @@ static void add_moves(Buffer *out, Style style, const Comparison *comparison) {
     for (Index i = 0; i < comparison->changes.count && told < MOST_MOVES; i++) {
         const Change *change = &comparison->changes.items[i];
         if (change->verdict != VERDICT_MOVED || change->moved_from == NO_INDEX || repeats_an_op(comparison, change) ||
-            ((kind_is_leaf(change->kind) || change->kind == KIND_THREAD) && !comparison->options.kind) ||
+            ((kind_is_leaf(change->kind) || change->kind == KIND_THREAD || change->kind == KIND_KERNEL) &&
+             !comparison->options.kind) ||
             change->tests[OWN].mean[NEW] < SMALL_PART * SMALL_PART * change->whole)
             continue;
         buffer_add_string(out, told++ ? "; " : "Only moved: ");

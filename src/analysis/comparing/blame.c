@@ -57,7 +57,8 @@ static bool can_be_accused(const Comparison *comparison, const Change *change, b
     if (kind_is_leaf(change->kind))
         return comparison->options.kind && is_beyond_chance(comparison, change, TOTAL) &&
                classify_code(change_name(comparison, change), NO_TEXT, NO_TEXT) < CODE_START;
-    return !kind_only_explains(change->kind) || (change->has_own && (change->kind != KIND_FRAME || has_frames));
+    return !kind_only_explains(change->kind) ||
+           (change->has_own && (change->kind == KIND_FRAME ? has_frames : kind_is_walked(change->kind)));
 }
 
 static void accuse_all(Comparison *comparison) {

@@ -156,15 +156,20 @@ static void match_closely(Moving *moving, Party *gainer) {
     gainer->left = 0;
 }
 
-/* Several that became one, or one that became several. A span that is added around work may well be far quicker. */
+/* Several that became one, or one that became several. A span that does the work of several may well be far quicker. */
 static void match_loosely(Moving *moving, Party *gainer, double all_gains) {
     double movable = 0;
-    for (Index i = 0; i < moving->losers.count; i++)
-        movable += find_movable(moving, &moving->losers.items[i], gainer, true);
-    bool is_span = !kind_is_walked(moving->kind) && moving->kind != KIND_FRAME;
+    Index losers = 0;
+    for (Index i = 0; i < moving->losers.count; i++) {
+        double own = find_movable(moving, &moving->losers.items[i], gainer, true);
+        movable += own;
+        losers += own > 0;
+    }
     double share = kind_is_walked(moving->kind) ? 1 : gainer->left / all_gains;
-    if (movable <= 0 || 2 * share * movable < gainer->left ||
-        (!is_span && share * movable > LOOSE_RATIO * gainer->left))
+    double most = kind_is_walked(moving->kind) || moving->kind == KIND_FRAME ? LOOSE_RATIO
+                  : losers > 1                                               ? (double)INFINITY
+                                                                             : LOOSE_RATIO / 2;
+    if (movable <= 0 || 2 * share * movable < gainer->left || share * movable > most * gainer->left)
         return;
     share = fmin(share, gainer->left / movable);
     for (Index i = 0; i < moving->losers.count; i++) {
@@ -200,8 +205,8 @@ static void find_moves_of_kind(Comparison *comparison, Measurements *measurement
 }
 
 void find_moves(Comparison *comparison, Measurements *measurements) {
-    static const Index kinds[] = {KIND_KERNEL, KIND_OP_GPU, KIND_OP_CPU,   KIND_INTERVAL, KIND_STAGE,
-                                  KIND_WAIT,   KIND_FRAME,  KIND_FUNCTION, KIND_THREAD};
+    static const Index kinds[] = {KIND_OP_GPU, KIND_OP_CPU,   KIND_INTERVAL, KIND_WAIT,
+                                  KIND_FRAME,  KIND_FUNCTION, KIND_THREAD};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
         find_moves_of_kind(comparison, measurements, kinds[i]);
 }

@@ -103,10 +103,13 @@ static void place_shifts(Search *search) {
         is_shift[run] |= !is_shift[run - 1] && !is_shift[run + 1];
     }
     for (Index run = 0; run < trend->runs.count; run++) {
-        Shift shift = {.run = run, .comparison.options = trend->all.options};
-        for (Index i = 0; is_shift[run] && i < search->steps.count; i++)
-            shift.is_stark |= search->steps.items[i].is_stark && search->steps.items[i].position + 1 >= run &&
-                              search->steps.items[i].position <= run + 1;
+        Shift shift = {.run = run, .p = 1};
+        for (Index i = 0; is_shift[run] && i < search->steps.count; i++) {
+            const Step *step = &search->steps.items[i];
+            bool is_near = step->position + 1 >= run && step->position <= run + 1;
+            shift.is_stark |= is_near && step->is_stark;
+            shift.p = is_near ? fmin(shift.p, step->p) : shift.p;
+        }
         if (is_shift[run])
             PUSH(trend->shifts, shift);
     }
@@ -119,10 +122,11 @@ static void gather_side(const Search *search, Index from, Index to, Side *side) 
     Index quiet = 0;
     for (Index run = from; run < to; run++)
         quiet += !search->is_noisy[run];
+    bool takes_all = quiet < 2 || 2 * quiet < to - from; /* Where most runs are noisy, that is how they are. */
     side->name = runs[from].name;
     for (Index run = from; run < to; run++)
-        if (!search->is_noisy[run] || quiet < 2)
-            side_add(side, &runs[run], quiet >= ENOUGH_RUNS);
+        if (!search->is_noisy[run] || takes_all)
+            side_add(side, &runs[run], (takes_all ? to - from : quiet) >= ENOUGH_RUNS);
 }
 
 /* A machine that gets busier for a few runs slows everything down alike. So a shift that is not stark must also change
@@ -141,31 +145,45 @@ static bool is_credible(const Shift *shift) {
     return false;
 }
 
+static bool explain_shift(Session *session, const Search *search, Index index, Error *error) {
+    Trend *trend = search->trend;
+    Shift *shift = &trend->shifts.items[index];
+    Index earliest = index ? shift[-1].run : 0,
+          latest = index + 1 < trend->shifts.count ? shift[1].run : trend->runs.count;
+    const bool *near = &search->is_within_era[shift->run];
+    bool is_confined = (near[-1] || near[0] || near[1]) && !search->starts_era[shift->run];
+    Index from = shift->run - 1, to = shift->run + 1;
+    while (from > earliest && !(is_confined && search->starts_era[from]))
+        from--;
+    while (to < latest && !(is_confined && search->starts_era[to]))
+        to++;
+    comparison_free(&shift->comparison);
+    shift->comparison = (Comparison){.options = trend->all.options};
+    gather_side(search, from, shift->run, &shift->comparison.sides[BASE]);
+    gather_side(search, shift->run, to, &shift->comparison.sides[NEW]);
+    return compare_sides(session, &shift->comparison, error);
+}
+
+/* The least sure of those that come to nothing goes first, since it cuts its neighbours' sides short. */
 static bool explain_shifts(Session *session, const Search *search, Error *error) {
     Trend *trend = search->trend;
-    for (Index i = 0; i < trend->shifts.count; i++) {
-        Shift *shift = &trend->shifts.items[i];
-        Index earliest = i ? shift[-1].run : 0, latest = i + 1 < trend->shifts.count ? shift[1].run : trend->runs.count;
-        const bool *near = &search->is_within_era[shift->run];
-        bool is_confined = (near[-1] || near[0] || near[1]) && !search->starts_era[shift->run];
-        Index from = shift->run - 1, to = shift->run + 1;
-        while (from > earliest && !(is_confined && search->starts_era[from]))
-            from--;
-        while (to < latest && !(is_confined && search->starts_era[to]))
-            to++;
-        gather_side(search, from, shift->run, &shift->comparison.sides[BASE]);
-        gather_side(search, shift->run, to, &shift->comparison.sides[NEW]);
-        if (!compare_sides(session, &shift->comparison, error))
-            return false;
+    Shift *shifts = trend->shifts.items;
+    bool ok = true;
+    for (Index i = 0; ok && i < trend->shifts.count; i++)
+        ok = explain_shift(session, search, i, error);
+    while (ok) {
+        Index weakest = NO_INDEX;
+        for (Index i = 0; i < trend->shifts.count; i++)
+            weakest =
+                (weakest == NO_INDEX || shifts[i].p > shifts[weakest].p) && !is_credible(&shifts[i]) ? i : weakest;
+        if (weakest == NO_INDEX)
+            break;
+        comparison_free(&shifts[weakest].comparison);
+        memmove(&shifts[weakest], &shifts[weakest + 1], (--trend->shifts.count - weakest) * sizeof *shifts);
+        ok = (!weakest || explain_shift(session, search, weakest - 1, error)) &&
+             (weakest == trend->shifts.count || explain_shift(session, search, weakest, error));
     }
-    Index kept = 0;
-    for (Index i = 0; i < trend->shifts.count; i++)
-        if (is_credible(&trend->shifts.items[i]))
-            trend->shifts.items[kept++] = trend->shifts.items[i];
-        else
-            comparison_free(&trend->shifts.items[i].comparison);
-    trend->shifts.count = kept;
-    return true;
+    return ok;
 }
 
 static bool find_eras(Session *session, Search *search, Error *error) {

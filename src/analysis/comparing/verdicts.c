@@ -82,13 +82,19 @@ static void decide(Change *change) {
         change->cause = NULL;
 }
 
-/* An innermost function moves with the function of its name. */
-static void mirror_move(const Comparison *comparison, Change *leaf) {
-    const Change *function = find_function_of(comparison, leaf);
-    if (!function)
+/* An innermost function moves with the function of its name, and a kernel that came or went with its op. */
+static void mirror_move(const Comparison *comparison, Change *change) {
+    const Change *leader = kind_is_leaf(change->kind) ? find_function_of(comparison, change) : NULL;
+    if (change->kind == KIND_KERNEL && change->caller != NO_INDEX && only_side(comparison, change) != SIDE_COUNT) {
+        Index op = find_key(comparison, KIND_OP_GPU, change, comparison_text(comparison, change->caller));
+        leader = op != NO_INDEX && comparison->changes.items[op].verdict == VERDICT_MOVED
+                     ? &comparison->changes.items[op]
+                     : NULL;
+    }
+    if (!leader)
         return;
-    leaf->moved_from = function->moved_from;
-    leaf->verdict = function->verdict == VERDICT_MOVED ? VERDICT_MOVED : leaf->verdict;
+    change->moved_from = leader->moved_from;
+    change->verdict = leader->verdict == VERDICT_MOVED ? VERDICT_MOVED : change->verdict;
 }
 
 void give_verdicts(Comparison *comparison, const Measurements *measurements) {
@@ -103,8 +109,7 @@ void give_verdicts(Comparison *comparison, const Measurements *measurements) {
             decide(&changes[key]);
     }
     for (Index key = 0; key < comparison->changes.count; key++)
-        if (kind_is_leaf(changes[key].kind))
-            mirror_move(comparison, &changes[key]);
+        mirror_move(comparison, &changes[key]);
 }
 
 const Change *find_function_of(const Comparison *comparison, const Change *leaf) {

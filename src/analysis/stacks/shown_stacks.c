@@ -3,6 +3,10 @@
 #include "analysis/stacks/metrics.h"
 #include "analysis/stacks/stored_stacks.h"
 #include "base/json.h"
+#include "base/utf8.h"
+
+/* A run is summed up only for people. */
+enum { LONGEST_NAME_BYTES = 4000 };
 
 bool choose_shown_metric(Session *session, const LayerIds *layers, const char *metric, ShownStacks *shown,
                          Error *error) {
@@ -43,7 +47,7 @@ static void add_hot_path(Buffer *json, const StoredStacks *pool, Text metric, do
     HotPath path = find_hot_path(&pool->walker, &weights);
     for (Index i = 0; i < path.count; i++) {
         buffer_add_string(json, i ? ",[" : "[");
-        json_add_string(json, interner_key(&pool->walker.names, path.items[i].function));
+        json_add_string(json, utf8_cut(interner_key(&pool->walker.names, path.items[i].function), LONGEST_NAME_BYTES));
         buffer_add_byte(json, ',');
         json_add_cell(json, cell_real((double)path.items[i].total / parts));
         buffer_add_byte(json, ']');

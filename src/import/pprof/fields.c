@@ -76,9 +76,12 @@ Certainty pprof_recognizes(Input *input) {
         is_binary |= (unsigned char)head.bytes[i] < '\t';
     int fields = 0;
     for (ProtoField field; is_binary && head.length; fields++) {
+        bool is_record = head.bytes[0] == (PROFILE_RECORD << 3 | WIRE_BYTES);
         ProtoStatus status = proto_take_field(&head, &field);
-        if (status == PROTO_CUT_OFF)
+        if (status == PROTO_CUT_OFF) {
+            fields += is_record && fields; /* A very deep stack. */
             break;
+        }
         bool is_type = field.number == PROFILE_SAMPLE_TYPE || field.number == PROFILE_PERIOD_TYPE;
         if (status == PROTO_INVALID || !is_known(&field) || !has_right_type(&field) ||
             (is_type && !is_value_type(field.bytes)))
