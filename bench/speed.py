@@ -6,6 +6,7 @@ The commands of a table take turns, round after round, and each time is the medi
 import argparse
 import gzip
 import os
+import random
 import shutil
 import sqlite3
 import statistics
@@ -175,6 +176,28 @@ class Bench:
                 (collapse,) = self.measure([collapser, script], rounds=min(3, self.rounds))
                 time_row(f"{collapser} / perf script import", collapse, cost, None)
 
+    def stacks(self) -> None:
+        """Random stacks share nothing, which is the worst for all that walks them."""
+        chooser, pair = random.Random(1), self.folder / "stacks.db"
+        for count, depth in ((20_000, 60), (300, 3000)):
+            paths = [self.folder / name for name in ("a.folded", "b.folded")]
+            for path in paths:
+                with path.open("w") as out:
+                    for _ in range(max(1, round(count * self.scale))):
+                        names = (f"function_{chooser.randrange(2000)}" for _ in range(depth))
+                        out.write(f"{';'.join(names)} {chooser.randrange(1, 100)}\n")
+            pair.unlink(missing_ok=True)
+            run(self.tsdb("import", *paths, db=pair))
+            one, report, page, callers, compare = self.measure(
+                self.tsdb("import", paths[0]),
+                self.tsdb("report", "a", db=pair),
+                self.tsdb("report", "a", "--format", "html", db=pair),
+                self.tsdb("report", "a", "--callers", "function_1", db=pair),
+                self.tsdb("compare", "a", "b", db=pair),
+            )
+            for what, cost in {"report": report, "page": page, "--callers": callers, "compare": compare}.items():
+                time_row(f"{count:,} stacks of {depth:,} frames: {what} / import", cost, one, 5)
+
     def databases(self) -> None:
         for kind in ("nsys", "rocpd"):
             steps = max(1, round(10_000 * self.scale))
@@ -217,7 +240,7 @@ class Bench:
 
 
 def main() -> None:
-    parts = ["chrome", "ranks", "other_formats", "perf", "databases", "shapes", "tenfold"]
+    parts = ["chrome", "ranks", "other_formats", "perf", "stacks", "databases", "shapes", "tenfold"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with tsdb and the floor programs")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="tenfold needs 4 GB of disk")

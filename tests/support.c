@@ -179,3 +179,14 @@ const char *all_output(const char *db) {
                " tsdb compare $layer $layer --format html || exit; done",
                db));
 }
+
+const char *pick(const char *command, const char *keys, const char *condition) {
+    Buffer columns = {0};
+    for (Text rest = text_of(keys); rest.length;) {
+        Text key = text_take_word(&rest);
+        buffer_separate(&columns, ", ");
+        buffer_printf(&columns, "json_extract(value, '$.%.*s') AS %.*s", QUOTED(key), QUOTED(key));
+    }
+    return rows(format("SELECT * FROM (SELECT %s FROM json_each('%q')) WHERE %s", keep(&columns),
+                       shell(format("tsdb %s --format json", command)).out, condition));
+}

@@ -51,6 +51,9 @@ const char *rows_of(const char *path, const char *sql);
 /* The steps that SQLite's virtual machine takes to answer, which unlike time do not vary. */
 int work_of(const char *path, const char *sql);
 
+/* The values of `keys`, such as "name verdict", in the JSON rows that meet `condition`, which may use those keys. */
+const char *pick(const char *command, const char *keys, const char *condition);
+
 #define assert_rows(sql, expected) ck_assert_str_eq(rows(sql), expected)
 void assert_has(const char *text, const char *part);
 void assert_lacks(const char *text, const char *part);

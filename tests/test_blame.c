@@ -6,18 +6,6 @@ static void import_repeat(const char *run_name, const char *events) {
     run(format("tsdb import --run %s t.json", run_name));
 }
 
-/* The values of `keys`, such as "name verdict", in the JSON rows that meet `condition`, which may use those keys. */
-static const char *pick(const char *command, const char *keys, const char *condition) {
-    Buffer columns = {0};
-    for (Text rest = text_of(keys); rest.length;) {
-        Text key = text_take_word(&rest);
-        buffer_separate(&columns, ", ");
-        buffer_printf(&columns, "json_extract(value, '$.%.*s') AS %.*s", QUOTED(key), QUOTED(key));
-    }
-    return rows(format("SELECT * FROM (SELECT %s FROM json_each('%q')) WHERE %s", keep(&columns),
-                       shell(format("tsdb %s --format json", command)).out, condition));
-}
-
 /* `calls` of an op, one after the other from `start`. The first is longer by `burst`. */
 static const char *op_calls(const char *name, int start, int calls, int length, int burst, const char *arguments) {
     Buffer events = {0};
@@ -263,4 +251,129 @@ TEST(folders_become_runs_and_tags_stay_with_their_layers) {
     ck_assert_str_eq(rows_of("other.db", "SELECT count(*) FROM tags"), "20");
     assert_rows("SELECT count(*) FROM tags", "18");
     assert_fails("tsdb import history --tag machine", 2, "KEY=VALUE");
+}
+
+#define FRAME(name, ts, dur) SPAN("python_function", name, 1, ts, dur, "")
+#define STEP(dur) SPAN("user_annotation", "ProfilerStep#1", 1, 0, dur, "")
+
+/* `events` has a %d for each of the lengths, all of which vary a little. */
+static void import_five(const char *run_name, const char *events, int first, int second, int third) {
+    for (int n = 0; n < 5; n++)
+        import_repeat(run_name, format(events, first + n, second + n, third + n));
+}
+
+TEST(a_python_frame_is_blamed_for_the_time_that_no_op_has) {
+    const char *events = STEP(% d) SPAN("user_annotation", "clean", 1, 1001, % d, "") FRAME("a.py(3): tidy", 1002, % d)
+        FRAME("<built-in function collect>", 1003, 900) FRAME("a.py(1): work", 1, 999) OP("aten::mm", 2, 990);
+    import_five("a", events, 2100, 1010, 1000);
+    import_five("b", events, 3100, 2010, 2000);
+    ck_assert_str_eq(pick("compare a b --per step --fail-above 5", "kind name blame fails", "blame"),
+                     "frame|a.py: tidy|1|1");
+    ck_assert_str_eq(pick("compare a b --kind frame", "name base_own new_own", "name = 'a.py: tidy'"),
+                     "a.py: tidy|1002000|2002000");
+}
+
+TEST(a_step_is_never_blamed) {
+    import_five("a", STEP(% d) OP("aten::mm", 1, % d), 2000, 500, 0);
+    import_five("b", STEP(% d) OP("aten::mm", 1, % d), 4000, 500, 0);
+    ck_assert_str_eq(pick("compare a b", "name blame", "blame"), "");
+    assert_has(run("tsdb compare a b --format markdown"), "Record with with_stack=True");
+}
+
+#define FLOW(phase, ts) "{'ph':'" phase "','cat':'fwdbwd','name':'f','id':1,'pid':1,'tid':1,'ts':" #ts "},"
+
+TEST(an_ops_blame_says_where_it_grew_and_in_which_pass) {
+    const char *events = FRAME("nn.Module: Linear_2", 0, 2000) FRAME("a.py(1): forward", 1, 1990) OP("aten::mm", 2, % d)
+        FLOW("s", 2) OP("autograd::engine::evaluate_function: MmBackward0", 3000, 2000) OP("MmBackward0", 3001, 1990)
+            FLOW("f", 3001) OP("aten::mm", 3002, % d);
+    import_five("a", events, 500, 500, 0);
+    import_five("forward", events, 1500, 500, 0);
+    import_five("backward", events, 500, 1500, 0);
+    ck_assert_str_eq(pick("compare a forward", "name path blame", "blame"), "aten::mm|Linear_2|1");
+    ck_assert_str_eq(pick("compare a backward", "name path blame", "blame"), "aten::mm|Linear_2 (backward pass)|1");
+    run("tsdb check");
+}
+
+TEST(a_span_that_does_the_work_of_others_is_a_move_unless_it_is_slower) {
+    import_five("eager", STEP(% d) OP("mul", 0, % d) OP("add", 2000, % d), 3000, 1500, 900);
+    import_five("quick", STEP(% d) OP("Compiled", 0, % d), 1000, 400, 0);
+    import_five("slow", STEP(% d) OP("Compiled", 0, % d), 4600, 4000, 0);
+    ck_assert_str_eq(
+        pick("compare eager quick --fail-above 5", "name verdict moved_from blame fails", "name = 'Compiled' LIMIT 1"),
+        "Compiled|moved|mul||0");
+    ck_assert_str_eq(pick("compare eager slow --fail-above 5", "name verdict base_own fails blame", "blame"),
+                     "Compiled|slower|2404000|1|1");
+}
+
+TEST(a_launch_call_under_another_vendors_name_is_a_move) {
+    import_five("a", SPAN("cuda_runtime", "cudaLaunchKernel", 1, 0, % d, "") OP("rest", 2000, % d), 1000, 1000, 0);
+    import_five("b", SPAN("cuda_runtime", "hipLaunchKernel", 1, 0, % d, "") OP("rest", 2000, % d), 1000, 1000, 0);
+    assert_has(run("tsdb compare a b --fail-above 5"), "hipLaunchKernel took over from cudaLaunchKernel");
+}
+
+TEST(calls_of_two_lengths_have_a_typical_cost_that_does_not_jump) {
+    for (int n = 0; n < 10; n++) {
+        int longer = 50 + n / 5;
+        import_repeat(n < 5 ? "a" : "b", format("%s%s", op_calls("op", 0, longer, 7900 + 40 * n % 200, 0, ""),
+                                                op_calls("op", 500000, 101 - longer, 160, 0, "")));
+    }
+    ck_assert_str_eq(pick("compare a b --fail-above 5", "fails base_typical new_typical",
+                          "fails OR new_typical > 1.05 * base_typical"),
+                     "");
+}
+
+TEST(a_verdict_its_figure_and_its_interval_are_one_estimate) {
+    for (int n = 0; n < 20; n++) {
+        import_repeat("a", op_calls("op", 0, 1, 10000 + n, 0, ""));
+        import_repeat("b", op_calls("op", 0, 1, n ? 5000 + n : 150000, 0, ""));
+    }
+    ck_assert_str_eq(pick("compare a b", "kind verdict percent ci_low ci_high",
+                          "verdict <> 'faster' OR percent NOT BETWEEN ci_low AND ci_high"),
+                     "");
+    const char *said = run("tsdb compare a b --fail-above 5 --format markdown");
+    assert_has(said, "(-40.7%) in the typical run. That is real");
+    assert_has(said, "the mean went from 10.01 ms to 12.26 ms (+22.5%)");
+    assert_has(said, "Inconclusive");
+}
+
+TEST(windows_of_one_length_are_compared_by_step) {
+    for (int n = 0; n < 10; n++) {
+        Buffer events = {0};
+        for (int step = 0, length = n < 5 ? 1000 + n : 2000 + n; step < (n < 5 ? 20 : 10); step++)
+            buffer_printf(&events, SPAN("user_annotation", "ProfilerStep#%d", 1, % d, % d, "") OP("op", % d, % d), step,
+                          step * length, length, step * length, length - 1);
+        import_repeat(n < 5 ? "a" : "b", keep(&events));
+    }
+    assert_has(run("tsdb compare a b 2>&1"), "compared per step");
+    ck_assert_str_eq(pick("compare a b", "name blame", "blame"), "op|1");
+}
+
+TEST(scripts_get_the_lead_the_gate_and_the_warnings) {
+    import_five("a", OP("op", 0, % d), 1000, 0, 0);
+    import_five("b", OP("op", 0, % d), 2000, 0, 0);
+    assert_rows(
+        format(
+            "SELECT substr(json_extract(j, '$.lead'), 1, 18), json_extract(j, '$.gate'), json_array_length(j, '$.blame'),"
+            " json_array_length(j, '$.warnings'), json_extract(j, '$.rows[0].kind') FROM (SELECT %Q AS j)",
+            shell("tsdb compare a b --fail-above 5 --format json --summary").out),
+        "b is slower than a|failed|1|1|headline");
+}
+
+TEST(a_trend_names_the_commit_and_forgets_what_was_accepted) {
+    import_history("100 100 100 100 130 130 130 130");
+    rows("INSERT INTO tags (layer_id, key, value) VALUES (5, 'commit', '5f1c')");
+    assert_has(run("tsdb trend"), "At n5 (commit=5f1c machine=b note=x=y), ");
+    ck_assert_str_eq(pick("trend", "tags blame", "blame"), "commit=5f1c machine=b note=x=y|1");
+    assert_rows(
+        format("SELECT json_extract(%Q, '$.gate')", shell("tsdb trend --fail-above 5 --format json --summary").out),
+        "failed");
+    assert_fails("tsdb trend --fail-above 5 --since n2", 3, "n5");
+    assert_has(run("tsdb trend --fail-above 5 --since n5"), "4 runs, from n5 to n8");
+    assert_fails("tsdb trend --since n9", 1, "none of the runs");
+}
+
+TEST(a_drift_that_neighbours_show_anyway_is_no_change) {
+    import_history(
+        "100 112 101 113 99 111 100 112 101 113 99 111 100 112 114 126 113 127 115 125 114 126 113 127 115 125 114 126");
+    assert_has(run("tsdb trend --fail-above 5"), "No lasting change");
 }

@@ -117,3 +117,21 @@ TEST(matching_collectives_takes_work_in_step_with_the_ranks) {
     for (size_t n = 0; n < COUNT_OF(queries); n++)
         ck_assert_int_lt(work_of("large.db", queries[n]), 5L * work_of("small.db", queries[n]));
 }
+
+/* Rank 2 joins each collective last. The trace of rank 1, which waits as long as rank 0, ends early. */
+TEST(a_short_trace_is_not_taken_for_the_straggler) {
+    for (int rank = 0; rank < 3; rank++) {
+        Buffer events = {0};
+        for (int step = 0, length = rank == 2 ? 1000 : 3000; step < (rank == 1 ? 3 : 12); step++)
+            buffer_printf(&events, KERNEL("ncclKernel_AllReduce", % d, % d, 1), 10000 * step + 3000 - length,
+                          length + (rank == 2 ? step % 2 * 900 : 0));
+        write_json("t.json", format("[%s", keep(&events)));
+        run(format("tsdb import --run r --repeat 1 --rank %d --name rank%d t.json", rank, rank));
+    }
+    assert_rows("SELECT rank, others_wait_for_it, shared, is_short FROM rank_summary ORDER BY rank",
+                "0|0|3|0\n1|0|3|1\n2|1|3|0");
+    const char *report = run("tsdb report r --format markdown");
+    assert_has(report, "Rank 2 holds the others up");
+    assert_has(report,
+               "The trace of rank 1 is short, so ranks are compared over the 3 of 12 collectives that all have.");
+}

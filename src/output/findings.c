@@ -148,11 +148,27 @@ static void add_verdict(Buffer *out, Style style, const Comparison *comparison, 
     buffer_add_byte(out, '.');
 }
 
+/* std::sort<int *, less<int>> becomes std::sort<>. */
+static void add_without_template_arguments(Buffer *out, Text names) {
+    for (size_t at = 0, depth = 0; at < names.length; at++) {
+        depth -= depth && names.bytes[at] == '>';
+        if (!depth)
+            buffer_add_byte(out, names.bytes[at]);
+        depth += names.bytes[at] == '<' && at && is_letter(names.bytes[at - 1]) &&
+                 !text_ends(text_before(names, at), "operator");
+    }
+}
+
 static void add_text(Buffer *out, Style style, const Comparison *comparison, const char *before, Index text) {
     if (text == NO_INDEX)
         return;
     buffer_add_string(out, before);
-    add_names(out, style, comparison_text(comparison, text), NAMES_WIDTH);
+    Text names = comparison_text(comparison, text);
+    Buffer brief = {0};
+    if (names.length > NAME_WIDTH)
+        add_without_template_arguments(&brief, names);
+    add_names(out, style, brief.length ? buffer_text(&brief) : names, NAMES_WIDTH);
+    buffer_free(&brief);
 }
 
 static void add_chief_cause(Buffer *out, Style style, const Comparison *comparison, const Change *change,
