@@ -100,7 +100,7 @@ static void find_wholes(const Comparison *comparison, double (*wholes)[SIDE_COUN
             fmax(wholes[KIND_FUNCTION][side], wholes[KIND_SYMBOL][side] + wholes[KIND_STALL][side]);
         wholes[KIND_WAIT][side] = fmax(wholes[KIND_WAIT][side], wall ? change_value(wall, side) : 0);
         wholes[KIND_FRAME][side] =
-            fmax(wholes[KIND_FRAME][side], own_frames[side] ? wholes[KIND_OP_CPU][side] + own_frames[side] : 0);
+            fmax(wholes[KIND_FRAME][side], own_frames[side] > 0 ? wholes[KIND_OP_CPU][side] + own_frames[side] : 0);
     }
 }
 
