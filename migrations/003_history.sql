@@ -14,6 +14,18 @@ ALTER TABLE call_groups ADD COLUMN trimmed_ns INTEGER
     /* The mean of the middle half of the calls, in ns; NULL in a summary from an older version. */;
 ALTER TABLE call_groups ADD COLUMN step_trimmed_ns INTEGER
     /* The same of those inside profiler steps. */;
+ALTER TABLE step_totals ADD COLUMN name TEXT NOT NULL DEFAULT 'ProfilerStep'
+    /* As in step_summary. */;
+ALTER TABLE step_totals ADD COLUMN phase TEXT
+    /* As in step_summary. */;
+ALTER TABLE step_totals ADD COLUMN batch INTEGER
+    /* As in step_summary. */;
+ALTER TABLE step_totals ADD COLUMN held_ns INTEGER NOT NULL DEFAULT 0
+    /* How long a first step waited for work that was queued before the capture, in ns. */;
+ALTER TABLE step_totals ADD COLUMN is_warm_up INTEGER NOT NULL DEFAULT 0
+    /* As in step_summary. */;
+ALTER TABLE path_totals ADD COLUMN aside TEXT
+    /* warm-up, or ending for what follows the last step; NULL for what the verdict is about. */;
 
 CREATE TABLE _metric_totals (
     -- What one metric's weights summed to. Most cannot be derived again, so this is how `tsdb check` sees a change.
@@ -23,6 +35,15 @@ CREATE TABLE _metric_totals (
     total INTEGER NOT NULL -- In its unit.
 );
 CREATE INDEX _metric_totals_by_layer ON _metric_totals (layer_id);
+
+CREATE TABLE _step_spans (
+    -- The span of one step, whatever marks it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    interval_id INTEGER NOT NULL REFERENCES intervals, -- The span.
+    step INTEGER NOT NULL -- As in step_summary.
+);
+CREATE INDEX _step_spans_by_interval ON _step_spans (layer_id, interval_id);
 
 CREATE TABLE _functions (
     -- One function of a layer's stacks. The tables below know it by its number, since a name can be very long.

@@ -107,7 +107,7 @@ CREATE TABLE interval_ranges (
 CREATE UNIQUE INDEX interval_ranges_by_track ON interval_ranges (layer_id, track_id);
 
 CREATE TABLE steps (
-    -- One profiler step: an op named ProfilerStep#N.
+    -- One op named ProfilerStep#N. The view step_summary has the steps, whatever marks them.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     interval_id INTEGER NOT NULL REFERENCES intervals -- The op.
@@ -268,10 +268,11 @@ CREATE TABLE path_totals (
     -- The time on the critical path of one step, category and name.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
-    step INTEGER, -- The N of ProfilerStep#N.
+    step INTEGER, -- As in step_summary.
     category TEXT NOT NULL, -- As in critical_path.
     name TEXT NOT NULL, -- As in critical_path.
-    duration_ns INTEGER NOT NULL -- In ns.
+    duration_ns INTEGER NOT NULL, -- In ns.
+    aside TEXT -- warm-up, or ending for what follows the last step; NULL for what the verdict is about.
 );
 CREATE INDEX path_totals_by_layer ON path_totals (layer_id);
 
@@ -303,7 +304,7 @@ CREATE TABLE wait_totals (
     -- The calls of one step, op and frame that blocked until the GPU had caught up. The view sync_points sums them up.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
-    step INTEGER, -- The N of ProfilerStep#N.
+    step INTEGER, -- As in step_summary.
     call TEXT NOT NULL, -- The call.
     op_name TEXT, -- The outermost op around it that is no annotation.
     frame TEXT, -- The innermost Python frame around it outside PyTorch.
@@ -349,16 +350,21 @@ CREATE TABLE stream_totals (
 CREATE INDEX stream_totals_by_layer ON stream_totals (layer_id);
 
 CREATE TABLE step_totals (
-    -- One profiler step and its launches. The view step_summary adds the step's time.
+    -- One step and its launches. The view step_summary adds the step's time.
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     pid, -- The process.
-    step INTEGER NOT NULL, -- The N of ProfilerStep#N.
+    step INTEGER NOT NULL, -- As in step_summary.
     start_ns INTEGER NOT NULL, -- Start, in ns.
     wall_ns INTEGER NOT NULL, -- Length on the CPU, in ns.
     end_ns INTEGER NOT NULL, -- Its end or that of its last launch, whichever is later, in ns.
     launches INTEGER NOT NULL, -- How many launches.
-    gpu_busy_ns INTEGER NOT NULL -- Their union on each device, summed, in ns.
+    gpu_busy_ns INTEGER NOT NULL, -- Their union on each device, summed, in ns.
+    name TEXT NOT NULL DEFAULT 'ProfilerStep', -- As in step_summary.
+    phase TEXT, -- As in step_summary.
+    batch INTEGER, -- As in step_summary.
+    held_ns INTEGER NOT NULL DEFAULT 0, -- How long a first step waited for work that was queued before the capture, in ns.
+    is_warm_up INTEGER NOT NULL DEFAULT 0 -- As in step_summary.
 );
 CREATE INDEX step_totals_by_layer ON step_totals (layer_id);
 
@@ -560,6 +566,15 @@ CREATE TABLE _metric_totals (
     total INTEGER NOT NULL -- In its unit.
 );
 CREATE INDEX _metric_totals_by_layer ON _metric_totals (layer_id);
+
+CREATE TABLE _step_spans (
+    -- The span of one step, whatever marks it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    interval_id INTEGER NOT NULL REFERENCES intervals, -- The span.
+    step INTEGER NOT NULL -- As in step_summary.
+);
+CREATE INDEX _step_spans_by_interval ON _step_spans (layer_id, interval_id);
 
 CREATE TABLE _functions (
     -- One function of a layer's stacks. The tables below know it by its number, since a name can be very long.

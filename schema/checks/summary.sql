@@ -8,8 +8,11 @@ SELECT rule FROM (
     UNION ALL SELECT 'call_groups has the time of every launch and interval that is work',
         (SELECT total(total_ns) FROM call_groups WHERE layer_id = ?1 AND kind IN ('kernel', 'interval')),
         (SELECT total(self_ns - idle_ns) FROM name_totals WHERE layer_id = ?1)
-    UNION ALL SELECT 'step_totals has every step',
-        (SELECT count(*) FROM step_totals WHERE layer_id = ?1), (SELECT total(count) FROM name_totals WHERE layer_id = ?1 AND role = 'step')
+    UNION ALL SELECT 'step_totals has the steps that calls were made in',
+        EXISTS (SELECT 1 FROM step_totals WHERE layer_id = ?1), EXISTS (SELECT 1 FROM call_groups WHERE layer_id = ?1 AND step_calls)
+    UNION ALL SELECT 'step_totals has the launches of steps',
+        (SELECT total(launches) FROM step_totals WHERE layer_id = ?1),
+        (SELECT total(step_calls) FROM call_groups WHERE layer_id = ?1 AND kind = 'kernel')
     UNION ALL SELECT 'collectives has every kernel that communicates',
         (SELECT count(*) FROM collectives WHERE layer_id = ?1),
         (SELECT total(count) FROM name_totals WHERE layer_id = ?1 AND activity = 'communication')

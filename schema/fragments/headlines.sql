@@ -13,7 +13,8 @@ GROUP BY figure
 UNION ALL
 SELECT 'traced time', 'ns', 1, coalesce(l.end_ns - l.start_ns, 0), 1, NULL, 0
 FROM layers l CROSS JOIN layer_contents has ON has.layer_id = l.id
-WHERE l.id = {layer} AND has.trace AND NOT has.steps AND NOT has.launches
+WHERE l.id = {layer} AND has.trace AND NOT has.launches
+    AND NOT EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND role = 'step')
 UNION ALL
 SELECT lane || ' covered time', 'ns', spans, covered_ns, 1, NULL, lane <> 'GPU'
 FROM _lane_cover WHERE layer_id = {layer}

@@ -1,2 +1,2 @@
--- {step_number(interval_id)}: the N of that ProfilerStep#N, or NULL.
-(SELECT CAST(substr(marked.name, length('ProfilerStep#') + 1) AS INTEGER) FROM intervals marked WHERE marked.id = {interval_id})
+-- {step_number(layer_id; interval_id)}: the number of the step with that span, or NULL.
+(SELECT marked.step FROM _step_spans marked WHERE marked.layer_id = {layer_id} AND marked.interval_id = {interval_id})

@@ -4,8 +4,8 @@
 -- top: 10
 -- brief: 6
 SELECT category, name, {sum(duration_ns)} AS duration_ns, 100 * total(duration_ns) / total(total(duration_ns)) OVER () AS percent
-FROM critical_path
-WHERE layer = :layer
+FROM path_totals
+WHERE layer_id = {layer_id(:layer)} AND (NOT :brief OR aside IS NULL AND category <> 'unrecorded')
 GROUP BY category, name
 ORDER BY duration_ns DESC, name, category;
 
@@ -14,8 +14,8 @@ ORDER BY duration_ns DESC, name, category;
 -- needs: path
 -- shown: page
 SELECT category, {sum(duration_ns)} AS duration_ns
-FROM critical_path
-WHERE layer = :layer
+FROM path_totals
+WHERE layer_id = {layer_id(:layer)} AND aside IS NULL AND category <> 'unrecorded'
 GROUP BY category
 ORDER BY duration_ns DESC;
 

@@ -14,7 +14,7 @@
 typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight;
-    const char *address_threshold, *section, *metric, *communication, *since;
+    const char *address_threshold, *section, *metric, *communication, *step_pattern, *since;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
         frames, no_idle, fail_inconclusive, run_by_folder, summary;
     int64_t repeat, rank, pid, jobs, top, width, minimum;

@@ -41,6 +41,7 @@ static bool run_import(Call *call, Error *error) {
     request.reading.pid = call->pid;
     request.reading.executable = call->executable;
     request.reading.communication = call->communication;
+    request.reading.step_pattern = call->step_pattern;
     bool ok = check_usage(call, error) && ingest(&request, error);
     call->status = request.has_failures ? STATUS_FAILED : STATUS_DONE;
     return ok;
@@ -83,6 +84,8 @@ const Command import_command = {
             {"pid", 0, VALUE_INTEGER, "N", FIELD(pid), "xctrace, ETW and perf: keep only this process"},
             {"toc", 0, VALUE_TEXT, "FILE", FIELD(toc), "xctrace: the recording's table of contents"},
             {"executable", 'e', VALUE_TEXT, "FILE", FIELD(executable), "stalls: the binary to resolve addresses with"},
+            {"step-pattern", 0, VALUE_TEXT, "GLOB", FIELD(step_pattern),
+             "the spans that are steps (default: ProfilerStep, or an annotation that repeats)"},
             {"communication", 0, VALUE_TEXT, "PATTERN", FIELD(communication),
              "kernels that match this regular expression communicate too"},
 

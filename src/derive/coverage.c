@@ -3,6 +3,8 @@
 #include "derive/derivations.h"
 #include "derive/gaps.h"
 #include "derive/lengths.h"
+#include "derive/step_names.h"
+#include "derive/step_times.h"
 #include "derive/steps.h"
 
 typedef struct {
@@ -38,6 +40,8 @@ typedef struct {
     int64_t launches, gpu_busy_ns, end_ns;
     StringId device; /* The one that `on_device` is of. */
     Coverage on_device;
+    int64_t held_ns;
+    bool is_warm_up;
 } StepTotal;
 
 typedef struct {
@@ -180,18 +184,43 @@ static void step_total_row(RowSource *w, Index i, Row *row) {
     put(row, "end_ns", cell_integer(step->end_ns));
     put(row, "launches", cell_integer(step->launches));
     put(row, "gpu_busy_ns", cell_integer(step->gpu_busy_ns));
+    Text name = layer_text(w->layer, span_name(w->layer, span));
+    Serving serving;
+    bool is_serving = read_serving_step(name, &serving);
+    add_step_name(&w->scratch, name);
+    put(row, "name", scratch_text(w));
+    put(row, "phase", is_serving ? cell_string(serving.phase) : NULL_CELL);
+    put(row, "batch", is_serving ? cell_integer(serving.batch) : NULL_CELL);
+    put(row, "held_ns", cell_integer(step->held_ns));
+    put(row, "is_warm_up", cell_integer(step->is_warm_up));
 }
 
 static void step_row(RowSource *w, Index i, Row *row) {
     put(row, "interval_id", record_id(w, RECORD_INTERVAL, *(const Index *)row_item(w, i)));
 }
 
+static void step_span_row(RowSource *w, Index i, Row *row) {
+    put(row, "interval_id", record_id(w, RECORD_INTERVAL, w->layer->steps.items[i].interval));
+    put(row, "step", cell_integer(w->layer->steps.items[i].number));
+}
+
+static bool is_profiler_step(const Layer *layer, const Label *label) {
+    (void)layer;
+    return label->role == ROLE_STEP;
+}
+
 void derive_coverage(Layer *layer, Rows *rows) {
     Launches sums = {.layer = layer};
-    Indexes steps = select_intervals(layer, is_step_label);
-    for (Index i = 0; i < steps.count; i++)
-        PUSH(sums.steps,
-             (StepTotal){.interval = steps.items[i], .end_ns = span_end(&layer->intervals.items[steps.items[i]])});
+    Indexes steps = select_intervals(layer, is_profiler_step);
+    StepTimes times = find_step_times(layer);
+    for (Index i = 0; i < layer->steps.count; i++) {
+        const StepTime *time = &times.list.items[times.of_step[i]];
+        PUSH(sums.steps, (StepTotal){.interval = time->interval,
+                                     .end_ns = time->end_ns,
+                                     .held_ns = time->held_ns,
+                                     .is_warm_up = time->is_warm_up});
+    }
+    step_times_free(&times);
     Index *order = order_by_device(layer), used = 0;
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[order[i]];
@@ -215,4 +244,5 @@ void derive_coverage(Layer *layer, Rows *rows) {
     rows[2] = ROWS(sums.streams, stream_row);
     rows[3] = ROWS(sums.steps, step_total_row);
     rows[4] = ROWS(steps, step_row);
+    rows[5] = (Rows){.count = layer->steps.count, .make = step_span_row};
 }

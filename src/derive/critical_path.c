@@ -1,19 +1,33 @@
-/* The critical path: from the last end back to the first start, always to whatever finished last.
- * docs/explaining.md gives the rules. Time is charged only by moving one cursor back, so it always adds up. */
+/* The critical path: from the last end back to the first start, always to the latest cause that the graph has.
+ * Time is charged only by moving one cursor back, so it always adds up. */
 #include "derive/critical_path.h"
-#include "base/sort.h"
-#include "derive/dependencies.h"
+
 #include "derive/derivations.h"
+#include "derive/graph.h"
+#include "derive/step_names.h"
+#include "derive/step_times.h"
 #include "derive/steps.h"
-#include "derive/stretches.h"
 
-const char *const path_category_names[] = {"compute", "communication", "memory", "launch_gap", "host", "input"};
+const char *const path_category_names[] = {"compute", "communication", "memory",    "launch_gap",
+                                           "host",    "input",         "unrecorded"};
 
-/* The time on the critical path of one step, category and name. */
+typedef enum { STEADY, WARM_UP, ENDING } Aside;
+
+/* A name, or with a length the start of one. */
+typedef struct {
+    StringId string;
+    uint32_t length;
+} Name;
+
 typedef struct {
     Index step;
     PathCategory category;
-    StringId name;
+    Name name;
+    Aside aside;
+} PathKey;
+
+typedef struct {
+    PathKey key;
     int64_t duration_ns;
 } PathTotal;
 
@@ -22,224 +36,158 @@ typedef struct {
     Index launch, track;
 } Position;
 
-/* The moment at which a thread left its last op. */
-typedef struct {
-    int64_t time_ns;
-    StringId pid;
-    Index track;
-} Finish;
+/* What names the time between ops, best first. */
+enum { OWN_FRAMES, ANNOTATIONS, OTHER_SPANS, NAMER_COUNT };
 
 typedef struct {
     Layer *layer;
     int64_t first_ns, now_ns;
-    Dependencies dependencies;
-    Stretches work, annotations, inputs;
+    Graph graph;
+    Causes causes;
+    Stretches namers[NAMER_COUNT];
     Indexes steps;
-    Indexes finishes;         /* Edges of the work, by process and time. */
-    Index *loader_of_process; /* By the StringId of a pid: the thread that waits for input. */
-    StringId between_ops;
+    StepTimes times;
+    Name *names;                          /* By label. */
+    bool *is_collective, *launches_graph; /* Likewise. */
+    bool *is_queued_before;               /* By launch. */
+    Name between_ops;
     Interner keys;
     VECTOR(PathTotal) totals;
     PathStretches *stretches; /* Or NULL. */
 } Walk;
 
-static const Position nowhere = {NO_INDEX, NO_INDEX};
-
-static Position at_launch(Index launch) {
-    return (Position){launch, NO_INDEX};
-}
-
-static Position on_thread(Index track) {
-    return (Position){NO_INDEX, track};
-}
-
 /* Moves the cursor back to `time_ns`, if that is earlier. */
-static void charge(Walk *walk, int64_t time_ns, Index step, PathCategory category, StringId name) {
+static void charge(Walk *walk, int64_t time_ns, PathKey key) {
     time_ns = larger(time_ns, walk->first_ns);
     if (time_ns >= walk->now_ns)
         return;
-    Index key[] = {step, category, name}, index = intern(&walk->keys, KEY(key));
-    if (index == walk->totals.count)
-        PUSH(walk->totals, (PathTotal){step, category, name, 0});
+    Index index = intern(&walk->keys, KEY(key));
+    if (index >= walk->totals.count)
+        PUSH(walk->totals, (PathTotal){key, 0});
     add_to(&walk->totals.items[index].duration_ns, time_between(time_ns, walk->now_ns));
     if (walk->stretches)
-        PUSH(*walk->stretches, (PathStretch){time_ns, walk->now_ns, category, name});
+        PUSH(*walk->stretches, (PathStretch){time_ns, walk->now_ns, key.category, key.name.string});
     walk->now_ns = time_ns;
 }
 
-/* Charges a thread's time to `name`, or if that is 0 to its annotations. Steps and waits for input cut it into parts.
- */
-static void charge_thread(Walk *walk, Index track, int64_t time_ns, StringId name) {
+/* Of what was begun in a step, or else at that time. */
+static Aside aside_of(const Walk *walk, Index step, int64_t time_ns) {
+    if (step != NO_INDEX)
+        return walk->times.list.items[walk->times.of_step[step_place(walk->layer, step)]].is_warm_up ? WARM_UP : STEADY;
+    return time_ns < walk->times.steady_from_ns ? WARM_UP : time_ns >= walk->times.steady_to_ns ? ENDING : STEADY;
+}
+
+/* Raises *since_ns to where the name begins to hold. */
+static Name name_between_ops(Walk *walk, Index track, int64_t *since_ns) {
+    for (int i = 0; i < NAMER_COUNT; i++) {
+        Stretch stretch = stretch_before(&walk->namers[i], track, walk->now_ns);
+        *since_ns = larger(*since_ns, stretch.start_ns);
+        if (stretch.innermost != NO_INDEX)
+            return walk->names[walk->layer->intervals.items[stretch.innermost].label];
+    }
+    return walk->between_ops;
+}
+
+/* Charges a thread's time in that interval, or between ops. Steps and waits for input cut it into parts. */
+static void charge_thread(Walk *walk, Index track, int64_t time_ns, Index innermost) {
     const Span *spans = walk->layer->intervals.items;
     while (walk->now_ns > larger(time_ns, walk->first_ns)) {
-        Stretch input = stretch_before(&walk->inputs, track, walk->now_ns), annotation = {INT64_MIN, NO_INDEX};
-        if (!name)
-            annotation = stretch_before(&walk->annotations, track, walk->now_ns);
+        Stretch input = stretch_before(&walk->graph.inputs, track, walk->now_ns);
         Index step = latest_step(walk->layer, &walk->steps, track, walk->now_ns - 1);
         bool in_step = step != NO_INDEX && span_end(&spans[step]) >= walk->now_ns;
-        int64_t step_edge_ns = step == NO_INDEX ? INT64_MIN : in_step ? spans[step].start_ns : span_end(&spans[step]);
-        StringId own = name                               ? name
-                       : annotation.innermost == NO_INDEX ? walk->between_ops
-                                                          : span_name(walk->layer, &spans[annotation.innermost]);
-        charge(walk, larger(larger(time_ns, step_edge_ns), larger(input.start_ns, annotation.start_ns)),
-               in_step ? step : NO_INDEX, input.innermost == NO_INDEX ? PATH_HOST : PATH_INPUT, own);
+        int64_t since_ns = larger(larger(time_ns, input.start_ns), step == NO_INDEX ? INT64_MIN
+                                                                   : in_step        ? spans[step].start_ns
+                                                                                    : span_end(&spans[step]));
+        const int64_t edges[] = {walk->times.steady_from_ns, walk->times.steady_to_ns};
+        for (size_t i = 0; i < COUNT_OF(edges); i++)
+            since_ns = edges[i] < walk->now_ns ? larger(since_ns, edges[i]) : since_ns;
+        PathKey key = {.step = in_step ? step : NO_INDEX};
+        key.name =
+            innermost == NO_INDEX ? name_between_ops(walk, track, &since_ns) : walk->names[spans[innermost].label];
+        key.category = innermost != NO_INDEX && walk->is_collective[spans[innermost].label] ? PATH_COMMUNICATION
+                       : input.innermost == NO_INDEX                                        ? PATH_HOST
+                                                                                            : PATH_INPUT;
+        key.aside = aside_of(walk, key.step, walk->now_ns - 1);
+        charge(walk, since_ns, key);
     }
 }
 
-/* What a launch may have been waiting for, and when that let it go. */
-typedef struct {
-    int64_t time_ns;
-    Position position;
-} Cue;
-
-static void consider_launch(const Walk *walk, Index launch, Cue *latest) {
-    const Span *span = launch == NO_INDEX ? NULL : &walk->layer->launches.items[launch].span;
-    if (span && span->start_ns != NO_NUMBER && span->start_ns < walk->now_ns &&
-        smaller(span_end(span), walk->now_ns) > latest->time_ns)
-        *latest = (Cue){smaller(span_end(span), walk->now_ns), at_launch(launch)};
-}
-
-static Cue find_cue(const Walk *walk, Index index) {
-    const Launch *launch = &walk->layer->launches.items[index];
-    Cue cue = {INT64_MIN, nowhere};
-    Index before = index;
-    const Launch *launches = walk->layer->launches.items;
-    while (before > 0 && launches[before - 1].span.track == launch->span.track &&
-           launches[before - 1].span.start_ns >= walk->now_ns)
-        before--;
-    if (before > 0 && launches[before - 1].span.track == launch->span.track)
-        consider_launch(walk, before - 1, &cue);
-    if (launch_caller(launch) != NO_INDEX) {
-        const Span *call = &walk->layer->intervals.items[launch_caller(launch)];
-        int64_t called_ns = span_end(call) <= walk->now_ns ? span_end(call) : smaller(call->start_ns, walk->now_ns);
-        if (called_ns > cue.time_ns)
-            cue = (Cue){called_ns, on_thread(call->track)};
-    }
-    const Await *recorded = await_of(&walk->dependencies.launches, index);
-    if (recorded)
-        consider_launch(walk, recorded->launch, &cue);
-    else if (cue.time_ns <= walk->now_ns - NOTABLE_WAIT_NS)
-        consider_launch(walk, last_launch_to_end(&walk->dependencies, walk->now_ns), &cue);
-    return cue;
+/* A graph's kernels all have the one op that replays it, which tells none apart. */
+static Name name_of_launch(const Walk *walk, const Launch *launch) {
+    const Span *spans = walk->layer->intervals.items;
+    bool is_replayed = launch->call != NO_INDEX && walk->launches_graph[spans[launch->call].label];
+    bool has_op = caller_name(walk->layer, launch->op) && launch->op != launch->step;
+    return walk->names[has_op && !is_replayed ? spans[launch->op].label : launch->span.label];
 }
 
 static Position leave_launch(Walk *walk, Index index) {
-    const Launch *launch = &walk->layer->launches.items[index];
-    Role role = span_role(walk->layer, &launch->span);
-    StringId name = caller_name(walk->layer, launch->op);
-    name = name ? name : span_name(walk->layer, &launch->span);
-    charge(walk, launch->span.start_ns, launch->step,
-           role == ROLE_KERNEL       ? PATH_COMPUTE
-           : role == ROLE_COLLECTIVE ? PATH_COMMUNICATION
-                                     : PATH_MEMORY,
-           name);
-    Cue cue = find_cue(walk, index);
-    charge(walk, cue.time_ns, launch->step, PATH_LAUNCH_GAP, name);
-    return cue.position;
+    const Layer *layer = walk->layer;
+    const Launch *launch = &layer->launches.items[index];
+    const Span *cause =
+        launch_caller(launch) == NO_INDEX ? &launch->span : &layer->intervals.items[launch_caller(launch)];
+    PathKey key = {launch->step, category_of_launch(layer, launch), name_of_launch(walk, launch),
+                   aside_of(walk, launch->step, cause->start_ns)};
+    key.aside = walk->is_queued_before[index] && walk->steps.count ? WARM_UP : key.aside;
+    charge(walk, launch->span.start_ns, key);
+    find_launch_causes(&walk->graph, index, walk->now_ns, &walk->causes);
+    const Cause *latest = latest_cause(&walk->causes);
+    int64_t since_ns = latest ? larger(latest->time_ns, walk->first_ns) : walk->first_ns;
+    key.category =
+        is_unrecorded(&walk->graph, time_between(since_ns, walk->now_ns)) ? PATH_UNRECORDED : PATH_LAUNCH_GAP;
+    charge(walk, since_ns, key);
+    return latest ? (Position){latest->launch, latest->track} : (Position){NO_INDEX, NO_INDEX};
 }
 
-/* The launch that ended while this call was blocked on it, or NO_INDEX. */
-static Index awaited_by(const Walk *walk, Index call) {
-    const Span *span = &walk->layer->intervals.items[call];
-    Role role = span_role(walk->layer, span);
-    if (!role_is_call(role))
-        return NO_INDEX;
-    const Await *known = await_of(&walk->dependencies.calls, call);
-    Index launch = known               ? known->launch
-                   : role == ROLE_WAIT ? last_launch_to_end(&walk->dependencies, walk->now_ns)
-                                       : NO_INDEX;
-    if (launch == NO_INDEX)
-        return NO_INDEX;
-    const Span *awaited = &walk->layer->launches.items[launch].span;
-    return awaited->start_ns < walk->now_ns && span_end(awaited) > span->start_ns ? launch : NO_INDEX;
+static Position leave_piece(Walk *walk, Index track) {
+    Stretch piece = stretch_before(&walk->graph.work, track, walk->now_ns);
+    Cause cause;
+    bool has_waited =
+        find_piece_cause(&walk->graph, track, piece, walk->now_ns, &cause) &&
+        cause.time_ns >
+            (piece.innermost == NO_INDEX ? piece.start_ns : walk->layer->intervals.items[piece.innermost].start_ns);
+    charge_thread(walk, track, has_waited ? cause.time_ns : piece.start_ns, piece.innermost);
+    return has_waited ? (Position){cause.launch, cause.track} : (Position){NO_INDEX, track};
 }
 
-static Finish finish_at(const Walk *walk, Index place) {
-    Edge edge = walk->work.edges.items[place];
-    Index track = walk->layer->intervals.items[edge.interval].track;
-    return (Finish){edge_time(walk->layer, edge), walk->layer->tracks.items[track].pid, track};
-}
-
-static int compare_edge_to_finish(const void *edge, const void *finish, const void *walk) {
-    const Finish a = finish_at(walk, *(const Index *)edge), *b = finish;
-    return a.pid != b->pid ? ORDER(a.pid, b->pid) : ORDER(a.time_ns, b->time_ns);
-}
-
-static int by_process_and_time(const void *a, const void *b, const void *walk) {
-    Finish second = finish_at(walk, *(const Index *)b);
-    return compare_edge_to_finish(a, &second, walk);
-}
-
-/* A thread that waits for input goes on waiting, whatever helper threads do meanwhile. */
-static Position leave_gap(Walk *walk, Index track, int64_t own_finish_ns) {
-    StringId pid = walk->layer->tracks.items[track].pid;
-    Stretch input = stretch_before(&walk->inputs, track, walk->now_ns);
-    if (input.innermost != NO_INDEX) {
-        charge_thread(walk, track, larger(own_finish_ns, input.start_ns), 0);
-        return on_thread(track);
-    }
-    Index loader = walk->loader_of_process[pid];
-    Stretch loading = loader == NO_INDEX ? input : stretch_before(&walk->inputs, loader, walk->now_ns);
-    if (loading.innermost != NO_INDEX)
-        return on_thread(loader);
-    Finish latest = {own_finish_ns, pid, track};
-    Index count = COUNT_UP_TO(walk->finishes, (&(Finish){walk->now_ns, pid, 0}), compare_edge_to_finish, walk);
-    Finish other = count ? finish_at(walk, walk->finishes.items[count - 1]) : latest;
-    if (other.pid == pid && other.time_ns > latest.time_ns)
-        latest = other;
-    if (loader != NO_INDEX && loading.start_ns > latest.time_ns)
-        latest = (Finish){loading.start_ns, pid, loader};
-    charge_thread(walk, track, latest.time_ns, 0);
-    return on_thread(latest.track);
-}
-
-static Position leave_stretch(Walk *walk, Index track) {
-    Stretch stretch = stretch_before(&walk->work, track, walk->now_ns);
-    if (stretch.innermost == NO_INDEX)
-        return leave_gap(walk, track, stretch.start_ns);
-    Index awaited = awaited_by(walk, stretch.innermost);
-    int64_t until_ns = awaited == NO_INDEX ? stretch.start_ns : span_end(&walk->layer->launches.items[awaited].span);
-    charge_thread(walk, track, until_ns, span_name(walk->layer, &walk->layer->intervals.items[stretch.innermost]));
-    return awaited == NO_INDEX ? on_thread(track) : at_launch(awaited);
-}
-
-static bool is_work(const Layer *layer, const Label *label) {
-    return is_op_or_call_label(layer, label) && !role_is_annotation(label->role);
-}
-
-/* A step's name would say nothing of where in the step the time went. */
+/* A profiler step's name would say nothing of where in the step the time went. */
 static bool is_named_stretch(const Layer *layer, const Label *label) {
     (void)layer;
-    return role_is_annotation(label->role) && label->role != ROLE_STEP;
+    return label->role == ROLE_ANNOTATION;
 }
 
-static bool is_input(const Layer *layer, const Label *label) {
-    (void)layer;
-    return label->role == ROLE_INPUT;
+static bool is_other_span(const Layer *layer, const Label *label) {
+    return label->role == ROLE_PLAIN || label->role == ROLE_MODULE ||
+           (label->role == ROLE_FRAME && !is_own_frame_label(layer, label));
 }
 
-/* Calls outside any op do not count: watchdog threads poll all the time, and nothing waits for them. */
-static void index_threads(Walk *walk) {
-    const Layer *layer = walk->layer;
-    walk->loader_of_process = allocate_indexes(interner_count(&layer->strings) + 1);
-    for (Index i = 0; i < walk->inputs.edges.count; i++) {
-        Index track = layer->intervals.items[walk->inputs.edges.items[i].interval].track;
-        Index *loader = &walk->loader_of_process[layer->tracks.items[track].pid];
-        *loader = *loader == NO_INDEX ? track : *loader;
+static bool is_graph_launch(const Layer *layer, const Label *label) {
+    return role_is_call(label->role) && text_contains(layer_text(layer, label->name), "GraphLaunch");
+}
+
+/* Ranges that differ only in a final number share a name. Ops and kernels do not: aten::log2 is no aten::log10. */
+static Name *name_labels(const Layer *layer) {
+    Name *names = allocate(layer->labels.count, sizeof *names);
+    Index *firsts = allocate(layer->labels.count, sizeof *firsts); /* By stem. */
+    Interner stems = {0};
+    for (Index i = 0; i < layer->labels.count; i++) {
+        const Label *label = &layer->labels.items[i];
+        Text name = layer_text(layer, label->name), stem = without_final_number(name);
+        names[i] = (Name){label->name, 0};
+        if (stem.length == name.length || (label->role != ROLE_ANNOTATION && label->role != ROLE_PLAIN))
+            continue;
+        Index known = interner_count(&stems), index = intern(&stems, stem);
+        Name *first = &names[firsts[index] = index == known ? i : firsts[index]];
+        first->length = first->string == label->name ? first->length : (uint32_t)stem.length;
+        names[i] = *first;
     }
-    for (Index i = 0; i < walk->work.edges.count; i++) {
-        Edge edge = walk->work.edges.items[i];
-        const Span *span = &layer->intervals.items[edge.interval];
-        bool ends_op = role_is_op(span_role(layer, span)) || layer->nesting.items[edge.interval].parent_op != NO_INDEX;
-        if (edge.innermost == NO_INDEX && ends_op)
-            PUSH(walk->finishes, i);
-    }
-    SORT(walk->finishes, by_process_and_time, walk);
+    interner_free(&stems);
+    free(firsts);
+    return names;
 }
 
 static Position find_ends(Walk *walk) {
     const Layer *layer = walk->layer;
-    Position last = nowhere;
+    Position last = {NO_INDEX, NO_INDEX};
     for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
         bool is_launch = i >= layer->intervals.count;
         const Span *span =
@@ -248,18 +196,36 @@ static Position find_ends(Walk *walk) {
             continue;
         walk->first_ns = smaller(walk->first_ns, span->start_ns);
         if (span_end(span) >= walk->now_ns)
-            last = is_launch ? at_launch(i - layer->intervals.count) : on_thread(span->track);
+            last = is_launch ? (Position){i - layer->intervals.count, NO_INDEX} : (Position){NO_INDEX, span->track};
         walk->now_ns = larger(walk->now_ns, span_end(span));
     }
     return last;
 }
 
 static void path_row(RowSource *w, Index i, Row *row) {
+    static const char *const asides[] = {NULL, "warm-up", "ending"};
     const PathTotal *total = row_item(w, i);
-    put(row, "step", step_cell(w, total->step));
-    put(row, "category", cell_string(path_category_names[total->category]));
-    put(row, "name", string_cell(w, total->name));
+    Text name = layer_text(w->layer, total->key.name.string);
+    put(row, "step", step_cell(w, total->key.step));
+    put(row, "category", cell_string(path_category_names[total->key.category]));
+    put(row, "name", cell_text(total->key.name.length ? text_before(name, total->key.name.length) : name));
     put(row, "duration_ns", cell_integer(total->duration_ns));
+    put(row, "aside", cell_string(asides[total->key.aside]));
+}
+
+static void prepare(Walk *walk) {
+    Layer *layer = walk->layer;
+    static const LabelTest namers[NAMER_COUNT] = {is_own_frame_label, is_named_stretch, is_other_span};
+    walk->between_ops = (Name){layer_string(layer, TEXT(BETWEEN_OPS)), 0};
+    walk->steps = list_steps(layer);
+    walk->times = find_step_times(layer);
+    walk->names = name_labels(layer);
+    walk->is_collective = test_labels(layer, is_host_collective_label);
+    walk->launches_graph = test_labels(layer, is_graph_launch);
+    walk->is_queued_before = find_queued_before(layer);
+    graph_build(layer, &walk->graph);
+    for (int i = 0; i < NAMER_COUNT; i++)
+        stretches_cut(layer, namers[i], &walk->namers[i]);
 }
 
 static Rows walk_path(Layer *layer, PathStretches *stretches) {
@@ -267,23 +233,24 @@ static Rows walk_path(Layer *layer, PathStretches *stretches) {
     Position position = find_ends(&walk);
     if (walk.now_ns <= walk.first_ns)
         return (Rows){0};
-    walk.between_ops = layer_string(layer, TEXT(BETWEEN_OPS));
-    walk.steps = list_steps(layer);
-    dependencies_find(layer, &walk.dependencies);
-    stretches_cut(layer, is_work, &walk.work);
-    stretches_cut(layer, is_named_stretch, &walk.annotations);
-    stretches_cut(layer, is_input, &walk.inputs);
-    index_threads(&walk);
+    prepare(&walk);
     while (walk.now_ns > walk.first_ns)
         position =
-            position.launch != NO_INDEX ? leave_launch(&walk, position.launch) : leave_stretch(&walk, position.track);
-    dependencies_free(&walk.dependencies);
-    stretches_free(&walk.work);
-    stretches_free(&walk.annotations);
-    stretches_free(&walk.inputs);
-    free(walk.steps.items);
-    free(walk.finishes.items);
-    free(walk.loader_of_process);
+            position.launch != NO_INDEX ? leave_launch(&walk, position.launch) : leave_piece(&walk, position.track);
+    /* A verdict needs something to be about. */
+    bool has_steady = false;
+    for (Index i = 0; i < walk.totals.count; i++)
+        has_steady |= walk.totals.items[i].key.aside == STEADY && walk.totals.items[i].key.category != PATH_UNRECORDED;
+    for (Index i = 0; !has_steady && i < walk.totals.count; i++)
+        walk.totals.items[i].key.aside = STEADY;
+    graph_free(&walk.graph);
+    step_times_free(&walk.times);
+    for (int i = 0; i < NAMER_COUNT; i++)
+        stretches_free(&walk.namers[i]);
+    void *blocks[] = {walk.steps.items,   walk.causes.items,   walk.names,
+                      walk.is_collective, walk.launches_graph, walk.is_queued_before};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
     interner_free(&walk.keys);
     return ROWS(walk.totals, path_row);
 }

@@ -7,9 +7,23 @@
 /* Its name for time in no op. */
 #define BETWEEN_OPS "(between ops)"
 
-typedef enum { PATH_COMPUTE, PATH_COMMUNICATION, PATH_MEMORY, PATH_LAUNCH_GAP, PATH_HOST, PATH_INPUT } PathCategory;
+typedef enum {
+    PATH_COMPUTE,
+    PATH_COMMUNICATION,
+    PATH_MEMORY,
+    PATH_LAUNCH_GAP,
+    PATH_HOST,
+    PATH_INPUT,
+    PATH_UNRECORDED,
+    PATH_CATEGORY_COUNT
+} PathCategory;
 
 extern const char *const path_category_names[];
+
+static inline PathCategory category_of_launch(const Layer *layer, const Launch *launch) {
+    Role role = span_role(layer, &launch->span);
+    return role == ROLE_KERNEL ? PATH_COMPUTE : role == ROLE_COLLECTIVE ? PATH_COMMUNICATION : PATH_MEMORY;
+}
 
 /* One stretch of the critical path. */
 typedef struct {

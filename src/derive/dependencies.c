@@ -150,9 +150,14 @@ void dependencies_find(const Layer *layer, Dependencies *dependencies) {
         if (is_blocking_copy(layer, launch))
             PUSH(dependencies->calls, (Await){launch->call, i});
     }
-    if (has_label(layer, is_record))
-        read_records(dependencies);
     SORT(dependencies->by_end, by_end, layer);
+    dependencies->has_records = has_label(layer, is_record);
+    if (dependencies->has_records)
+        read_records(dependencies);
+    else
+        guess_stream_waits(dependencies);
+    SORT(dependencies->calls, by_waiter_and_end, layer);
+    find_full_queues(dependencies);
     SORT(dependencies->launches, by_waiter_and_end, layer);
     SORT(dependencies->calls, by_waiter_and_end, layer);
 }

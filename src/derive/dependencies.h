@@ -8,7 +8,11 @@
  */
 enum { NOTABLE_WAIT_NS = 30000 };
 
-/* The launch whose end something waited for, as the trace records it. NO_INDEX where it records that there was none. */
+/* A launch that starts this long after its causes waited for something that the capture lacks. */
+enum { UNRECORDED_NS = 1000000 };
+
+/* The launch whose end something waited for, as the trace records or implies it. NO_INDEX where it records that there
+ * was none. */
 typedef struct {
     Index waiter, launch;
 } Await;
@@ -17,9 +21,10 @@ typedef VECTOR(Await) Awaits;
 
 typedef struct {
     const Layer *layer;
-    Indexes by_end;  /* The launches that have a start and a length. */
-    Awaits launches; /* By launch. */
-    Awaits calls;    /* By interval. */
+    Indexes by_end;   /* The launches that have a start and a length. */
+    Awaits launches;  /* By launch. */
+    Awaits calls;     /* By interval. */
+    bool has_records; /* Of what streams waited for. */
 } Dependencies;
 
 void dependencies_find(const Layer *layer, Dependencies *dependencies);
@@ -28,8 +33,12 @@ void dependencies_free(Dependencies *dependencies);
 /* The last launch to end at or before `time_ns` on any stream, or NO_INDEX. */
 Index last_launch_to_end(const Dependencies *dependencies, int64_t time_ns);
 
-/* NULL if nothing is known of this waiter. */
+/* Of those of this waiter, which lie side by side, the last to end; or NULL. */
 const Await *await_of(const Awaits *awaits, Index waiter);
+
+/* queues.c: each adds what the trace only implies. `by_end` must be in order. */
+void guess_stream_waits(Dependencies *dependencies);
+void find_full_queues(Dependencies *dependencies);
 
 /* Whether the launch is a copy whose call blocked until it had begun. */
 bool is_blocking_copy(const Layer *layer, const Launch *launch);

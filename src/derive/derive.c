@@ -36,8 +36,10 @@ void derive_intervals(Layer *layer) {
 }
 
 void derive_launches(Layer *layer) {
-    if (layer->launches.count) {
+    if (layer->launches.count)
         derive_attribution(layer);
+    choose_steps(layer);
+    if (layer->launches.count) {
         assign_steps(layer);
         derive_forward_ops(layer);
         drop_recomputation(layer);
@@ -50,9 +52,11 @@ void derive_launches(Layer *layer) {
     layer->is_linked = true;
 }
 
-void derive_links_again(Layer *layer) {
+void derive_links_again(Layer *layer, bool keeps_steps) {
     if (layer->intervals.count && !layer_has_lanes(layer))
         derive_nesting(layer);
+    if (!keeps_steps)
+        choose_steps(layer);
     assign_steps(layer);
     drop_recomputation(layer);
     layer->is_linked = true;

@@ -22,8 +22,8 @@ void derive_names(Layer *layer);
 void derive_sums(Layer *layer, int threads);
 
 /* In place of the first two stages, for a layer that was loaded or narrowed: its records keep their order, and its
- * launches their calls and ops. */
-void derive_links_again(Layer *layer);
+ * launches their calls and ops. With `keeps_steps`, its steps stay those that it has. */
+void derive_links_again(Layer *layer, bool keeps_steps);
 
 /* The parts of the first two stages follow. */
 
@@ -38,6 +38,12 @@ void group_by_track(Layer *layer);
 
 /* Sorts the launches, and gives each its call and op. */
 void derive_attribution(Layer *layer);
+
+/* Before deriving: makes the spans that match the GLOB the steps. False if none on a thread does. */
+bool set_step_pattern(Layer *layer, const char *pattern);
+
+/* Fills Layer.steps, once the launches have their calls. */
+void choose_steps(Layer *layer);
 
 /* A launch belongs to the step that was running in its process when it was called. */
 void assign_steps(Layer *layer);

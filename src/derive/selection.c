@@ -35,6 +35,18 @@ bool is_own_frame_label(const Layer *layer, const Label *label) {
     return is_own;
 }
 
+bool is_host_collective_label(const Layer *layer, const Label *label) {
+    static const char *const libraries[] = {"gloo:", "mpi:", "ucc:", "MPI_", "PMPI_"};
+    static const char *const chores[] = {"_Init", "_Finalize", "_Comm_", "_File_", "_Type_", "_Wtime"};
+    Text name = layer_text(layer, label->name);
+    bool is_one = false;
+    for (size_t i = 0; is_op_or_call_label(layer, label) && i < COUNT_OF(libraries); i++)
+        is_one |= text_starts(name, libraries[i]);
+    for (size_t i = 0; is_one && i < COUNT_OF(chores); i++)
+        is_one = !text_contains(name, chores[i]);
+    return is_one;
+}
+
 bool has_label(const Layer *layer, LabelTest test) {
     for (Index i = 0; i < layer->labels.count; i++)
         if (test(layer, &layer->labels.items[i]))

@@ -13,6 +13,9 @@ bool is_op_or_call_label(const Layer *layer, const Label *label);
 /* A Python frame of the user's program, or of a library other than PyTorch and Python's own. */
 bool is_own_frame_label(const Layer *layer, const Label *label);
 
+/* A collective that runs on the CPU, as gloo's and MPI's do. */
+bool is_host_collective_label(const Layer *layer, const Label *label);
+
 bool is_module_label(const Layer *layer, const Label *label);
 
 /* What a label's totals go under. The class of "nn.Module: Linear_12" is Linear. */

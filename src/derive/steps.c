@@ -2,9 +2,13 @@
 
 #include "base/sort.h"
 
-bool is_step_label(const Layer *layer, const Label *label) {
-    (void)layer;
-    return label->role == ROLE_STEP;
+static int by_interval(const void *first, const void *second, const void *unused) {
+    (void)unused;
+    return ORDER(((const Step *)first)->interval, ((const Step *)second)->interval);
+}
+
+Index step_place(const Layer *layer, Index interval) {
+    return COUNT_UP_TO(layer->steps, &(Step){.interval = interval}, by_interval, NULL) - 1;
 }
 
 static int compare_to_moment(const void *index, const void *key, const void *context) {
@@ -19,7 +23,9 @@ static int by_process_and_start(const void *a, const void *b, const void *layer)
 }
 
 Indexes list_steps(const Layer *layer) {
-    Indexes steps = select_intervals(layer, is_step_label);
+    Indexes steps = {0};
+    for (Index i = 0; i < layer->steps.count; i++)
+        PUSH(steps, layer->steps.items[i].interval);
     SORT(steps, by_process_and_start, layer);
     return steps;
 }
@@ -64,9 +70,5 @@ Index *find_all_steps(const Layer *layer) {
 }
 
 int64_t step_number(const Layer *layer, Index interval) {
-    Text name = layer_text(layer, interval_name(layer, interval));
-    int64_t number = INT64_MAX;
-    text_take_until(&name, '#');
-    parse_integer(text_take_digits(&name), &number);
-    return interval == NO_INDEX ? NO_NUMBER : number;
+    return interval == NO_INDEX ? NO_NUMBER : layer->steps.items[step_place(layer, interval)].number;
 }

@@ -1,11 +1,12 @@
-/* Which profiler step a process was in at some moment, on whichever of its threads. */
+/* Which step a process was in at some moment, on whichever of its threads. */
 #ifndef TSDB_DERIVE_STEPS_H
 #define TSDB_DERIVE_STEPS_H
 
 #include "derive/selection.h"
 #include "layer/rows.h"
 
-bool is_step_label(const Layer *layer, const Label *label);
+/* Where the step with this interval is in Layer.steps. It must be one. */
+Index step_place(const Layer *layer, Index interval);
 
 /* The steps, by process and start. The caller frees them. */
 Indexes list_steps(const Layer *layer);
@@ -16,7 +17,7 @@ Index latest_step(const Layer *layer, const Indexes *steps, Index track, int64_t
 /* The step in which an interval starts, or NO_INDEX. `interval` may be NO_INDEX. */
 Index step_of(const Layer *layer, const Indexes *steps, Index interval);
 
-/* The N of that ProfilerStep#N; NO_NUMBER for NO_INDEX. */
+/* NO_NUMBER for NO_INDEX. */
 int64_t step_number(const Layer *layer, Index interval);
 
 static inline Cell step_cell(const RowSource *source, Index interval) {

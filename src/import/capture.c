@@ -144,6 +144,13 @@ Layer *read_capture_as(const Format *const *candidates, const char *path, const 
         clean_titles_and_metadata(layer);
     }
     input_close(&input);
+    ok =
+        ok &&
+        (!options->step_pattern || !layer->intervals.count || set_step_pattern(layer, options->step_pattern) ||
+         fail(
+             error,
+             "no span on a thread matches --step-pattern %s; the view annotation_summary lists an import's annotations",
+             options->step_pattern));
     if (!ok) {
         layer_free(layer);
         return NULL;

@@ -16,7 +16,7 @@ typedef struct {
     bool salvage;
     int64_t pid;
     const Toc *toc;
-    const char *executable, *communication;
+    const char *executable, *communication, *step_pattern;
     uint64_t address_threshold;
     int threads;
     bool leaves_deriving; /* To the writer, which does it on another thread while it stores the events. */

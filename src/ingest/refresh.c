@@ -32,6 +32,7 @@ enum {
     TOC,
     EXECUTABLE,
     COMMUNICATION,
+    STEP_PATTERN,
     COLUMN_COUNT
 };
 
@@ -99,6 +100,7 @@ static Layer *read_again(Stale *stale, Error *error) {
     options.toc = stale->toc;
     options.executable = stale->texts[EXECUTABLE];
     options.communication = stale->texts[COMMUNICATION];
+    options.step_pattern = stale->texts[STEP_PATTERN];
     options.threads = processor_count();
     Layer *layer = read_capture(buffer_string(&stale->path), &options, error);
     if (!layer)

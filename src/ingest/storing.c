@@ -59,6 +59,8 @@ static void describe_options(Buffer *json, const ImportRequest *request, const C
     json_add_optional(json, "communication",
                       layer->has_users_collectives ? cell_string(request->reading.communication) : NULL_CELL);
 
+    json_add_optional(json, "step_pattern",
+                      layer->step_pattern ? cell_string(request->reading.step_pattern) : NULL_CELL);
     json_add_optional(json, "instance", layer_is_empty(layer) ? cell_string(instance.digits) : NULL_CELL);
     buffer_add_byte(json, '}');
 }

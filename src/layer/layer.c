@@ -38,6 +38,7 @@ void layer_free(Layer *layer) {
                       layer->argument_values.bytes,
                       layer->intervals.items,
                       layer->nesting.items,
+                      layer->steps.items,
                       layer->interval_command_buffers.items,
                       layer->call_correlations.items,
                       layer->op_external_ids.items,

@@ -34,6 +34,8 @@ typedef struct {
     VECTOR(Span) intervals;
     VECTOR(Nesting) nesting;                  /* Derived, unless the reader gives it. */
     VECTOR(int64_t) interval_command_buffers; /* Empty, or one for each interval. */
+    VECTOR(Step) steps;                       /* Derived, by interval. A narrowed layer keeps those of the whole. */
+    StringId step_pattern;                    /* As given to --step-pattern, if it matched. */
     VECTOR(Link) call_correlations, op_external_ids;
     VECTOR(Launch) launches;
     Interner launch_shapes;

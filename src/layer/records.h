@@ -54,6 +54,12 @@ typedef struct {
     Index parent, parent_op, depth;
 } Nesting;
 
+/* One turn of the program's loop. */
+typedef struct {
+    int64_t number;
+    Index interval;
+} Step;
+
 /* An id that an interval carries, by which launches find it. */
 typedef struct {
     int64_t id;

@@ -1,6 +1,5 @@
 #include "narrow/narrow.h"
 
-#include <sqlite3.h>
 #include <stdlib.h>
 
 #include "base/nearest.h"
@@ -10,13 +9,6 @@
 #include "narrow/selection.h"
 
 /* A name as it is printed matches itself, even with brackets in it. */
-bool glob_matches(const char *pattern, Text text) {
-    char *string = copy_text(text.bytes ? text : TEXT(""));
-    bool matches = text.bytes && (strcmp(pattern, string) == 0 || sqlite3_strglob(pattern, string) == 0);
-    free(string);
-    return matches;
-}
-
 bool fail_unmatched(Selection *selection, const char *what, const char *wanted, Interner *names) {
     Buffer nearest = {0};
     add_nearest_names(&nearest, names, text_of(wanted));
@@ -103,7 +95,7 @@ bool narrow_layer(Layer *layer, const Filter *filter, Narrowed *narrowed) {
         ok = tidy(layer) || fail(&narrowed->miss, "has nothing that passes these filters");
     }
     if (ok)
-        derive_links_again(layer);
+        derive_links_again(layer, true);
     free(selection.has_track);
     free(selection.windows);
     free(selection.string_marks);

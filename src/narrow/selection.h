@@ -2,6 +2,7 @@
 #ifndef TSDB_NARROW_SELECTION_H
 #define TSDB_NARROW_SELECTION_H
 
+#include "base/glob.h"
 #include "narrow/narrow.h"
 
 typedef struct {
@@ -37,8 +38,6 @@ bool select_names(Selection *selection);
 
 /* Fails with "no WHAT WANTED", and the nearest of `names`, which it frees. */
 bool fail_unmatched(Selection *selection, const char *what, const char *wanted, Interner *names);
-
-bool glob_matches(const char *pattern, Text text);
 
 /* The marks of the spans that were open on the track's thread. */
 unsigned marks_at(const Selection *selection, Index track, int64_t time_ns);

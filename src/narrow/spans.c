@@ -30,10 +30,10 @@ static bool is_selected(const Selection *selection, const Span *span, unsigned m
 }
 
 /* Part of a step would pass for a fast one. */
-static bool is_cut_step(const Selection *selection, const Span *span) {
+static bool is_cut_step(const Selection *selection, Index interval) {
+    const Span *span = &selection->layer->intervals.items[interval];
     Window window = selection->windows[span->track];
-    return span_role(selection->layer, span) == ROLE_STEP && !selection->filter->keeps_whole_spans &&
-           (span->start_ns < window.from || span_end(span) > window.to);
+    return !selection->filter->keeps_whole_spans && (span->start_ns < window.from || span_end(span) > window.to);
 }
 
 enum { SERVES_SELECTED = 1, SERVES_OTHERS = 2 };
@@ -139,7 +139,7 @@ static int64_t count_steps(const Selection *selection, const bool *keeps) {
     Index *steps = find_all_steps(layer);
     Interner found = {0};
     for (Index i = 0; i < layer->intervals.count; i++)
-        if (keeps[i] && steps[i] != NO_INDEX && !is_cut_step(selection, &layer->intervals.items[steps[i]]))
+        if (keeps[i] && steps[i] != NO_INDEX && !is_cut_step(selection, steps[i]))
             intern(&found, KEY(steps[i]));
     int64_t count = interner_count(&found);
     interner_free(&found);
@@ -163,7 +163,11 @@ static void relink_launches(Layer *layer, const Index *moved_to) {
 
 static void drop_intervals(Selection *selection, const Index *streams, const bool *keeps) {
     Layer *layer = selection->layer;
-    Index *moved_to = allocate_indexes(layer->intervals.count), kept = 0;
+    Index *moved_to = allocate_indexes(layer->intervals.count), kept = 0, steps = 0;
+    for (Index i = 0; i < layer->steps.count; i++)
+        if (keeps[layer->steps.items[i].interval] && !is_cut_step(selection, layer->steps.items[i].interval))
+            layer->steps.items[steps++] = layer->steps.items[i];
+    layer->steps.count = steps;
     for (Index i = 0; i < layer->intervals.count; i++) {
         if (!keeps[i])
             continue;
@@ -180,6 +184,8 @@ static void drop_intervals(Selection *selection, const Index *streams, const boo
     }
     layer->intervals.count = layer->nesting.count = kept;
     layer->interval_command_buffers.count = layer->interval_command_buffers.count ? kept : 0;
+    for (Index i = 0; i < layer->steps.count; i++)
+        layer->steps.items[i].interval = moved_to[layer->steps.items[i].interval];
     relink_launches(layer, moved_to);
     free(moved_to);
 }
@@ -229,7 +235,8 @@ void keep_spans_and_points(Selection *selection) {
     Index *streams = find_streams(layer);
     for (Index i = 0; i < layer->intervals.count; i++) {
         const Span *span = &layer->intervals.items[i];
-        keeps[i] = is_selected(selection, span, selection->interval_marks[i]) && !is_cut_step(selection, span);
+        keeps[i] = is_selected(selection, span, selection->interval_marks[i]) &&
+                   !(span_role(layer, span) == ROLE_STEP && is_cut_step(selection, i));
     }
     keep_launches(selection);
     keep_device_spans(selection, streams, keeps);

@@ -84,7 +84,7 @@ static bool fail_step(Selection *selection, const Indexes *steps) {
         last = larger(last, step_number(selection->layer, steps->items[i]));
     }
     if (!steps->count)
-        return fail(&selection->result->miss, "has no profiler steps");
+        return fail(&selection->result->miss, "has no steps");
     return fail(&selection->result->miss, "has no step %" PRId64 "; its steps are %" PRId64 " to %" PRId64,
                 selection->filter->step, first, last);
 }

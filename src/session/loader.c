@@ -107,6 +107,7 @@ static void load_own_row(Loader *loader) {
     layer->times_are_ticks = next_integer(loader) == 1;
     buffer_add(&layer->stored_traits, next_text(loader));
     layer->traits = buffer_string(&layer->stored_traits);
+    layer->step_pattern = next_string(loader);
 }
 
 static void load_track(Loader *loader) {
@@ -181,6 +182,13 @@ static void load_launch(Loader *loader) {
         launch.op = NO_INDEX;
     remember(loader, RECORD_LAUNCH, id, layer->launches.count);
     PUSH(layer->launches, launch);
+}
+
+static void load_step(Loader *loader) {
+    Step step = {.interval = next_record(loader, RECORD_INTERVAL)};
+    step.number = next_integer(loader);
+    if (step.interval != NO_INDEX)
+        PUSH(loader->layer->steps, step);
 }
 
 static void load_point(Loader *loader) {
@@ -345,7 +353,8 @@ static const struct {
     const char *sql;
 } tables[] = {
     {ALL_PARTS, load_own_row,
-     "SELECT start_ns, end_ns, rank, target_pid, (SELECT qpc IS NOT NULL FROM samples WHERE layer_id = ?1), traits FROM layers WHERE id = ?1"},
+     "SELECT start_ns, end_ns, rank, target_pid, (SELECT qpc IS NOT NULL FROM samples WHERE layer_id = ?1), traits,"
+     " json_extract(import_options, '$.step_pattern') FROM layers WHERE id = ?1"},
     {ALL_PARTS, load_track,
      "SELECT id, kind, pid, tid, process_name, name, gpu_channel, gpu_state, table_name, is_idle FROM tracks" OWN},
     {PART_SPANS | PART_POINTS, load_argument_set,
@@ -357,6 +366,7 @@ static const struct {
     {PART_SPANS, load_role, "SELECT category, name, role FROM name_totals WHERE layer_id = ?1 AND role IS NOT NULL"},
     {PART_SPANS, load_interval,
      "SELECT " SPAN ", category, name, self_ns, parent_id, parent_op_id, depth, command_buffer FROM _intervals" OWN},
+    {PART_SPANS, load_step, "SELECT interval_id, step FROM _step_spans WHERE layer_id = ?1 ORDER BY interval_id"},
     {PART_SPANS, load_launch,
      "SELECT " SPAN
      ", event_category, kernel_name, iif(kind = 'kernel', activity, kind), attribution, device, stream_id,"

@@ -5,10 +5,10 @@
 #include "session/sql/view_source.h"
 
 /* In the order in which they can be emptied: the intervals are found through their ranges. */
-static const char *const event_tables[] = {"launch_gaps",     "launches",        "steps",           "intervals",
-                                           "interval_ranges", "instants",        "counters",        "flows",
-                                           "argument_sets",   "samples",         "snapshot_values", "app_events",
-                                           "stages",          "command_buffers", "stall_reports",   "stalls"};
+static const char *const event_tables[] = {
+    "launch_gaps", "launches", "steps",           "_step_spans",   "intervals", "interval_ranges",
+    "instants",    "counters", "flows",           "argument_sets", "samples",   "snapshot_values",
+    "app_events",  "stages",   "command_buffers", "stall_reports", "stalls"};
 
 bool is_event_table(const char *name) {
     for (size_t i = 0; i < COUNT_OF(event_tables); i++)

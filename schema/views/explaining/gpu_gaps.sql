@@ -14,6 +14,6 @@ CREATE VIEW gpu_gaps (
 ) AS
 SELECT l.name, l.id, later.device, earlier.start_ns + earlier.duration_ns, later.start_ns - (earlier.start_ns + earlier.duration_ns),
     g.cause, g.before_launch_id, g.after_launch_id, (SELECT op.name FROM intervals op WHERE op.id = g.host_interval_id),
-    {step_number(later.step_interval_id)}
+    {step_number(later.layer_id; later.step_interval_id)}
 FROM layers l CROSS JOIN launch_gaps g ON g.layer_id = l.id
 CROSS JOIN launches earlier ON earlier.id = g.before_launch_id CROSS JOIN launches later ON later.id = g.after_launch_id;

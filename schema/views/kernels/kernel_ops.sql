@@ -17,5 +17,5 @@ SELECT
     l.name, l.id, k.id, k.kind, k.kernel_name, op.name, k.attribution, k.duration_ns,
     (SELECT max(0, k.start_ns - call.start_ns - call.duration_ns) FROM intervals call WHERE call.id = k.call_interval_id),
     (SELECT input_shapes FROM argument_sets WHERE id = op.argument_set_id),
-    {step_number(k.step_interval_id)}
+    {step_number(k.layer_id; k.step_interval_id)}
 FROM layers l CROSS JOIN launches k ON k.layer_id = l.id LEFT JOIN intervals op ON op.id = k.op_interval_id;

@@ -14,7 +14,7 @@ VALUES
     (2, 'xctrace', NULL, '["*"]', 'the names of intervals and frames, and blocked samples'),
     (2, 'etw', NULL, '["symbol:*", "function:*"]', 'stacks that come in parts'),
     (2, 'stalls', NULL, '["*"]', 'which reports make up a stall, and the names of its frames'),
-    (3, NULL, NULL, '[]', 'the operations of packed attention, and typical costs'),
+    (3, NULL, NULL, '["path:*", "headline:step time"]', 'steps, the critical path, typical costs and the operations of packed attention'),
     (3, 'chrome', 'profile_samples', '["symbol:*", "function:*", "headline:*"]', 'the samples and clocks of JavaScript profiles'),
     (3, 'chrome', 'end_before_begin', '["*"]', 'spans whose end is written before their begin'),
     (3, 'chrome', 'devices', '["headline:GPU *", "path:*"]', 'which devices and streams are one'),

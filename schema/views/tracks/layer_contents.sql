@@ -9,7 +9,7 @@ CREATE VIEW layer_contents (
     lanes, -- Intervals that were exported as rows of a table, and have no parents.
     ops, -- Ops or annotations.
     shapes, -- Input shapes of ops.
-    steps, -- Profiler steps.
+    steps, -- Steps, as in step_summary.
     launches, -- Kernels, copies or memsets.
     path, -- A critical path.
     other_ranks, -- Another trace in its repeat.
@@ -38,7 +38,7 @@ SELECT
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND table_name IS NOT NULL),
     EXISTS (SELECT 1 FROM ops WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM ops WHERE layer_id = l.id AND input_shapes IS NOT NULL),
-    EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND role = 'step'),
+    EXISTS (SELECT 1 FROM step_totals WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND activity > ''),
     EXISTS (SELECT 1 FROM path_totals WHERE layer_id = l.id),
     EXISTS (SELECT 1 FROM layers peer WHERE peer.run = l.run AND peer.repeat = l.repeat AND peer.id <> l.id

@@ -100,7 +100,8 @@ static Index drop_weak_cuts(const Series *series, Index *cuts, Index count, doub
     }
 }
 
-void find_steps(const double *values, Index count, double alpha, Index extra_freedom, bool *is_outlier, Steps *steps) {
+void find_steps(const double *values, Index count, double alpha, Index extra_freedom, bool *is_outlier,
+                LevelSteps *steps) {
     double *logs = allocate(count, sizeof *logs), largest = 0;
     for (Index i = 0; i < count; i++)
         largest = fmax(largest, values[i]);
@@ -127,8 +128,8 @@ void find_steps(const double *values, Index count, double alpha, Index extra_fre
         double before = mean_between(&series, cuts[i - 1], cuts[i]),
                after = mean_between(&series, cuts[i], cuts[i + 1]);
         position -= is_outlier[position - 1] && fabs(logs[position - 1] - after) < fabs(logs[position - 1] - before);
-        PUSH(*steps,
-             (Step){position, test_cut(&series, &cuts[i], extra_freedom), fabs(after - before) >= STARKLY * usual});
+        PUSH(*steps, (LevelStep){position, test_cut(&series, &cuts[i], extra_freedom),
+                                 fabs(after - before) >= STARKLY * usual});
     }
     void *blocks[] = {logs, cuts, series.position, series.sum, series.squares};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
@@ -146,13 +147,13 @@ static double mean_log(const double *values, Index from, Index to) {
     return sum / (to - from);
 }
 
-void find_structural_steps(const double *values, const double *structures, Index count, Steps *steps) {
+void find_structural_steps(const double *values, const double *structures, Index count, LevelSteps *steps) {
     for (Index before = 0, from = 0, to = 1; from < count; before = from, from = to++) {
         while (to < count && is_same(structures[from], structures[to]))
             to++;
         if (from - before >= (before ? SHORTEST_LEVEL : SHORTEST_AT_AN_END) &&
             to - from >= (to < count ? SHORTEST_LEVEL : SHORTEST_AT_AN_END) &&
             fabs(mean_log(values, from, to) - mean_log(values, before, from)) >= LEAST_STRUCTURAL_STEP)
-            PUSH(*steps, (Step){from, 0, false});
+            PUSH(*steps, (LevelStep){from, 0, false});
     }
 }

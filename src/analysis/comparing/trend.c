@@ -17,7 +17,7 @@ enum { ENOUGH_RUNS = 3 };
 
 typedef struct {
     Trend *trend;
-    Steps steps;
+    LevelSteps steps;
     bool *is_noisy;      /* By run. */
     bool *starts_era;    /* By run: another version of tsdb read the one before. */
     bool *is_within_era; /* By run: a cost that cannot be compared across eras has a step here. */
@@ -90,7 +90,7 @@ static void search_all(Search *search) {
 
 static int surest_first(const void *first, const void *second, const void *unused) {
     (void)unused;
-    return ORDER(((const Step *)first)->p, ((const Step *)second)->p);
+    return ORDER(((const LevelStep *)first)->p, ((const LevelStep *)second)->p);
 }
 
 /* Names that noise puts a run apart tell of one shift, and the surest of them places it. */
@@ -105,7 +105,7 @@ static void place_shifts(Search *search) {
     for (Index run = 0; run < trend->runs.count; run++) {
         Shift shift = {.run = run, .p = 1};
         for (Index i = 0; is_shift[run] && i < search->steps.count; i++) {
-            const Step *step = &search->steps.items[i];
+            const LevelStep *step = &search->steps.items[i];
             bool is_near = step->position + 1 >= run && step->position <= run + 1;
             shift.is_stark |= is_near && step->is_stark;
             shift.p = is_near ? fmin(shift.p, step->p) : shift.p;

@@ -7,7 +7,7 @@
 typedef struct {
     Index run;             /* The first after the change. */
     double p;              /* Of its surest name. */
-    bool is_stark;         /* As in Step, of any name. */
+    bool is_stark;         /* As in LevelStep, of any name. */
     Comparison comparison; /* Of the runs on either side, as far as the next change. */
 } Shift;
 

@@ -25,4 +25,5 @@ export const PATH_COLOURS = {
     launch_gap: "#b9bfc9",
     host: "#f5b461",
     input: "#f58f9b",
+    unrecorded: "#e2e5ea",
 };

@@ -158,7 +158,7 @@ static bool go_over_links(Rederiving *rederiving, Layer *layer) {
         (Nesting *)copy_text((Text){(const char *)layer->nesting.items, layer->nesting.count * sizeof *nesting});
     Launch *launches =
         (Launch *)copy_text((Text){(const char *)layer->launches.items, layer->launches.count * sizeof *launches});
-    derive_links_again(layer);
+    derive_links_again(layer, false);
     bool ok = go_over_intervals(rederiving, nesting) && go_over_launches(rederiving, launches);
     free(nesting);
     free(launches);

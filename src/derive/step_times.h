@@ -1,0 +1,34 @@
+/* When each step was done, how long it took, and which were warm-up. */
+#ifndef TSDB_DERIVE_STEP_TIMES_H
+#define TSDB_DERIVE_STEP_TIMES_H
+
+#include "layer/layer.h"
+
+typedef struct {
+    Index interval;
+    int64_t start_ns, end_ns; /* Of its span. */
+    int64_t done_ns;          /* When that, its launches and the steps before it had all ended. */
+    /* How long the first step of a process waited for work that was queued before the capture, and the launch that
+     * waited; or 0 and NO_INDEX. */
+    int64_t held_ns;
+    Index held_launch;
+    bool is_first, is_warm_up;
+} StepTime;
+
+typedef struct {
+    VECTOR(StepTime) list; /* By process and start. */
+    Index *of_step;        /* By place in Layer.steps. */
+    /* What is not warm-up lies between these. With no steps, it begins after any annotation that says it is warm-up. */
+    int64_t steady_from_ns, steady_to_ns;
+} StepTimes;
+
+StepTimes find_step_times(const Layer *layer);
+void step_times_free(StepTimes *times);
+
+/* From the step before being done, or for a first one from its start. */
+int64_t step_length(const StepTime *step);
+
+/* As the view step_times has it: over the steps that are neither warm-up nor first, or else the lone ones. */
+bool counts_towards_step_time(const StepTimes *times, Index step);
+
+#endif
