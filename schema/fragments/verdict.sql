@@ -5,10 +5,7 @@ named AS (
         CASE category
             WHEN 'host' THEN 'CPU' WHEN 'memory' THEN 'memory-copy' WHEN 'launch_gap' THEN 'launch' ELSE category
         END || '-bound' AS bound,
-        CASE category
-            WHEN 'compute' THEN 'GPU compute' WHEN 'communication' THEN 'communication' WHEN 'memory' THEN 'memory copies'
-            WHEN 'host' THEN 'time on the CPU' WHEN 'input' THEN 'waiting for input' ELSE 'gaps before launches'
-        END AS meaning,
+        {category_text(category)} AS meaning,
         CASE category
             WHEN 'compute' THEN 'op_rates' WHEN 'communication' THEN 'collective_summary' WHEN 'memory' THEN 'copy_summary'
             WHEN 'launch_gap' THEN 'gpu_gaps' ELSE 'critical_path'

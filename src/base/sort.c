@@ -2,6 +2,11 @@
 
 #include "base/number.h"
 
+int integers_ascending(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(*(const int64_t *)a, *(const int64_t *)b);
+}
+
 int doubles_ascending(const void *a, const void *b, const void *unused) {
     (void)unused;
     return ORDER(*(const double *)a, *(const double *)b);

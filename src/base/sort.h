@@ -7,6 +7,7 @@
 typedef int (*Ordering)(const void *a, const void *b, const void *context);
 
 int doubles_ascending(const void *a, const void *b, const void *unused);
+int integers_ascending(const void *a, const void *b, const void *unused); /* Of 64 bits. */
 
 /* The indexes of `items` in sorted order. The caller frees them. */
 Index *sorted_order(const void *items, Index count, size_t size, Ordering compare, const void *context);

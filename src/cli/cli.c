@@ -12,13 +12,10 @@
 #include "output/sink.h"
 #include "session/sql/model.h"
 
-const Command *const commands[] = {&import_command,  &layers_command,
-                                   &report_command,  &query_command,
-                                   &compare_command, &trend_command,
-                                   &stalls_command,  &export_command,
-                                   &remove_command,  &rename_command,
-                                   &merge_command,   &check_command,
-                                   &upgrade_command, NULL};
+const Command *const commands[] = {
+    &import_command,  &layers_command, &report_command, &whatif_command,  &query_command,
+    &compare_command, &trend_command,  &stalls_command, &export_command,  &remove_command,
+    &rename_command,  &merge_command,  &check_command,  &upgrade_command, NULL};
 
 const Option global_options[] = {
     {"db", 0, VALUE_TEXT, "FILE", FIELD(db), "the session (default: $TSDB_DB, else session.db)"},

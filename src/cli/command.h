@@ -78,8 +78,9 @@ typedef struct {
     Option options[MAX_OPTIONS]; /* Up to the first with no name. */
 } Command;
 
-extern const Command import_command, layers_command, report_command, query_command, compare_command, trend_command,
-    stalls_command, export_command, remove_command, rename_command, merge_command, check_command, upgrade_command;
+extern const Command import_command, layers_command, report_command, whatif_command, query_command, compare_command,
+    trend_command, stalls_command, export_command, remove_command, rename_command, merge_command, check_command,
+    upgrade_command;
 
 /* In the order of the help, ending with NULL. */
 extern const Command *const commands[];

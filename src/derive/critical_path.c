@@ -133,7 +133,7 @@ static Position leave_launch(Walk *walk, Index index) {
     const Cause *latest = latest_cause(&walk->causes);
     int64_t since_ns = latest ? larger(latest->time_ns, walk->first_ns) : walk->first_ns;
     key.category =
-        is_unrecorded(&walk->graph, time_between(since_ns, walk->now_ns)) ? PATH_UNRECORDED : PATH_LAUNCH_GAP;
+        is_unrecorded(walk->graph.has_calls, time_between(since_ns, walk->now_ns)) ? PATH_UNRECORDED : PATH_LAUNCH_GAP;
     charge(walk, since_ns, key);
     return latest ? (Position){latest->launch, latest->track} : (Position){NO_INDEX, NO_INDEX};
 }

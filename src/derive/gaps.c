@@ -26,8 +26,6 @@ typedef struct {
 
 static const char *const cause_names[CAUSE_COUNT] = {"host", "launch", "other"};
 
-enum { LONGEST_LAUNCH_NS = 30000 };
-
 typedef struct {
     int64_t start_ns;
     StringId device;
@@ -47,12 +45,6 @@ Index *order_by_device(const Layer *layer) {
     Index *order = sorted_order(starts, layer->launches.count, sizeof *starts, by_device_and_start, NULL);
     free(starts);
     return order;
-}
-
-GapCause gap_cause(const Layer *layer, int64_t opened_ns, const Launch *next) {
-    if (next->call != NO_INDEX && layer->intervals.items[next->call].start_ns > opened_ns)
-        return CAUSE_HOST;
-    return time_between(opened_ns, next->span.start_ns) < LONGEST_LAUNCH_NS ? CAUSE_LAUNCH : CAUSE_OTHER;
 }
 
 /* Whatever covers over half of the gap covers its middle. */

@@ -108,6 +108,12 @@ void find_launch_causes(const Graph *graph, Index index, int64_t by_ns, Causes *
         add_launch(layer, last_launch_to_end(&graph->dependencies, by_ns), by_ns, BY_EVENT, causes);
 }
 
+GapCause gap_cause(const Layer *layer, int64_t opened_ns, const Launch *next) {
+    if (next->call != NO_INDEX && layer->intervals.items[next->call].start_ns > opened_ns)
+        return CAUSE_HOST;
+    return time_between(opened_ns, next->span.start_ns) < NOTABLE_WAIT_NS ? CAUSE_LAUNCH : CAUSE_OTHER;
+}
+
 static bool find_awaited_launch(const Graph *graph, Index call, int64_t by_ns, Cause *cause) {
     const Layer *layer = graph->layer;
     const Await *known = await_of(&graph->dependencies.calls, call);

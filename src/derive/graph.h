@@ -46,13 +46,19 @@ void find_launch_causes(const Graph *graph, Index launch, int64_t by_ns, Causes 
 /* The latest, and of two the first; or NULL. */
 const Cause *latest_cause(const Causes *causes);
 
+typedef enum { CAUSE_HOST, CAUSE_LAUNCH, CAUSE_OTHER, CAUSE_COUNT } GapCause;
+
+/* Why a device or stream ran nothing from `opened_ns` until the next launch: which of that launch's causes was yet to
+ * come. */
+GapCause gap_cause(const Layer *layer, int64_t opened_ns, const Launch *next);
+
 /* What the piece of a thread that runs up to `by_ns` waits for, apart from the piece before it. A synchronising call
  * has a cause even if it did not have to wait: that is then no later than the piece's start. */
 bool find_piece_cause(Graph *graph, Index track, Stretch piece, int64_t by_ns, Cause *cause);
 
 /* Whether a launch that starts so long after all of its causes waited for something that the capture lacks. */
-static inline bool is_unrecorded(const Graph *graph, int64_t lag_ns) {
-    return lag_ns >= (graph->has_calls ? UNRECORDED_NS : NOTABLE_WAIT_NS);
+static inline bool is_unrecorded(bool has_calls, int64_t lag_ns) {
+    return lag_ns >= (has_calls ? UNRECORDED_NS : NOTABLE_WAIT_NS);
 }
 
 /* Whether a launch was queued before the capture: it has no call, and comes before the first on its stream that has.

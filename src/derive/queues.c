@@ -12,11 +12,6 @@ static int64_t called_at(const Layer *layer, const Launch *launch) {
     return launch_caller(launch) == NO_INDEX ? INT64_MIN : layer->intervals.items[launch_caller(launch)].start_ns;
 }
 
-static int times_ascending(const void *a, const void *b, const void *unused) {
-    (void)unused;
-    return ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 typedef struct {
     Index first, count; /* Of its launches. */
 } Stream;
@@ -51,8 +46,8 @@ static void await_other_streams(Streams *all, Index waiter, int64_t wait_ns) {
     const Launch *launches = all->found->layer->launches.items;
     for (Index i = 0; i < all->streams.count; i++) {
         Stream stream = all->streams.items[i];
-        Index queued =
-            count_up_to(all->queued_ns + stream.first, stream.count, sizeof wait_ns, &wait_ns, times_ascending, NULL);
+        Index queued = count_up_to(all->queued_ns + stream.first, stream.count, sizeof wait_ns, &wait_ns,
+                                   integers_ascending, NULL);
         const Span *last = queued ? &launches[stream.first + queued - 1].span : NULL;
         if (last && last->track != launches[waiter].span.track && last->start_ns != NO_NUMBER &&
             span_end(last) <= launches[waiter].span.start_ns)
@@ -103,15 +98,15 @@ void find_full_queues(Dependencies *dependencies) {
     /* A launch with no call may have been queued at any time, and so is never known to be outstanding. */
     for (Index i = 0; i < calls.count; i++)
         calls.items[i] = calls.items[i] == INT64_MIN ? ends.items[i] : calls.items[i];
-    SORT(calls, times_ascending, NULL);
+    SORT(calls, integers_ascending, NULL);
     for (Index i = 0; calls.count && i < layer->intervals.count; i++) {
         const Span *span = &layer->intervals.items[i];
         if (span->duration_ns < NOTABLE_WAIT_NS || span_role(layer, span) != ROLE_CALL ||
             await_of(&dependencies->calls, i))
             continue;
         int64_t before_ns = span->start_ns - 1;
-        int64_t outstanding = (int64_t)COUNT_UP_TO(calls, &before_ns, times_ascending, NULL) -
-                              COUNT_UP_TO(ends, &span->start_ns, times_ascending, NULL);
+        int64_t outstanding = (int64_t)COUNT_UP_TO(calls, &before_ns, integers_ascending, NULL) -
+                              COUNT_UP_TO(ends, &span->start_ns, integers_ascending, NULL);
         Index last = outstanding >= FULL_QUEUE ? last_launch_to_end(dependencies, span_end(span)) : NO_INDEX;
         if (last != NO_INDEX && span_end(&layer->launches.items[last].span) > span->start_ns &&
             layer->launches.items[last].call != i)

@@ -46,6 +46,21 @@ static bool is_before(const Stretches *stretches, Index edge, int64_t time_ns) {
     return edge_time(stretches->layer, stretches->edges.items[edge]) < time_ns;
 }
 
+static Index first_not_before(const Stretches *stretches, Index low, Index high, int64_t time_ns) {
+    while (low < high) {
+        Index middle = low + (high - low) / 2;
+        if (is_before(stretches, middle, time_ns))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+Index first_edge_from(const Stretches *stretches, Index track, int64_t time_ns) {
+    return first_not_before(stretches, stretches->first_edge[track], stretches->first_edge[track + 1], time_ns);
+}
+
 Stretch stretch_before(Stretches *stretches, Index track, int64_t time_ns) {
     Index first = stretches->first_edge[track], low = first, high = stretches->first_edge[track + 1];
     /* The answer is most often the last one again, or the one before it. */
@@ -58,13 +73,7 @@ Stretch stretch_before(Stretches *stretches, Index track, int64_t time_ns) {
         else
             high = probe;
     }
-    while (low < high) {
-        Index middle = low + (high - low) / 2;
-        if (is_before(stretches, middle, time_ns))
-            low = middle + 1;
-        else
-            high = middle;
-    }
+    low = first_not_before(stretches, low, high, time_ns);
     if (low == first || !is_before(stretches, low - 1, time_ns))
         return (Stretch){INT64_MIN, NO_INDEX};
     stretches->last_found = low - 1;

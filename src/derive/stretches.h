@@ -28,6 +28,9 @@ void stretches_free(Stretches *stretches);
 /* The stretch that was under way just before `time_ns`. Fastest when asked for one after another, going back. */
 Stretch stretch_before(Stretches *stretches, Index track, int64_t time_ns);
 
+/* The track's first edge at or after `time_ns`, or else the next track's first. */
+Index first_edge_from(const Stretches *stretches, Index track, int64_t time_ns);
+
 static inline int64_t edge_time(const Layer *layer, Edge edge) {
     const Span *span = &layer->intervals.items[edge.interval];
     return edge.is_end ? span_end(span) : span->start_ns;

@@ -23,11 +23,6 @@ typedef struct {
     int column; /* The next to be read. */
 } Loader;
 
-static int ascending(const void *a, const void *b, const void *unused) {
-    (void)unused;
-    return ORDER(*(const int64_t *)a, *(const int64_t *)b);
-}
-
 static void remember(Loader *loader, RecordKind kind, int64_t id, Index record) {
     Places *places = &loader->places[kind];
     while ((places->records.count || record != places->ids.count) && places->records.count <= places->ids.count)
@@ -43,7 +38,7 @@ static Index record_with_id(const Loader *loader, RecordKind kind, int64_t id) {
         return NO_INDEX;
     uint64_t place = (uint64_t)id - (uint64_t)places->ids.items[0]; /* Right unless rows were deleted. */
     if (place >= places->ids.count || places->ids.items[place] != id)
-        place = COUNT_UP_TO(places->ids, &id, ascending, NULL) - 1;
+        place = COUNT_UP_TO(places->ids, &id, integers_ascending, NULL) - 1;
     return places->ids.items[place] != id ? NO_INDEX
            : places->records.count        ? places->records.items[place]
                                           : (Index)place;

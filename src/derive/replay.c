@@ -1,0 +1,181 @@
+#include "derive/replay.h"
+
+#include <math.h>
+
+#include "derive/playing.h"
+#include "derive/steps.h"
+
+static float *ones(Index count) {
+    float *factors = allocate(count, sizeof *factors);
+    for (Index i = 0; i < count; i++)
+        factors[i] = 1;
+    return factors;
+}
+
+Pace recorded_pace(const Layer *layer) {
+    return (Pace){ones(layer->intervals.count), ones(layer->intervals.count), ones(layer->launches.count), 1};
+}
+
+void pace_free(Pace *pace) {
+    free(pace->intervals);
+    free(pace->syncs);
+    free(pace->launches);
+}
+
+/* A length that a step or the capture cannot be under, and what fills it. */
+typedef struct {
+    double ns;
+    int64_t path_ns[PATH_CATEGORY_COUNT];
+} Limit;
+
+static void keep_later(const Playing *playing, Origin *latest, Origin other) {
+    if ((latest->launch == NO_INDEX && latest->moment == NO_INDEX) ||
+        played_time(playing, other) > played_time(playing, *latest))
+        *latest = other;
+}
+
+static Origin end_of_launch(const Layer *layer, Index launch) {
+    return (Origin){layer->launches.items[launch].span.duration_ns, launch, NO_INDEX};
+}
+
+static Limit measure_capture(const Playing *playing) {
+    const Timetable *table = playing->table;
+    Origin last = {0, NO_INDEX, NO_INDEX};
+    for (Index i = 0; i < table->last_moments.count; i++)
+        keep_later(playing, &last, (Origin){0, NO_INDEX, table->last_moments.items[i]});
+    for (Index i = 0; i < table->layer->launches.count; i++)
+        if (table->layer->launches.items[i].span.start_ns != NO_NUMBER)
+            keep_later(playing, &last, end_of_launch(table->layer, i));
+    Limit limit = {.ns = (double)larger(0, time_between(table->first_ns, played_time(playing, last)))};
+    add_played_path(playing, last, table->first_ns, limit.path_ns);
+    return limit;
+}
+
+static Origin moment_of_step(const Timetable *table, const StepTime *step, int64_t time_ns) {
+    return (Origin){0, NO_INDEX, moment_at(table, table->layer->intervals.items[step->interval].track, time_ns)};
+}
+
+/* The step's place among the step times, or NO_INDEX. */
+static Index step_of_launch(const Timetable *table, const Launch *launch) {
+    return launch->step == NO_INDEX || launch->span.start_ns == NO_NUMBER
+               ? NO_INDEX
+               : table->steps.of_step[step_place(table->layer, launch->step)];
+}
+
+static int64_t played_hold_up(const Playing *playing, Index launch) {
+    const Timetable *table = playing->table;
+    int64_t held_ns = 0;
+    for (Index arc = table->first_arc[launch]; arc < table->first_arc[launch + 1]; arc++)
+        if (table->arcs.items[arc].origin.launch == NO_INDEX)
+            held_ns = time_between(played_time(playing, table->arcs.items[arc].origin), playing->starts_ns[launch]);
+    return held_ns;
+}
+
+static Limit measure_steps(const Playing *playing) {
+    const Timetable *table = playing->table;
+    const StepTime *recorded = table->steps.list.items;
+    Index count = table->steps.list.count, counted = 0;
+    StepTime *steps = allocate(count, sizeof *steps);
+    Origin *done = allocate(count, sizeof *done);
+    for (Index i = 0; i < count; i++)
+        done[i] = moment_of_step(table, &recorded[i], recorded[i].end_ns);
+    for (Index i = 0; playing->has_gpu && i < table->layer->launches.count; i++) {
+        Index step = step_of_launch(table, &table->layer->launches.items[i]);
+        if (step != NO_INDEX)
+            keep_later(playing, &done[step], end_of_launch(table->layer, i));
+    }
+    Limit limit = {0};
+    for (Index i = 0; i < count; i++) {
+        StepTime *step = &steps[i];
+        *step = recorded[i];
+        if (!step->is_first)
+            keep_later(playing, &done[i], done[i - 1]);
+        step->start_ns = played_time(playing, moment_of_step(table, step, step->start_ns));
+        step->end_ns = played_time(playing, moment_of_step(table, step, step->end_ns));
+        step->done_ns = played_time(playing, done[i]);
+        step->held_ns = playing->has_gpu && step->held_ns ? played_hold_up(playing, step->held_launch) : 0;
+        if (!counts_towards_step_time(&table->steps, i))
+            continue;
+        counted++;
+        limit.ns += (double)larger(0, step_length(step));
+        add_played_path(playing, done[i], step->is_first ? step->start_ns : step[-1].done_ns, limit.path_ns);
+    }
+    limit.ns /= counted;
+    free(steps);
+    free(done);
+    return limit;
+}
+
+static Limit measure(const Timetable *table, const Pace *pace, bool has_gpu, bool is_per_step) {
+    Playing playing = play(table, pace, has_gpu);
+    Limit limit = is_per_step ? measure_steps(&playing) : measure_capture(&playing);
+    playing_free(&playing);
+    return limit;
+}
+
+static Limit measure_busiest_stream(const Timetable *table, const Pace *pace, Index counted) {
+    const Layer *layer = table->layer;
+    Limit busiest = {0}, own = {0};
+    for (Index i = 0; i < layer->launches.count; i++) {
+        const Launch *launch = &layer->launches.items[i];
+        Index step = step_of_launch(table, launch);
+        own = i && launch[-1].span.track == launch->span.track ? own : (Limit){0};
+        if (step == NO_INDEX || !counts_towards_step_time(&table->steps, step))
+            continue;
+        int64_t length_ns = at_pace(launch->span.duration_ns, pace->launches[i]);
+        own.ns += (double)length_ns / counted;
+        add_to(&own.path_ns[category_of_launch(layer, launch)], length_ns);
+        busiest = own.ns > busiest.ns ? own : busiest;
+    }
+    return busiest;
+}
+
+/* Where the recording itself is under a floor, as when a backlog drains, the floor is lowered to fit it. */
+static void raise_to(Limit *limit, Limit floor, double recorded_floor_ns, double before_ns) {
+    floor.ns = recorded_floor_ns > before_ns ? before_ns * (floor.ns / recorded_floor_ns) : floor.ns;
+    *limit = floor.ns > limit->ns ? floor : *limit;
+}
+
+static void note_factors(const float *factors, Index count, bool *has_faster, bool *has_slower) {
+    for (Index i = 0; i < count; i++) {
+        *has_faster |= factors[i] < 1;
+        *has_slower |= factors[i] > 1;
+    }
+}
+
+/* A step counts from the one before, and a change may move the first of them further than the last. */
+static double in_the_changes_direction(const Layer *layer, const Pace *pace, double before_ns, double after_ns) {
+    bool has_faster = pace->between<1, has_slower = pace->between> 1;
+    note_factors(pace->intervals, layer->intervals.count, &has_faster, &has_slower);
+    note_factors(pace->syncs, layer->intervals.count, &has_faster, &has_slower);
+    note_factors(pace->launches, layer->launches.count, &has_faster, &has_slower);
+    return has_faster == has_slower ? after_ns : has_faster ? fmin(before_ns, after_ns) : fmax(before_ns, after_ns);
+}
+
+static int64_t whole_ns(double ns) {
+    return llround(fmin(ns, (double)TIME_LIMIT_NS));
+}
+
+Prediction replay(const Timetable *table, const Pace *pace) {
+    Index counted = 0;
+    double before_ns = 0;
+    for (Index i = 0; i < table->steps.list.count; i++) {
+        counted += counts_towards_step_time(&table->steps, i);
+        before_ns += counts_towards_step_time(&table->steps, i) ? (double)step_length(&table->steps.list.items[i]) : 0;
+    }
+    before_ns = counted ? before_ns / counted : (double)time_between(table->first_ns, table->last_ns);
+    Limit after = measure(table, pace, true, counted);
+    if (counted && table->layer->launches.count) {
+        Pace recorded = recorded_pace(table->layer);
+        raise_to(&after, measure(table, pace, false, true), measure(table, &recorded, false, true).ns, before_ns);
+        raise_to(&after, measure_busiest_stream(table, pace, counted),
+                 measure_busiest_stream(table, &recorded, counted).ns, before_ns);
+        pace_free(&recorded);
+    }
+    Prediction prediction = {counted > 0,
+                             whole_ns(before_ns),
+                             whole_ns(in_the_changes_direction(table->layer, pace, before_ns, after.ns)),
+                             {0}};
+    memcpy(prediction.path_ns, after.path_ns, sizeof after.path_ns);
+    return prediction;
+}
