@@ -18,7 +18,7 @@ TEST(idle_gaps_are_blamed_on_the_host_or_the_gpu) {
 }
 
 TEST(a_launch_belongs_to_the_step_of_its_call_on_any_thread) {
-    import_events(OP("ProfilerStep#1", 0, 100) OP("ProfilerStep#2", 100, 50) CALL(10, 1)
+    import_events(OP("ProfilerStep#1", 0, 100) OP("ProfilerStep#2", 100, 50) OP("add", 110, 1) CALL(10, 1)
                       SPAN("cuda_runtime", "launch", 2, 90, 1, "'correlation':2") KERNEL("k", 20, 5, 1)
                           KERNEL("k", 120, 7, 2) SPAN("gpu_user_annotation", "ProfilerStep#1", 7, 20, 107, ""));
     assert_rows("SELECT step, wall_ns, gpu_busy_ns, launches FROM step_summary", "1|100000|12000|2\n2|50000|0|0");

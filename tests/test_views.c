@@ -111,7 +111,7 @@ static const struct {
      "0|host|ProfilerStep#1|1|94000|94000\n0|other||1|270000|270000"},
     {"SELECT step, call, op_name, calls, blocked_ns, max_ns FROM step_sync_points",
      "2|cudaStreamSynchronize|item|2|28000|25000"},
-    {"SELECT count, value, median FROM step_times", "3|75000.0|75000.0"},
+    {"SELECT count, value, median FROM step_times", "2|100000.0|100000.0"},
     {"SELECT ranks_present, world_size FROM rank_counts WHERE layer = 'rank1'", "2|8"},
     {"SELECT command_buffer, encoder_spans, sum_ms, covered_ms, gpu_ms FROM stage_buffers", "1|2|0.05|0.04|0.05"},
     {"SELECT pid, core, counter, delta FROM snapshot_deltas", "7|3|n|25"},

@@ -26,7 +26,8 @@ SELECT steps, step_ns, 'step_summary' AS evidence,
         WHEN phase IS NOT NULL THEN printf('%s%s%s: %s a step%s.', upper(substr(phase, 1, 1)), substr(phase, 2),
             coalesce(', batch ' || least_batch || iif(most_batch > least_batch, ' to ' || most_batch, ''), ''),
             {duration_text(step_ns)}, iif(timed > 1, printf(', on average over %d', timed), ''))
-        ELSE printf('%s%s takes %s%s.', iif(steps = 1, 'The one step', 'A step'), iif(name = 'ProfilerStep', '', ' (' || name || ')'),
+        ELSE printf('%s%s takes %s%s.', iif(steps = 1, 'The one step', 'A step'), 
+            iif(name = 'ProfilerStep', '', printf(iif(steps = 1, ' (%s)', ' (from one %s to the next)'), name)),
             {duration_text(step_ns)},
             CASE steps WHEN 1 THEN '' ELSE printf(', on average over the last %d of %d', timed, steps) END)
     END AS message

@@ -39,12 +39,16 @@ typedef struct {
 /* What names the time between ops, best first. */
 enum { OWN_FRAMES, ANNOTATIONS, OTHER_SPANS, NAMER_COUNT };
 
+enum { MOST_NAMING_THREADS = 32 };
+
 typedef struct {
     Layer *layer;
     int64_t first_ns, now_ns;
     Graph graph;
     Causes causes;
     Stretches namers[NAMER_COUNT];
+    Index *first_named, *next_named; /* By the StringId of a pid, and by track: the threads that have namers. */
+    bool *has_steps;                 /* By track. */
     Indexes steps;
     StepTimes times;
     Name *names;                          /* By label. */
@@ -77,15 +81,31 @@ static Aside aside_of(const Walk *walk, Index step, int64_t time_ns) {
     return time_ns < walk->times.steady_from_ns ? WARM_UP : time_ns >= walk->times.steady_to_ns ? ENDING : STEADY;
 }
 
-/* Raises *since_ns to where the name begins to hold. */
-static Name name_between_ops(Walk *walk, Index track, int64_t *since_ns) {
-    for (int i = 0; i < NAMER_COUNT; i++) {
+/* The innermost span that names the thread's time just now, or NO_INDEX. Raises *since_ns to where that begins to hold.
+ */
+static Index find_namer(Walk *walk, Index track, int64_t *since_ns) {
+    Index namer = NO_INDEX;
+    for (int i = 0; namer == NO_INDEX && i < NAMER_COUNT; i++) {
         Stretch stretch = stretch_before(&walk->namers[i], track, walk->now_ns);
         *since_ns = larger(*since_ns, stretch.start_ns);
-        if (stretch.innermost != NO_INDEX)
-            return walk->names[walk->layer->intervals.items[stretch.innermost].label];
+        namer = stretch.innermost;
     }
-    return walk->between_ops;
+    return namer;
+}
+
+/* A thread that only makes calls, as XLA's and autograd's do, works for whichever other began something last. */
+static Name name_between_ops(Walk *walk, Index track, int64_t *since_ns) {
+    const Span *spans = walk->layer->intervals.items;
+    Index namer = find_namer(walk, track, since_ns);
+    const Track *tracks = walk->layer->tracks.items;
+    bool asks_others = namer == NO_INDEX && !walk->has_steps[track];
+    for (Index other = walk->first_named[tracks[track].pid], tries = 0;
+         asks_others && other != NO_INDEX && tries < MOST_NAMING_THREADS; other = walk->next_named[other], tries++) {
+        Index found = find_namer(walk, other, since_ns);
+        namer =
+            found != NO_INDEX && (namer == NO_INDEX || spans[found].start_ns > spans[namer].start_ns) ? found : namer;
+    }
+    return namer == NO_INDEX ? walk->between_ops : walk->names[spans[namer].label];
 }
 
 /* Charges a thread's time in that interval, or between ops. Steps and waits for input cut it into parts. */
@@ -151,8 +171,7 @@ static Position leave_piece(Walk *walk, Index track) {
 
 /* A profiler step's name would say nothing of where in the step the time went. */
 static bool is_named_stretch(const Layer *layer, const Label *label) {
-    (void)layer;
-    return label->role == ROLE_ANNOTATION;
+    return label->role == ROLE_ANNOTATION && !is_host_collective_label(layer, label);
 }
 
 static bool is_other_span(const Layer *layer, const Label *label) {
@@ -213,6 +232,24 @@ static void path_row(RowSource *w, Index i, Row *row) {
     put(row, "aside", cell_string(asides[total->key.aside]));
 }
 
+static void list_named_threads(Walk *walk) {
+    const Layer *layer = walk->layer;
+    walk->first_named = allocate_indexes(interner_count(&layer->strings) + 1);
+    walk->next_named = allocate_indexes(layer->tracks.count);
+    walk->has_steps = allocate(layer->tracks.count, sizeof *walk->has_steps);
+    for (Index track = layer->tracks.count; track-- > 0;) {
+        bool has_namers = false;
+        for (int i = 0; i < NAMER_COUNT; i++)
+            has_namers |= walk->namers[i].first_edge[track + 1] > walk->namers[i].first_edge[track];
+        if (has_namers && layer->tracks.items[track].kind == TRACK_THREAD) {
+            walk->next_named[track] = walk->first_named[layer->tracks.items[track].pid];
+            walk->first_named[layer->tracks.items[track].pid] = track;
+        }
+    }
+    for (Index i = 0; i < walk->steps.count; i++)
+        walk->has_steps[layer->intervals.items[walk->steps.items[i]].track] = true;
+}
+
 static void prepare(Walk *walk) {
     Layer *layer = walk->layer;
     static const LabelTest namers[NAMER_COUNT] = {is_own_frame_label, is_named_stretch, is_other_span};
@@ -226,6 +263,7 @@ static void prepare(Walk *walk) {
     graph_build(layer, &walk->graph);
     for (int i = 0; i < NAMER_COUNT; i++)
         stretches_cut(layer, namers[i], &walk->namers[i]);
+    list_named_threads(walk);
 }
 
 static Rows walk_path(Layer *layer, PathStretches *stretches) {
@@ -248,7 +286,8 @@ static Rows walk_path(Layer *layer, PathStretches *stretches) {
     for (int i = 0; i < NAMER_COUNT; i++)
         stretches_free(&walk.namers[i]);
     void *blocks[] = {walk.steps.items,   walk.causes.items,   walk.names,
-                      walk.is_collective, walk.launches_graph, walk.is_queued_before};
+                      walk.is_collective, walk.launches_graph, walk.is_queued_before,
+                      walk.first_named,   walk.next_named,     walk.has_steps};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
     interner_free(&walk.keys);

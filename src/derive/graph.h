@@ -22,6 +22,7 @@ typedef struct {
     int64_t time_ns;
     Index launch, track;
     CauseKind kind;
+    Index waiter; /* The interval in which a thread waits for a launch; else NO_INDEX. */
 } Cause;
 
 typedef VECTOR(Cause) Causes;
@@ -33,6 +34,8 @@ typedef struct {
     Stretches inputs;
     Indexes finishes;         /* The edges of the work at which a thread left its last op, by process and time. */
     Index *loader_of_process; /* By the StringId of a pid: the thread that waits for input. */
+    Indexes framework_waits;  /* Spans that wait for the GPU and are no calls, by their ends. */
+    Indexes collectives;      /* Those on the CPU, likewise. */
     bool has_calls;
 } Graph;
 

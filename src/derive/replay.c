@@ -62,13 +62,27 @@ static Index step_of_launch(const Timetable *table, const Launch *launch) {
                : table->steps.of_step[step_place(table->layer, launch->step)];
 }
 
-static int64_t played_hold_up(const Playing *playing, Index launch) {
+/* The recorded one, changed by as much as the waits that make it up. */
+static int64_t played_hold_up(const Playing *playing, const StepTime *step) {
     const Timetable *table = playing->table;
-    int64_t held_ns = 0;
-    for (Index arc = table->first_arc[launch]; arc < table->first_arc[launch + 1]; arc++)
+    const Moment *moments = table->moments.items;
+    const Layer *layer = table->layer;
+    Index launch = step->first_launch, first = moment_of_step(table, step, step->start_ns).moment;
+    int64_t held_ns = step->held_ns, lag_ns = lag_after_call(layer, launch);
+    int64_t called_ns = layer->intervals.items[launch_caller(&layer->launches.items[launch])].start_ns;
+    for (Index arc = table->first_arc[launch]; lag_ns && arc < table->first_arc[launch + 1]; arc++)
         if (table->arcs.items[arc].origin.launch == NO_INDEX)
-            held_ns = time_between(played_time(playing, table->arcs.items[arc].origin), playing->starts_ns[launch]);
-    return held_ns;
+            add_to(&held_ns,
+                   time_between(played_time(playing, table->arcs.items[arc].origin), playing->starts_ns[launch]) -
+                       lag_ns);
+    for (Index i = first + 1;
+         i < table->moments.count && moments[i].track == moments[first].track && moments[i].time_ns <= called_ns; i++) {
+        const Wait *wait = moments[i].ends_wait == NO_INDEX ? NULL : &table->waits.items[moments[i].ends_wait];
+        if (wait && wait->kind == BY_SYNC)
+            add_to(&held_ns, time_between(playing->moments_ns[wait->from], playing->moments_ns[i]) -
+                                 time_between(moments[wait->from].time_ns, moments[i].time_ns));
+    }
+    return larger(0, held_ns);
 }
 
 static Limit measure_steps(const Playing *playing) {
@@ -93,12 +107,13 @@ static Limit measure_steps(const Playing *playing) {
         step->start_ns = played_time(playing, moment_of_step(table, step, step->start_ns));
         step->end_ns = played_time(playing, moment_of_step(table, step, step->end_ns));
         step->done_ns = played_time(playing, done[i]);
-        step->held_ns = playing->has_gpu && step->held_ns ? played_hold_up(playing, step->held_launch) : 0;
+        step->held_ns = playing->has_gpu && step->held_ns ? played_hold_up(playing, &recorded[i]) : 0;
         if (!counts_towards_step_time(&table->steps, i))
             continue;
         counted++;
         limit.ns += (double)larger(0, step_length(step));
-        add_played_path(playing, done[i], step->is_first ? step->start_ns : step[-1].done_ns, limit.path_ns);
+        add_played_path(playing, done[i], step->is_first ? step->start_ns + step->held_ns : step[-1].done_ns,
+                        limit.path_ns);
     }
     limit.ns /= counted;
     free(steps);

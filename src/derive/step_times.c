@@ -6,8 +6,7 @@
 #include "derive/steps.h"
 
 int64_t step_length(const StepTime *step) {
-    return step->is_first ? larger(time_between(step->start_ns, step->done_ns) - step->held_ns,
-                                   time_between(step->start_ns, step->end_ns))
+    return step->is_first ? time_between(step->start_ns, step->done_ns) - step->held_ns
                           : time_between(step[-1].done_ns, step->done_ns);
 }
 
@@ -16,14 +15,29 @@ bool counts_towards_step_time(const StepTimes *times, Index step) {
     return !own->is_warm_up && (!own->is_first || step + 1 == times->list.count || own[1].is_first);
 }
 
-/* The step's earliest launch has none of the step's own to wait for. */
+int64_t lag_after_call(const Layer *layer, Index launch) {
+    const Launch *own = &layer->launches.items[launch];
+    int64_t lag_ns = time_between(span_end(&layer->intervals.items[launch_caller(own)]), own->span.start_ns);
+    return lag_ns >= UNRECORDED_NS ? lag_ns : 0;
+}
+
+/* Until its earliest launch, a step has none of its own to wait for. It is never shorter than its CPU's own work. */
 static void find_hold_up(const Layer *layer, StepTime *step) {
-    const Launch *launch =
-        step->is_first && step->held_launch != NO_INDEX ? &layer->launches.items[step->held_launch] : NULL;
-    int64_t held_ns =
-        launch ? time_between(span_end(&layer->intervals.items[launch_caller(launch)]), launch->span.start_ns) : 0;
-    step->held_ns = held_ns >= UNRECORDED_NS ? held_ns : 0;
-    step->held_launch = step->held_ns ? step->held_launch : NO_INDEX;
+    const Span *spans = layer->intervals.items;
+    int64_t called_ns = spans[launch_caller(&layer->launches.items[step->first_launch])].start_ns;
+    int64_t early_ns = 0, waited_ns = 0, reach_ns = step->start_ns;
+    for (Index i = step->interval + 1; i < layer->intervals.count && spans[i].track == spans[step->interval].track &&
+                                       spans[i].start_ns < step->end_ns;
+         i++) {
+        if (span_role(layer, &spans[i]) != ROLE_WAIT)
+            continue;
+        waited_ns += cover(&reach_ns, spans[i].start_ns, smaller(span_end(&spans[i]), step->end_ns));
+        early_ns = reach_ns <= called_ns ? waited_ns : early_ns;
+    }
+    step->held_ns = early_ns >= UNRECORDED_NS ? early_ns : 0;
+    add_to(&step->held_ns, lag_after_call(layer, step->first_launch));
+    add_to(&waited_ns, time_between(step->end_ns, step->done_ns));
+    step->held_ns = smaller(step->held_ns, waited_ns);
 }
 
 static void add_launches(const Layer *layer, StepTimes *times) {
@@ -34,12 +48,13 @@ static void add_launches(const Layer *layer, StepTimes *times) {
         place = launches[i].step == latest ? place : times->of_step[step_place(layer, latest = launches[i].step)];
         StepTime *step = &times->list.items[place];
         step->done_ns = larger(step->done_ns, span_end(&launches[i].span));
-        if (step->held_launch == NO_INDEX || launches[i].span.start_ns < launches[step->held_launch].span.start_ns)
-            step->held_launch = i;
+        if (step->first_launch == NO_INDEX || launches[i].span.start_ns < launches[step->first_launch].span.start_ns)
+            step->first_launch = i;
     }
     for (StepTime *step = times->list.items; step < times->list.items + times->list.count; step++) {
         step->done_ns = step->is_first ? step->done_ns : larger(step->done_ns, step[-1].done_ns);
-        find_hold_up(layer, step);
+        if (step->is_first && step->first_launch != NO_INDEX)
+            find_hold_up(layer, step);
     }
 }
 

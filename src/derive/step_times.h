@@ -8,10 +8,8 @@ typedef struct {
     Index interval;
     int64_t start_ns, end_ns; /* Of its span. */
     int64_t done_ns;          /* When that, its launches and the steps before it had all ended. */
-    /* How long the first step of a process waited for work that was queued before the capture, and the launch that
-     * waited; or 0 and NO_INDEX. */
-    int64_t held_ns;
-    Index held_launch;
+    int64_t held_ns;    /* How long the first step of a process waited for work that was queued before the capture. */
+    Index first_launch; /* Its earliest, or NO_INDEX. */
     bool is_first, is_warm_up;
 } StepTime;
 
@@ -24,6 +22,9 @@ typedef struct {
 
 StepTimes find_step_times(const Layer *layer);
 void step_times_free(StepTimes *times);
+
+/* How long a launch started after its call, if that is long enough to be a wait; else 0. */
+int64_t lag_after_call(const Layer *layer, Index launch);
 
 /* From the step before being done, or for a first one from its start. */
 int64_t step_length(const StepTime *step);

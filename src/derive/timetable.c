@@ -55,7 +55,7 @@ static void find_extent(Builder *builder) {
             continue;
         table->first_ns = smaller(table->first_ns, span->start_ns);
         table->last_ns = larger(table->last_ns, span_end(span));
-        if (is_launch)
+        if (is_launch || (!span->duration_ns && layer->tracks.items[span->track].kind != TRACK_THREAD))
             continue;
         if (!builder->bounds.count || LAST(builder->bounds).track != span->track)
             PUSH(builder->bounds, (Moment){INT64_MIN, span->track, NO_INDEX});
@@ -104,7 +104,7 @@ static void find_costs(Builder *builder) {
         const Piece *piece = &builder->pieces.items[i];
         if (piece->cause.kind == BY_QUEUE)
             has_blocked[spans[piece->call].label] = true;
-        else if (piece->cause.kind == BY_SYNC && span_role(layer, &spans[piece->call]) == ROLE_WAIT)
+        else if (piece->call != NO_INDEX && span_role(layer, &spans[piece->call]) == ROLE_WAIT)
             PUSH(lengths[spans[piece->call].label], time_between(piece->until_ns, piece->left_ns));
     }
     for (Index i = 0; i < layer->intervals.count; i++)
@@ -201,7 +201,7 @@ static void add_waits(Builder *builder, bool for_launches) {
                      moment_at(table, piece->track, piece->from_ns),
                      moment_at(table, piece->track, piece->until_ns),
                      moment_at(table, piece->track, piece->left_ns),
-                     piece->call,
+                     piece->cause.waiter,
                      piece->cost_ns,
                      piece->cause.kind};
         if (wait.from != wait.until)

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Origin origin;
     Index from, until, left;
-    Index call;      /* NO_INDEX between ops. */
+    Index call;      /* As Cause.waiter. */
     int64_t cost_ns; /* What the call takes when there is nothing to wait for. */
     CauseKind kind;
 } Wait;

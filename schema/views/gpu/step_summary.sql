@@ -16,8 +16,7 @@ CREATE VIEW step_summary (
     batch -- How many requests that was for.
 ) AS
 SELECT step, start_ns, wall_ns, gpu_busy_ns, launches, done_ns,
-    iif(count(*) OVER (PARTITION BY pid) = 1, max(done_ns - start_ns - held_ns, wall_ns),
-        done_ns - lag(done_ns) OVER (PARTITION BY pid ORDER BY start_ns)),
+    iif(count(*) OVER (PARTITION BY pid) = 1, done_ns - start_ns - held_ns, done_ns - lag(done_ns) OVER (PARTITION BY pid ORDER BY start_ns)),
     name, is_warm_up, phase, batch
 FROM (
     SELECT pid, step, start_ns, wall_ns, gpu_busy_ns, launches, name, is_warm_up, phase, batch, held_ns,
