@@ -91,7 +91,7 @@ class Bench:
         run(self.tsdb("import", trace, "--name", "a", db=pair))
         share = pair.stat().st_size / trace.stat().st_size
         run(self.tsdb("import", trace, "--name", "b", db=pair))
-        yajl, plain_import, packed_import, report, compare, page, export, summary = self.measure(
+        yajl, plain_import, packed_import, report, compare, page, export, whatif, summary = self.measure(
             [self.build / "yajl-floor", trace],
             self.tsdb("import", trace),
             self.tsdb("import", packed),
@@ -99,6 +99,7 @@ class Bench:
             self.tsdb("compare", "a", "b", db=pair),
             self.tsdb("report", "a", "--format", "html", db=pair),
             self.tsdb("export", "a", "--format", "chrome", db=pair),
+            self.tsdb("whatif", "a", "op:aten::mm=0.5", db=pair),
             self.tsdb("import", "--summary", trace),
         )
         summary_bytes = self.scratch.stat().st_size
@@ -117,6 +118,7 @@ class Bench:
         time_row("HTML report / import", page, plain_import, 1)
         time_row("Chrome export / import", export, plain_import, 1)
         time_row("compare / import", compare, plain_import, 1)
+        time_row("whatif / import", whatif, plain_import, 1)
         for program in filter(shutil.which, ("trace_processor", "trace_processor_shell")):
             query = self.folder / "count.sql"
             query.write_text("SELECT count(*) FROM slice;\n")

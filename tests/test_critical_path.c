@@ -23,6 +23,31 @@ static const struct {
      "host|(between ops)|5\nhost|backward|80\nhost|forward|10\nhost|update|5"},
     {SPAN("user_annotation", LOADER, 1, 0, 70, "") OP("aten::stack", 60, 5) OP("a", 70, 30),
      "host|a|30\ninput|aten::stack|5\ninput|" LOADER "|65"},
+    /* Nothing that was recorded explains a millisecond. */
+    {OP("a", 0, 2) CALL(1, 1) KERNEL("k", 2002, 8, 1),
+     "compute|a|8\nhost|a|1\nhost|cudaLaunchKernel|1\nunrecorded|a|2000"},
+    {KERNEL("j", 0, 10, 1) KERNEL("k", 15, 10, 2) KERNEL("l", 525, 10, 3),
+     "compute|j|10\ncompute|k|10\ncompute|l|10\nlaunch_gap|k|5\nunrecorded|l|500"},
+    /* A call that is slow by itself is no wait. */
+    {SPAN("cuda_runtime", "cudaLaunchKernel", 1, 0, 3000, "'correlation':1") OP("a", 0, 3000) KERNEL("k", 2990, 50, 1),
+     "compute|a|50\nhost|cudaLaunchKernel|2990"},
+    /* Between ops: the user's frame, else a span around it, else one on another thread. */
+    {OP("a", 0, 1) SPAN("python_function", "train.py(3): augment", 1, 1, 50, "")
+         SPAN("python_function", "torch/x.py(1): f", 1, 2, 9, "") SPAN("host", "tidy", 1, 51, 9, "")
+             SPAN("host", "elsewhere", 2, 60, 30, "") OP("a", 99, 1),
+     "host|(between ops)|9\nhost|a|2\nhost|elsewhere|30\nhost|tidy|9\nhost|train.py(3): augment|50"},
+    {SPAN("user_annotation", "IO 1", 1, 0, 5, "") SPAN("user_annotation", "IO 22", 1, 5, 5, "") OP("log2", 10, 40)
+         OP("log10", 50, 1),
+     "host|IO|10\nhost|log10|1\nhost|log2|40"},
+    /* The collective's record ends after its caller has gone on. */
+    {OP("a", 0, 10) SPAN("user_annotation", "gloo:all_reduce", 2, 10, 5020, "") OP("b", 5000, 100),
+     "communication|gloo:all_reduce|4990\nhost|a|10\nhost|b|100"},
+    {SPAN("user_annotation", "model", 1, 0, 3, "") SPAN("cuda_runtime", "cudaGraphLaunch", 1, 0, 2, "'correlation':1")
+         KERNEL("j", 2, 10, 1) KERNEL("k", 12, 20, 1),
+     "compute|j|10\ncompute|k|20\nhost|cudaGraphLaunch|2"},
+    {CALL(0, 1) KERNEL("j", 1, 90, 1) SPAN("host", "$api.py:1 block_until_ready", 2, 2, 92, "") CALL(99, 2)
+         KERNEL("k", 100, 5, 2),
+     "compute|j|90\ncompute|k|5\nhost|$api.py:1 block_until_ready|3\nhost|(between ops)|5\nhost|cudaLaunchKernel|1"},
 };
 
 LOOP_TEST(the_path_follows_whatever_finished_last, COUNT_OF(paths)) {

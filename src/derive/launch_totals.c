@@ -105,7 +105,7 @@ static Rows sum_attributions(const Layer *layer) {
                               set == NO_INDEX ? 0 : layer->argument_sets.items[set].input_shapes,
                               interval_name(layer, launch->forward_op)};
         Index index = intern(&keys, KEY(key));
-        if (index == attributions.count)
+        if (index >= attributions.count)
             PUSH(attributions, (AttributionTotal){.key = key});
         AttributionTotal *total = &attributions.items[index];
         count_length(&total->launches, launch->span.duration_ns);

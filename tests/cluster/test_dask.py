@@ -275,11 +275,13 @@ class OnOneCluster(unittest.TestCase):
 
     def test_a_kept_session_needs_the_same_options_and_version(self):
         words = ["job/rank0.json", "--keep=kept"]
-        for place, option in enumerate(["--run=r", "--repeat=4", "--salvage", "--communication=exchange"]):
+        options = ["--run=r", "--repeat=4", "--salvage", "--communication=exchange", "--step-pattern=Profiler*"]
+        for place, option in enumerate(options):
             words.append(option)
             self.assert_import(*words, f"--db={place}.db", imported=1)
         sql = "SELECT repeat, json_extract(import_options, '$.communication') FROM layers"
         self.assertEqual(select("3.db", sql), [(4, "exchange")])
+        self.assertEqual(select("4.db", "SELECT json_extract(import_options, '$.step_pattern') FROM layers"), [("Profiler*",)])
         self.wrap_tsdb('[ "$1" = --version ] && echo tsdb 99 && exit')
         self.assert_import(*words, imported=1)
 

@@ -56,8 +56,10 @@ void pair_replaced_kernels(Comparison *comparison, Measurements *measurements) {
         }
     }
     for (Index key = 0; key < comparison->changes.count; key++) {
-        const Swap *swap = swapped_side(comparison, &changes[key]) == SIDE_COUNT ? NULL : &swaps[changes[key].caller];
-        if (swap && swap->count[BASE] && swap->count[NEW] && key != swap->largest[NEW])
+        if (swapped_side(comparison, &changes[key]) == SIDE_COUNT)
+            continue;
+        const Swap *swap = &swaps[changes[key].caller];
+        if (swap->count[BASE] && swap->count[NEW] && key != swap->largest[NEW])
             move_into(&changes[swap->largest[NEW]], &changes[key], measurements);
     }
     for (Index caller = 0; caller < callers; caller++)
