@@ -26,6 +26,16 @@ ALTER TABLE step_totals ADD COLUMN is_warm_up INTEGER NOT NULL DEFAULT 0
     /* As in step_summary. */;
 ALTER TABLE path_totals ADD COLUMN aside TEXT
     /* warm-up, or ending for what follows the last step; NULL for what the verdict is about. */;
+ALTER TABLE op_variants ADD COLUMN bytes INTEGER
+    /* As in op_rates. */;
+ALTER TABLE op_variants ADD COLUMN precision TEXT
+    /* As in op_rates. */;
+ALTER TABLE op_variants ADD COLUMN obstacle TEXT
+    /* unaligned sizes or strided inputs, which slow kernels down. */;
+ALTER TABLE name_totals ADD COLUMN async_ns INTEGER NOT NULL DEFAULT 0
+    /* The part of self_ns in async spans, in ns. */;
+ALTER TABLE name_totals ADD COLUMN async_covered_ns INTEGER NOT NULL DEFAULT 0
+    /* The union of those spans, in ns. */;
 
 CREATE TABLE _metric_totals (
     -- What one metric's weights summed to. Most cannot be derived again, so this is how `tsdb check` sees a change.
@@ -50,7 +60,8 @@ CREATE TABLE _functions (
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     number INTEGER NOT NULL, -- From 0 in each layer.
-    name TEXT NOT NULL -- As frames.name, or an inlined caller's symbol, or <no stack>.
+    name TEXT NOT NULL, -- As frames.name, or an inlined caller's symbol, or <no stack>.
+    is_own INTEGER NOT NULL -- 1 for the program's own code.
 );
 CREATE INDEX _functions_by_number ON _functions (layer_id, number);
 
@@ -77,6 +88,77 @@ CREATE TABLE _module_totals (
     total INTEGER NOT NULL -- As in binary_summary.
 );
 CREATE INDEX _module_totals_by_metric ON _module_totals (layer_id, metric_id);
+
+CREATE TABLE _owner_totals (
+    -- One of the costliest functions of the program's own in one metric, with the library code under it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    function INTEGER, -- Its number; NULL for the stacks that have only addresses.
+    code TEXT NOT NULL, -- own; library if the program's code is not on its stacks; broken if they end too soon to tell.
+    total INTEGER NOT NULL, -- The weight of its stacks.
+    whole INTEGER NOT NULL, -- That of all stacks, without their signs.
+    through INTEGER, -- The library function under it with the most, if that is over a quarter.
+    through_total INTEGER NOT NULL, -- That function's part.
+    caller INTEGER -- The function that brings over half of it.
+);
+CREATE INDEX _owner_totals_by_layer ON _owner_totals (layer_id);
+
+CREATE TABLE _savings (
+    -- What one remedy would save, by a replay. The view findings words it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    rule TEXT NOT NULL, -- As in findings.
+    variant TEXT, -- Which of the rule's advice fits.
+    subject TEXT, -- As in findings.
+    detail TEXT, -- The Python frame or op around it.
+    count INTEGER NOT NULL, -- How many calls or launches, in a step if there are steps.
+    saving_ns INTEGER NOT NULL, -- As in findings.
+    whole_ns INTEGER NOT NULL, -- A step, or the capture without its warm-up, in ns.
+    per TEXT, -- As in findings.
+    next_limit TEXT -- The category that would then have most of the critical path, if it has not now.
+);
+CREATE INDEX _savings_by_layer ON _savings (layer_id);
+
+CREATE TABLE _compile_totals (
+    -- One of the costliest things in a compiler's trace, with all that lies inside it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- header, template or function.
+    name TEXT NOT NULL, -- Without a template's arguments.
+    count INTEGER NOT NULL, -- How many spans.
+    total_ns INTEGER NOT NULL -- Their union, in ns.
+);
+CREATE INDEX _compile_totals_by_layer ON _compile_totals (layer_id);
+
+CREATE TABLE _memory_totals (
+    -- One row of memory_holders.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    device_type INTEGER, -- PyTorch's number.
+    device INTEGER, -- As in memory_holders.
+    op_name TEXT, -- As in memory_holders.
+    frame TEXT, -- As in memory_holders.
+    allocations INTEGER, -- As in memory_holders.
+    bytes INTEGER NOT NULL, -- As in memory_holders.
+    growth_per_step_bytes INTEGER -- As in memory_holders.
+);
+CREATE INDEX _memory_totals_by_layer ON _memory_totals (layer_id);
+
+CREATE TABLE added_peaks (
+    -- One device that you add to device_peaks, or put in place of one of its rows.
+    id INTEGER PRIMARY KEY, -- Row id.
+    device TEXT NOT NULL, -- As in device_peaks.
+    tb_per_s REAL NOT NULL, -- As in device_peaks.
+    fp64 REAL, -- As in device_peaks.
+    fp32 REAL, -- As in device_peaks.
+    tf32 REAL, -- As in device_peaks.
+    fp16 REAL, -- As in device_peaks.
+    bf16 REAL, -- As in device_peaks.
+    fp8 REAL, -- As in device_peaks.
+    int8 REAL, -- As in device_peaks.
+    source TEXT -- As in device_peaks.
+);
 
 CREATE TABLE _hot_paths (
     -- One function on the hot path of one metric.

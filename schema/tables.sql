@@ -159,7 +159,9 @@ CREATE TABLE name_totals (
     total_ns INTEGER NOT NULL, -- Their lengths summed, in ns.
     self_ns INTEGER NOT NULL, -- Their self times summed, in ns.
     role TEXT, -- For intervals: op, engine, annotation, step, input, call, wait, frame, module, sync_record, hang or hitch.
-    idle_ns INTEGER NOT NULL DEFAULT 0 -- The part of self_ns on tracks that are no work, in ns.
+    idle_ns INTEGER NOT NULL DEFAULT 0, -- The part of self_ns on tracks that are no work, in ns.
+    async_ns INTEGER NOT NULL DEFAULT 0, -- The part of self_ns in async spans, in ns.
+    async_covered_ns INTEGER NOT NULL DEFAULT 0 -- The union of those spans, in ns.
 );
 CREATE INDEX name_totals_by_layer ON name_totals (layer_id, activity);
 
@@ -237,7 +239,10 @@ CREATE TABLE op_variants (
     calls INTEGER NOT NULL, -- How many calls.
     self_cpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
     gpu_time_ns INTEGER NOT NULL, -- As in ops, in ns.
-    flops INTEGER -- The floating-point operations of all those calls; NULL if unknown.
+    flops INTEGER, -- The floating-point operations of all those calls; NULL if unknown.
+    bytes INTEGER, -- As in op_rates.
+    precision TEXT, -- As in op_rates.
+    obstacle TEXT -- unaligned sizes or strided inputs, which slow kernels down.
 );
 CREATE INDEX op_variants_by_layer ON op_variants (layer_id);
 
@@ -581,7 +586,8 @@ CREATE TABLE _functions (
     id INTEGER PRIMARY KEY, -- Row id.
     layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
     number INTEGER NOT NULL, -- From 0 in each layer.
-    name TEXT NOT NULL -- As frames.name, or an inlined caller's symbol, or <no stack>.
+    name TEXT NOT NULL, -- As frames.name, or an inlined caller's symbol, or <no stack>.
+    is_own INTEGER NOT NULL -- 1 for the program's own code.
 );
 CREATE INDEX _functions_by_number ON _functions (layer_id, number);
 
@@ -608,6 +614,77 @@ CREATE TABLE _module_totals (
     total INTEGER NOT NULL -- As in binary_summary.
 );
 CREATE INDEX _module_totals_by_metric ON _module_totals (layer_id, metric_id);
+
+CREATE TABLE _owner_totals (
+    -- One of the costliest functions of the program's own in one metric, with the library code under it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    metric_id INTEGER NOT NULL REFERENCES sample_metrics, -- The metric.
+    function INTEGER, -- Its number; NULL for the stacks that have only addresses.
+    code TEXT NOT NULL, -- own; library if the program's code is not on its stacks; broken if they end too soon to tell.
+    total INTEGER NOT NULL, -- The weight of its stacks.
+    whole INTEGER NOT NULL, -- That of all stacks, without their signs.
+    through INTEGER, -- The library function under it with the most, if that is over a quarter.
+    through_total INTEGER NOT NULL, -- That function's part.
+    caller INTEGER -- The function that brings over half of it.
+);
+CREATE INDEX _owner_totals_by_layer ON _owner_totals (layer_id);
+
+CREATE TABLE _savings (
+    -- What one remedy would save, by a replay. The view findings words it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    rule TEXT NOT NULL, -- As in findings.
+    variant TEXT, -- Which of the rule's advice fits.
+    subject TEXT, -- As in findings.
+    detail TEXT, -- The Python frame or op around it.
+    count INTEGER NOT NULL, -- How many calls or launches, in a step if there are steps.
+    saving_ns INTEGER NOT NULL, -- As in findings.
+    whole_ns INTEGER NOT NULL, -- A step, or the capture without its warm-up, in ns.
+    per TEXT, -- As in findings.
+    next_limit TEXT -- The category that would then have most of the critical path, if it has not now.
+);
+CREATE INDEX _savings_by_layer ON _savings (layer_id);
+
+CREATE TABLE _compile_totals (
+    -- One of the costliest things in a compiler's trace, with all that lies inside it.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    kind TEXT NOT NULL, -- header, template or function.
+    name TEXT NOT NULL, -- Without a template's arguments.
+    count INTEGER NOT NULL, -- How many spans.
+    total_ns INTEGER NOT NULL -- Their union, in ns.
+);
+CREATE INDEX _compile_totals_by_layer ON _compile_totals (layer_id);
+
+CREATE TABLE _memory_totals (
+    -- One row of memory_holders.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    device_type INTEGER, -- PyTorch's number.
+    device INTEGER, -- As in memory_holders.
+    op_name TEXT, -- As in memory_holders.
+    frame TEXT, -- As in memory_holders.
+    allocations INTEGER, -- As in memory_holders.
+    bytes INTEGER NOT NULL, -- As in memory_holders.
+    growth_per_step_bytes INTEGER -- As in memory_holders.
+);
+CREATE INDEX _memory_totals_by_layer ON _memory_totals (layer_id);
+
+CREATE TABLE added_peaks (
+    -- One device that you add to device_peaks, or put in place of one of its rows.
+    id INTEGER PRIMARY KEY, -- Row id.
+    device TEXT NOT NULL, -- As in device_peaks.
+    tb_per_s REAL NOT NULL, -- As in device_peaks.
+    fp64 REAL, -- As in device_peaks.
+    fp32 REAL, -- As in device_peaks.
+    tf32 REAL, -- As in device_peaks.
+    fp16 REAL, -- As in device_peaks.
+    bf16 REAL, -- As in device_peaks.
+    fp8 REAL, -- As in device_peaks.
+    int8 REAL, -- As in device_peaks.
+    source TEXT -- As in device_peaks.
+);
 
 CREATE TABLE _hot_paths (
     -- One function on the hot path of one metric.

@@ -1,5 +1,5 @@
 /* Whose cost a change in stacks is, what only moved, and waiting. */
-#include "analysis/stacks/library.h"
+#include "derive/library.h"
 #include "analysis/stacks/metrics.h"
 #include "support.h"
 

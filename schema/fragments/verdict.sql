@@ -30,7 +30,7 @@ SELECT 0 AS place, iif(percent >= 60, bound, 'mixed') AS bound, category, NULL A
 FROM (SELECT total(duration_ns) AS unrecorded_ns FROM path WHERE category = 'unrecorded') CROSS JOIN shares WHERE place = 1
 UNION ALL
 SELECT place, NULL, category, name, CAST(ns AS INTEGER), percent, evidence,
-    printf('%d. %s: %s of %s, %.1f%% of the path.', place, iif(length(name) > 48, substr(name, 1, 45) || '...', name),
+    printf('%d. %s: %s of %s, %.1f%% of the path.', place, {short_name(name)},
         {duration_text(ns)}, meaning, percent)
 FROM (SELECT *, row_number() OVER (ORDER BY ns DESC, name, category) AS place FROM named)
 WHERE place <= 3

@@ -1,10 +1,8 @@
--- The sections of `tsdb report`, in the order of these files. src/analysis/report.h explains the headers.
-
 -- section: straggler
 -- title: Straggler
 -- needs: launches other_ranks
 -- scope: run
--- shown: sentences
+-- shown: lead
 WITH ranked AS MATERIALIZED ({run_stragglers(:run)})
 SELECT iif(awaited > 0, rank, NULL) AS rank, held_ns, 'rank_summary' AS evidence,
     CASE

@@ -5,7 +5,7 @@
 -- shown: sentences
 SELECT place, bound, category, name, duration_ns, percent, evidence, message
 FROM verdict
-WHERE layer = :layer
+WHERE layer = :layer AND (place = 0 OR NOT :is_opening)
 ORDER BY place;
 
 -- section: verdict
@@ -13,8 +13,9 @@ ORDER BY place;
 -- needs: path
 -- scope: run
 -- shown: sentences
-{verdict(SELECT category, name, 1.0 * duration_ns / (SELECT count(*) FROM layers WHERE run = :run) AS duration_ns
-    FROM path_totals WHERE layer_id IN (SELECT id FROM layers WHERE run = :run) AND aside IS NULL)}
+SELECT * FROM ({verdict(SELECT category, name, 1.0 * duration_ns / (SELECT count(*) FROM layers WHERE run = :run) AS duration_ns
+    FROM path_totals WHERE layer_id IN (SELECT id FROM layers WHERE run = :run) AND aside IS NULL)})
+WHERE place = 0 OR NOT :is_opening
 ORDER BY place;
 
 -- section: step_time
@@ -22,25 +23,9 @@ ORDER BY place;
 -- needs: steps
 -- shown: sentences
 SELECT steps, step_ns, 'step_summary' AS evidence,
-    CASE
-        WHEN phase IS NOT NULL THEN printf('%s%s%s: %s a step%s.', upper(substr(phase, 1, 1)), substr(phase, 2),
-            coalesce(', batch ' || least_batch || iif(most_batch > least_batch, ' to ' || most_batch, ''), ''),
-            {duration_text(step_ns)}, iif(timed > 1, printf(', on average over %d', timed), ''))
-        ELSE printf('%s%s takes %s%s.', iif(steps = 1, 'The one step', 'A step'), 
-            iif(name = 'ProfilerStep', '', printf(iif(steps = 1, ' (%s)', ' (from one %s to the next)'), name)),
-            {duration_text(step_ns)},
-            CASE steps WHEN 1 THEN '' ELSE printf(', on average over the last %d of %d', timed, steps) END)
-    END AS message
-FROM (
-    SELECT phase, min(name) AS name, count(*) AS steps, count(step_ns) AS timed, avg(step_ns) AS step_ns,
-        min(iif(step_ns, batch, NULL)) AS least_batch, max(iif(step_ns, batch, NULL)) AS most_batch
-    FROM (
-        -- A server's first step is often its only prefill.
-        SELECT phase, name, batch,
-            iif(is_warm_up, NULL, coalesce(step_ns, iif(count(*) OVER (PARTITION BY phase) = 1, done_ns - start_ns, NULL))) AS step_ns
-        FROM step_summary WHERE layer = :layer)
-    GROUP BY phase)
-WHERE step_ns IS NOT NULL
+    printf('%s%s.', message, iif(timed > 1 OR phase IS NULL AND steps > 1, printf(', on average over %d of %d', timed, steps), '')) AS message
+FROM _step_kinds
+WHERE layer = :layer AND NOT :is_opening
 ORDER BY timed * step_ns DESC;
 
 -- section: warm_up
@@ -49,12 +34,33 @@ ORDER BY timed * step_ns DESC;
 -- shown: sentences
 SELECT whole_ns AS duration_ns, name, 'critical_path' AS evidence,
     printf('Warm-up took %s, and is left out; %.0f%% of it is %s.', {duration_text(whole_ns)}, 100 * ns / whole_ns,
-        iif(category = 'unrecorded', 'unrecorded', iif(length(name) > 48, substr(name, 1, 45) || '...', name))) AS message
+        iif(category = 'unrecorded', 'unrecorded', {short_name(name)})) AS message
 FROM (
     SELECT category, name, total(duration_ns) AS ns, total(total(duration_ns)) OVER () AS whole_ns
     FROM path_totals WHERE layer_id = {layer_id(:layer)} AND aside = 'warm-up'
     GROUP BY category, name ORDER BY ns DESC, name LIMIT 1)
 WHERE whole_ns > 2 * :one_percent_ns;
+
+-- section: memory_peak
+-- title: What holds the memory
+-- needs: trace
+-- shown: sentences
+SELECT device_type, device, peak AS peak_bytes, 'memory_holders' AS evidence,
+    printf('Memory on %s peaks at %s%s.%s', device_type || iif(device >= 0, ':' || device, ''), {amount_text(peak; 'bytes')},
+        coalesce(', of which ' || min(iif(by_size = 1, printf('%.0f%% is %s', 100 * bytes / peak, holder), NULL)), ''),
+        coalesce(min(iif(by_growth = 1 AND growth > peak / 1000, printf(' What is %s grows by %s a step.', holder, {amount_text(growth; 'bytes')}), NULL)), ''))
+        AS message
+FROM (
+    SELECT *, total(bytes) OVER own AS peak, row_number() OVER (own ORDER BY bytes DESC, holder) AS by_size,
+        row_number() OVER (own ORDER BY growth DESC, holder) AS by_growth
+    FROM (
+        SELECT device_type, device, bytes, growth_per_step_bytes AS growth,
+            iif(allocations IS NULL, 'from before the capture', 'from ' || coalesce(op_name, 'no op') || coalesce(' at ' || {short_name(frame)}, '')) AS holder
+        FROM memory_holders WHERE layer = :layer)
+    WINDOW own AS (PARTITION BY device_type, device))
+WHERE peak >= 1e6
+GROUP BY device_type, device
+ORDER BY peak DESC LIMIT 2;
 
 -- section: missing_ranks
 -- title: Missing ranks

@@ -17,13 +17,13 @@ WHERE layer = :layer
 ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name;
 
 -- section: op_rates
--- title: Arithmetic rates
+-- title: Rates, and the device's limit
 -- needs: shapes
 -- top: 10
 -- brief: 3
-SELECT op_name, input_shapes, calls, gpu_ns, self_cpu_ns, tflop_per_s
+SELECT op_name, input_shapes, calls, gpu_ns, self_cpu_ns, tflop_per_s, tb_per_s, limited_by, percent_of_peak
 FROM op_rates
-WHERE layer = :layer AND flops > 0
+WHERE layer = :layer AND (flops > 0 OR bytes > 0)
     AND (NOT :brief OR iif(gpu_ns > 0, gpu_ns, self_cpu_ns) > :one_percent_ns)
 ORDER BY gpu_ns DESC, self_cpu_ns DESC, op_name, input_shapes, input_types;
 
@@ -183,6 +183,16 @@ SELECT device_type, device, peak_allocated_bytes, peak_reserved_bytes
 FROM memory_summary
 WHERE layer = :layer
 ORDER BY peak_allocated_bytes DESC;
+
+-- section: memory_holders
+-- title: What held it then
+-- needs: trace
+-- top: 10
+-- brief: 0
+SELECT device_type, device, op_name, frame, allocations, bytes, growth_per_step_bytes
+FROM memory_holders
+WHERE layer = :layer
+ORDER BY bytes DESC, op_name, frame;
 
 -- section: ranks
 -- title: Ranks side by side

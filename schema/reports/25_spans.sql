@@ -2,9 +2,10 @@
 -- title: Top spans by self time
 -- needs: trace !ops
 -- top: 10
-SELECT name, count, total - idle_total AS self_ns
-FROM costs
-WHERE layer = :layer AND kind = 'interval' AND (idle_total = 0 OR total > idle_total)
+-- note: Async spans count once where they overlap.
+SELECT stable_name AS name, sum(count) AS count, {sum(self_ns - idle_ns - async_ns + async_covered_ns)} AS self_ns
+FROM (SELECT *, {stable_name(name)} AS stable_name FROM name_totals WHERE layer_id = {layer_id(:layer)} AND activity IS NULL)
+GROUP BY stable_name HAVING max(idle_ns) = 0 OR max(self_ns > idle_ns)
 ORDER BY self_ns DESC, name;
 
 -- section: threads

@@ -46,6 +46,7 @@ static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t
                       {":lines", cell_string(options->drill.globs[DRILL_LINES])},
                       {":top", cell_integer(top)},
                       {":brief", cell_integer(options->is_brief)},
+                      {":is_opening", cell_integer(options->is_brief || options->for_page)},
                       {":is_shared", cell_integer(options->for_page || options->for_markdown)},
                       {":one_percent_ns",
                        cell_integer(layer->start_ns == NO_NUMBER ? 0 : layer->end_ns / 100 - layer->start_ns / 100)}};
@@ -71,7 +72,7 @@ static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t
 }
 
 static Shown shown_of(const Statement *source) {
-    static const char *const names[] = {"table", "page", "together", "sentences"};
+    static const char *const names[] = {"table", "page", "together", "sentences", "lead"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (text_is(statement_header(source, "shown"), names[i]))
             return (Shown)i;
@@ -187,8 +188,10 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
               catalog_name_of(builder->session, layer_id, &builder->layer, error) &&
               catalog_run_of(builder->session, layer_id, &builder->run, error) &&
               choose_stacks(builder, layer_id, error);
-    for (Index i = 0; ok && i < sources->list.count; i++)
-        consider_section(builder, i);
+    for (int leads = 1; leads >= 0; leads--)
+        for (Index i = 0; ok && i < sources->list.count; i++)
+            if ((builder->options->for_people && shown_of(&sources->list.items[i]) == SHOWN_AS_LEAD) == leads)
+                consider_section(builder, i);
     contents_free(&builder->contents);
     shown_stacks_free(&builder->stacks);
     builder->stacks = (ShownStacks){0};

@@ -7,10 +7,12 @@
  *   -- scope: WORDS     what it can be about, of layer (the default) and run
  *   -- asked by: OPTION  only with that one of --callers, --callees and --lines, whose GLOB is :OPTION
  *   -- shown: page      only in HTML;  sentences: its message and evidence columns
+ *   -- shown: lead      likewise, but for people before all else
  *   -- shown: together  once, at the end, for the :layers that have what it needs; its first column is the layer
  * :layer, :run and :metric (or NULL) are names, and :one_percent_ns is that much of the layer's length.
  * :summed is the run that is summed up, or NULL; :spellings and :hot_path are as in stacks/shown_stacks.h.
- * :brief says that only the main evidence is wanted, and :is_shared that the output may be posted. */
+ * :brief says that only the main evidence is wanted, :is_opening that only the main sentences are, and :is_shared that
+ * the output may be posted. */
 #ifndef TSDB_ANALYSIS_REPORT_H
 #define TSDB_ANALYSIS_REPORT_H
 
@@ -19,7 +21,7 @@
 #include "session/catalog.h"
 #include "session/sql/sql_source.h"
 
-typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES } Shown;
+typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES, SHOWN_AS_LEAD } Shown;
 
 typedef struct {
     Text key, title, note;

@@ -98,8 +98,10 @@ static bool replay_changes(const Layer *layer, const char *layer_name, const Cha
     Pace pace = recorded_pace(layer);
     for (Index i = 0; ok && i < changes->count; i++)
         ok = try_change(&table, layer_name, &changes->items[i], &pace, &outcome->remarks, error);
-    if (ok)
-        outcome->prediction = replay(&table, &pace);
+    if (ok) {
+        Baseline baseline = find_baseline(&table);
+        outcome->prediction = replay(&baseline, &pace);
+    }
     pace_free(&pace);
     timetable_free(&table);
     return ok;

@@ -68,3 +68,13 @@ void buffer_free(Buffer *buffer) {
     free(buffer->bytes);
     *buffer = (Buffer){0};
 }
+
+void add_without_template_arguments(Buffer *out, Text names) {
+    for (size_t at = 0, depth = 0; at < names.length; at++) {
+        depth -= depth && names.bytes[at] == '>';
+        if (!depth)
+            buffer_add_byte(out, names.bytes[at]);
+        depth += names.bytes[at] == '<' && at && is_letter(names.bytes[at - 1]) &&
+                 !text_ends(text_before(names, at), "operator");
+    }
+}

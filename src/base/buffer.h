@@ -51,6 +51,9 @@ void buffer_drop_front(Buffer *buffer, size_t count);
 
 /* The contents with a NUL after them, valid until the next change. */
 const char *buffer_string(Buffer *buffer);
+/* std::sort<int *, less<int>> becomes std::sort<>. */
+void add_without_template_arguments(Buffer *out, Text names);
+
 void buffer_free(Buffer *buffer);
 
 #endif

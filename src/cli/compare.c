@@ -4,7 +4,7 @@
 #include "cli/comparing.h"
 #include "cli/printing.h"
 #include "output/comparison_text.h"
-#include "output/findings.h"
+#include "output/comparison_words.h"
 #include "output/html/pages.h"
 
 /* Whoever reads the log of a build hears of the gate, wherever the comparison itself went. */

@@ -29,6 +29,9 @@ static void variant_row(RowSource *w, Index i, Row *row) {
     put(row, "self_cpu_time_ns", cell_integer(variant->self_cpu_ns));
     put(row, "gpu_time_ns", cell_integer(variant->gpu_ns));
     put(row, "flops", cell_integer(variant->flops));
+    put(row, "bytes", cell_integer(variant->bytes));
+    put(row, "precision", cell_string(variant->precision));
+    put(row, "obstacle", cell_string(variant->obstacle));
 }
 
 static void call_group_row(RowSource *w, Index i, Row *row) {

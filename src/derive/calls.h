@@ -7,7 +7,8 @@
 /* The calls of one op with the same input shapes and types. */
 typedef struct {
     StringId name, input_shapes, input_types;
-    int64_t calls, self_cpu_ns, gpu_ns, flops;
+    int64_t calls, self_cpu_ns, gpu_ns, flops, bytes;
+    const char *precision, *obstacle; /* As in OpWork. */
 } OpVariant;
 
 typedef enum { COST_KERNEL, COST_OP_GPU, COST_OP_CPU, COST_INTERVAL, COST_MODULE, COST_FRAME } CostKind;

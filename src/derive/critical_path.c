@@ -4,7 +4,7 @@
 
 #include "derive/derivations.h"
 #include "derive/graph.h"
-#include "derive/step_names.h"
+#include "derive/savings/savings.h"
 #include "derive/step_times.h"
 #include "derive/steps.h"
 
@@ -12,12 +12,6 @@ const char *const path_category_names[] = {"compute", "communication", "memory",
                                            "host",    "input",         "unrecorded"};
 
 typedef enum { STEADY, WARM_UP, ENDING } Aside;
-
-/* A name, or with a length the start of one. */
-typedef struct {
-    StringId string;
-    uint32_t length;
-} Name;
 
 typedef struct {
     Index step;
@@ -28,16 +22,13 @@ typedef struct {
 
 typedef struct {
     PathKey key;
-    int64_t duration_ns;
+    int64_t duration_ns, brief_ns;
 } PathTotal;
 
 /* Where the walk is: at a launch, or else on a thread. */
 typedef struct {
     Index launch, track;
 } Position;
-
-/* What names the time between ops, best first. */
-enum { OWN_FRAMES, ANNOTATIONS, OTHER_SPANS, NAMER_COUNT };
 
 enum { MOST_NAMING_THREADS = 32 };
 
@@ -51,10 +42,9 @@ typedef struct {
     bool *has_steps;                 /* By track. */
     Indexes steps;
     StepTimes times;
-    Name *names;                          /* By label. */
-    bool *is_collective, *launches_graph; /* Likewise. */
-    bool *is_queued_before;               /* By launch. */
-    Name between_ops;
+    PathNames names;
+    bool *is_collective;    /* By label. */
+    bool *is_queued_before; /* By launch. */
     Interner keys;
     VECTOR(PathTotal) totals;
     PathStretches *stretches; /* Or NULL. */
@@ -67,8 +57,10 @@ static void charge(Walk *walk, int64_t time_ns, PathKey key) {
         return;
     Index index = intern(&walk->keys, KEY(key));
     if (index >= walk->totals.count)
-        PUSH(walk->totals, (PathTotal){key, 0});
+        PUSH(walk->totals, (PathTotal){key, 0, 0});
     add_to(&walk->totals.items[index].duration_ns, time_between(time_ns, walk->now_ns));
+    if (time_between(time_ns, walk->now_ns) < BRIEF_NS)
+        add_to(&walk->totals.items[index].brief_ns, walk->now_ns - time_ns);
     if (walk->stretches)
         PUSH(*walk->stretches, (PathStretch){time_ns, walk->now_ns, key.category, key.name.string});
     walk->now_ns = time_ns;
@@ -105,7 +97,7 @@ static Name name_between_ops(Walk *walk, Index track, int64_t *since_ns) {
         namer =
             found != NO_INDEX && (namer == NO_INDEX || spans[found].start_ns > spans[namer].start_ns) ? found : namer;
     }
-    return namer == NO_INDEX ? walk->between_ops : walk->names[spans[namer].label];
+    return namer == NO_INDEX ? walk->names.between_ops : walk->names.of_labels[spans[namer].label];
 }
 
 /* Charges a thread's time in that interval, or between ops. Steps and waits for input cut it into parts. */
@@ -122,8 +114,8 @@ static void charge_thread(Walk *walk, Index track, int64_t time_ns, Index innerm
         for (size_t i = 0; i < COUNT_OF(edges); i++)
             since_ns = edges[i] < walk->now_ns ? larger(since_ns, edges[i]) : since_ns;
         PathKey key = {.step = in_step ? step : NO_INDEX};
-        key.name =
-            innermost == NO_INDEX ? name_between_ops(walk, track, &since_ns) : walk->names[spans[innermost].label];
+        key.name = innermost == NO_INDEX ? name_between_ops(walk, track, &since_ns)
+                                         : walk->names.of_labels[spans[innermost].label];
         key.category = innermost != NO_INDEX && walk->is_collective[spans[innermost].label] ? PATH_COMMUNICATION
                        : input.innermost == NO_INDEX                                        ? PATH_HOST
                                                                                             : PATH_INPUT;
@@ -132,20 +124,12 @@ static void charge_thread(Walk *walk, Index track, int64_t time_ns, Index innerm
     }
 }
 
-/* A graph's kernels all have the one op that replays it, which tells none apart. */
-static Name name_of_launch(const Walk *walk, const Launch *launch) {
-    const Span *spans = walk->layer->intervals.items;
-    bool is_replayed = launch->call != NO_INDEX && walk->launches_graph[spans[launch->call].label];
-    bool has_op = caller_name(walk->layer, launch->op) && launch->op != launch->step;
-    return walk->names[has_op && !is_replayed ? spans[launch->op].label : launch->span.label];
-}
-
 static Position leave_launch(Walk *walk, Index index) {
     const Layer *layer = walk->layer;
     const Launch *launch = &layer->launches.items[index];
     const Span *cause =
         launch_caller(launch) == NO_INDEX ? &launch->span : &layer->intervals.items[launch_caller(launch)];
-    PathKey key = {launch->step, category_of_launch(layer, launch), name_of_launch(walk, launch),
+    PathKey key = {launch->step, category_of_launch(layer, launch), name_of_launch(layer, &walk->names, launch),
                    aside_of(walk, launch->step, cause->start_ns)};
     key.aside = walk->is_queued_before[index] && walk->steps.count ? WARM_UP : key.aside;
     charge(walk, launch->span.start_ns, key);
@@ -169,41 +153,6 @@ static Position leave_piece(Walk *walk, Index track) {
     return has_waited ? (Position){cause.launch, cause.track} : (Position){NO_INDEX, track};
 }
 
-/* A profiler step's name would say nothing of where in the step the time went. */
-static bool is_named_stretch(const Layer *layer, const Label *label) {
-    return label->role == ROLE_ANNOTATION && !is_host_collective_label(layer, label);
-}
-
-static bool is_other_span(const Layer *layer, const Label *label) {
-    return label->role == ROLE_PLAIN || label->role == ROLE_MODULE ||
-           (label->role == ROLE_FRAME && !is_own_frame_label(layer, label));
-}
-
-static bool is_graph_launch(const Layer *layer, const Label *label) {
-    return role_is_call(label->role) && text_contains(layer_text(layer, label->name), "GraphLaunch");
-}
-
-/* Ranges that differ only in a final number share a name. Ops and kernels do not: aten::log2 is no aten::log10. */
-static Name *name_labels(const Layer *layer) {
-    Name *names = allocate(layer->labels.count, sizeof *names);
-    Index *firsts = allocate(layer->labels.count, sizeof *firsts); /* By stem. */
-    Interner stems = {0};
-    for (Index i = 0; i < layer->labels.count; i++) {
-        const Label *label = &layer->labels.items[i];
-        Text name = layer_text(layer, label->name), stem = without_final_number(name);
-        names[i] = (Name){label->name, 0};
-        if (stem.length == name.length || (label->role != ROLE_ANNOTATION && label->role != ROLE_PLAIN))
-            continue;
-        Index known = interner_count(&stems), index = intern(&stems, stem);
-        Name *first = &names[firsts[index] = index == known ? i : firsts[index]];
-        first->length = first->string == label->name ? first->length : (uint32_t)stem.length;
-        names[i] = *first;
-    }
-    interner_free(&stems);
-    free(firsts);
-    return names;
-}
-
 static Position find_ends(Walk *walk) {
     const Layer *layer = walk->layer;
     Position last = {NO_INDEX, NO_INDEX};
@@ -224,10 +173,10 @@ static Position find_ends(Walk *walk) {
 static void path_row(RowSource *w, Index i, Row *row) {
     static const char *const asides[] = {NULL, "warm-up", "ending"};
     const PathTotal *total = row_item(w, i);
-    Text name = layer_text(w->layer, total->key.name.string);
+
     put(row, "step", step_cell(w, total->key.step));
     put(row, "category", cell_string(path_category_names[total->key.category]));
-    put(row, "name", cell_text(total->key.name.length ? text_before(name, total->key.name.length) : name));
+    put(row, "name", cell_text(name_text(w->layer, total->key.name)));
     put(row, "duration_ns", cell_integer(total->duration_ns));
     put(row, "aside", cell_string(asides[total->key.aside]));
 }
@@ -252,21 +201,54 @@ static void list_named_threads(Walk *walk) {
 
 static void prepare(Walk *walk) {
     Layer *layer = walk->layer;
-    static const LabelTest namers[NAMER_COUNT] = {is_own_frame_label, is_named_stretch, is_other_span};
-    walk->between_ops = (Name){layer_string(layer, TEXT(BETWEEN_OPS)), 0};
     walk->steps = list_steps(layer);
     walk->times = find_step_times(layer);
-    walk->names = name_labels(layer);
+    walk->names = find_path_names(layer);
     walk->is_collective = test_labels(layer, is_host_collective_label);
-    walk->launches_graph = test_labels(layer, is_graph_launch);
+
     walk->is_queued_before = find_queued_before(layer);
     graph_build(layer, &walk->graph);
     for (int i = 0; i < NAMER_COUNT; i++)
-        stretches_cut(layer, namers[i], &walk->namers[i]);
+        stretches_cut(layer, namer_tests[i], &walk->namers[i]);
     list_named_threads(walk);
 }
 
-static Rows walk_path(Layer *layer, PathStretches *stretches) {
+/* What the verdict is about, by category and name. A verdict needs something to be about. */
+static PathShares find_steady_shares(Walk *walk) {
+    PathShares shares = {0};
+    Interner keys = {0};
+    bool has_steady = false;
+    for (Index i = 0; i < walk->totals.count; i++)
+        has_steady |=
+            walk->totals.items[i].key.aside == STEADY && walk->totals.items[i].key.category != PATH_UNRECORDED;
+    for (Index i = 0; i < walk->totals.count; i++) {
+        PathTotal *total = &walk->totals.items[i];
+        total->key.aside = has_steady ? total->key.aside : STEADY;
+        if (total->key.aside != STEADY)
+            continue;
+        Index key[] = {total->key.category, total->key.name.string, total->key.name.length},
+              index = intern(&keys, KEY(key));
+        if (index >= shares.count)
+            PUSH(shares, (PathShare){total->key.category, total->key.name, 0, 0});
+        shares.items[index].all += (double)total->duration_ns;
+        shares.items[index].brief += (double)total->brief_ns;
+    }
+    interner_free(&keys);
+    return shares;
+}
+
+static void stop_walking(Walk *walk) {
+    for (int i = 0; i < NAMER_COUNT; i++)
+        stretches_free(&walk->namers[i]);
+    void *blocks[] = {walk->steps.items, walk->causes.items, walk->is_collective, walk->is_queued_before,
+                      walk->first_named, walk->next_named,   walk->has_steps};
+    for (size_t i = 0; i < COUNT_OF(blocks); i++)
+        free(blocks[i]);
+    interner_free(&walk->keys);
+}
+
+/* `savings` may be NULL. */
+static Rows walk_path(Layer *layer, PathStretches *stretches, Rows *savings) {
     Walk walk = {.layer = layer, .stretches = stretches, .first_ns = INT64_MAX, .now_ns = INT64_MIN};
     Position position = find_ends(&walk);
     if (walk.now_ns <= walk.first_ns)
@@ -275,31 +257,23 @@ static Rows walk_path(Layer *layer, PathStretches *stretches) {
     while (walk.now_ns > walk.first_ns)
         position =
             position.launch != NO_INDEX ? leave_launch(&walk, position.launch) : leave_piece(&walk, position.track);
-    /* A verdict needs something to be about. */
-    bool has_steady = false;
-    for (Index i = 0; i < walk.totals.count; i++)
-        has_steady |= walk.totals.items[i].key.aside == STEADY && walk.totals.items[i].key.category != PATH_UNRECORDED;
-    for (Index i = 0; !has_steady && i < walk.totals.count; i++)
-        walk.totals.items[i].key.aside = STEADY;
+    stop_walking(&walk);
+    PathShares shares = find_steady_shares(&walk);
+    if (savings)
+        *savings = find_savings(layer, &walk.graph, &walk.times, &walk.names, &shares);
+    free(shares.items);
     graph_free(&walk.graph);
     step_times_free(&walk.times);
-    for (int i = 0; i < NAMER_COUNT; i++)
-        stretches_free(&walk.namers[i]);
-    void *blocks[] = {walk.steps.items,   walk.causes.items,   walk.names,
-                      walk.is_collective, walk.launches_graph, walk.is_queued_before,
-                      walk.first_named,   walk.next_named,     walk.has_steps};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
-    interner_free(&walk.keys);
+    path_names_free(&walk.names);
     return ROWS(walk.totals, path_row);
 }
 
 void derive_critical_path(Layer *layer, Rows *rows) {
-    rows[0] = walk_path(layer, NULL);
+    rows[0] = walk_path(layer, NULL, &rows[1]);
 }
 
 PathStretches find_path_stretches(Layer *layer) {
     PathStretches stretches = {0};
-    free(walk_path(layer, &stretches).items);
+    free(walk_path(layer, &stretches, NULL).items);
     return stretches;
 }

@@ -21,10 +21,12 @@ enum {
 #define DERIVATIONS(X) \
     X(collectives, PART_SPANS, true, "collectives") \
     X(sample_totals, PART_STACKS | PART_SAMPLES | PART_LOGS, true, "sample_totals", "sample_weights", "_metric_totals") \
-    X(stack_totals, PART_STACKS, true, "_functions", "_function_totals", "_module_totals", "_hot_paths") \
+    X(stack_totals, PART_STACKS, true, "_functions", "_function_totals", "_module_totals", "_hot_paths", "_owner_totals") \
+    X(compiling, PART_SPANS, true, "_compile_totals") \
     X(calls, PART_SPANS, false, "texts", "op_variants", "call_groups") \
     X(places, PART_SPANS | PART_POINTS, false, "_place_totals") \
-    X(critical_path, PART_SPANS, false, "path_totals") \
+    X(critical_path, PART_SPANS, false, "path_totals", "_savings") \
+    X(memory, PART_SPANS | PART_POINTS, false, "_memory_totals") \
     X(coverage, PART_SPANS | PART_LOGS, false, "track_totals", "device_totals", "stream_totals", "step_totals", "steps", "_step_spans") \
     X(op_totals, PART_SPANS, false, "ops", "op_kernel_map") \
     X(code_totals, PART_SPANS, false, "modules", "code_totals") \

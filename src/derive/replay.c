@@ -171,25 +171,30 @@ static int64_t whole_ns(double ns) {
     return llround(fmin(ns, (double)TIME_LIMIT_NS));
 }
 
-Prediction replay(const Timetable *table, const Pace *pace) {
-    Index counted = 0;
-    double before_ns = 0;
-    for (Index i = 0; i < table->steps.list.count; i++) {
-        counted += counts_towards_step_time(&table->steps, i);
-        before_ns += counts_towards_step_time(&table->steps, i) ? (double)step_length(&table->steps.list.items[i]) : 0;
-    }
-    before_ns = counted ? before_ns / counted : (double)time_between(table->first_ns, table->last_ns);
-    Limit after = measure(table, pace, true, counted);
-    if (counted && table->layer->launches.count) {
+Baseline find_baseline(const Timetable *table) {
+    Baseline baseline = {.table = table};
+    baseline.ns = mean_step_length(&table->steps, table->steps.list.count, &baseline.steps);
+    if (!baseline.steps)
+        baseline.ns = (double)time_between(table->first_ns, table->last_ns);
+    if (baseline.steps && table->layer->launches.count) {
         Pace recorded = recorded_pace(table->layer);
-        raise_to(&after, measure(table, pace, false, true), measure(table, &recorded, false, true).ns, before_ns);
-        raise_to(&after, measure_busiest_stream(table, pace, counted),
-                 measure_busiest_stream(table, &recorded, counted).ns, before_ns);
+        baseline.cpu_ns = measure(table, &recorded, false, true).ns;
+        baseline.stream_ns = measure_busiest_stream(table, &recorded, baseline.steps).ns;
         pace_free(&recorded);
     }
-    Prediction prediction = {counted > 0,
-                             whole_ns(before_ns),
-                             whole_ns(in_the_changes_direction(table->layer, pace, before_ns, after.ns)),
+    return baseline;
+}
+
+Prediction replay(const Baseline *before, const Pace *pace) {
+    const Timetable *table = before->table;
+    Limit after = measure(table, pace, true, before->steps);
+    if (before->steps && table->layer->launches.count) {
+        raise_to(&after, measure(table, pace, false, true), before->cpu_ns, before->ns);
+        raise_to(&after, measure_busiest_stream(table, pace, before->steps), before->stream_ns, before->ns);
+    }
+    Prediction prediction = {before->steps > 0,
+                             whole_ns(before->ns),
+                             whole_ns(in_the_changes_direction(table->layer, pace, before->ns, after.ns)),
                              {0}};
     memcpy(prediction.path_ns, after.path_ns, sizeof after.path_ns);
     return prediction;

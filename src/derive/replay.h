@@ -25,7 +25,16 @@ typedef struct {
     int64_t path_ns[PATH_CATEGORY_COUNT]; /* What the time is then spent on, over all steps. */
 } Prediction;
 
+/* What all replays of one timetable are measured against. */
+typedef struct {
+    const Timetable *table;
+    Index steps;                  /* Those that count. */
+    double ns, cpu_ns, stream_ns; /* A step or the capture, a step's work on the CPU, and on its busiest stream. */
+} Baseline;
+
+Baseline find_baseline(const Timetable *timetable);
+
 /* Takes linear time. */
-Prediction replay(const Timetable *timetable, const Pace *pace);
+Prediction replay(const Baseline *baseline, const Pace *pace);
 
 #endif

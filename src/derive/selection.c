@@ -171,3 +171,11 @@ StringId caller_name(const Layer *layer, Index op) {
     const Label *label = &layer->labels.items[layer->intervals.items[op].label];
     return label->role == ROLE_STEP ? 0 : label->name;
 }
+
+Index outermost_op_around(const Layer *layer, Index interval) {
+    Index outermost = NO_INDEX;
+    while ((interval = layer->nesting.items[interval].parent_op) != NO_INDEX)
+        if (!role_is_annotation(span_role(layer, &layer->intervals.items[interval])))
+            outermost = interval;
+    return outermost;
+}

@@ -26,6 +26,9 @@ StringId class_name(Layer *layer, const Label *label);
 /* The op's name; 0 for NO_INDEX, and for a step, which is around everything and so tells nothing apart. */
 StringId caller_name(const Layer *layer, Index op);
 
+/* That is no annotation; or NO_INDEX. */
+Index outermost_op_around(const Layer *layer, Index interval);
+
 bool has_label(const Layer *layer, LabelTest test);
 
 /* The caller frees each of these arrays. */

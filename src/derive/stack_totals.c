@@ -1,6 +1,7 @@
 #include "derive/stack_totals.h"
 
 #include "derive/derivations.h"
+#include "derive/owner_totals.h"
 
 StackWeights weights_in(const Layer *layer, Index metric) {
     Index stacks = layer->stack_openings.count, kept = 0;
@@ -144,9 +145,16 @@ static void sum_modules(Summing *summing) {
     free(totals);
 }
 
+typedef struct {
+    StringId name;
+    bool is_own;
+} Function;
+
 static void name_row(RowSource *w, Index i, Row *row) {
     put(row, "number", cell_integer(i));
-    put(row, "name", string_cell(w, *(const StringId *)row_item(w, i)));
+    const Function *function = row_item(w, i);
+    put(row, "name", string_cell(w, function->name));
+    put(row, "is_own", cell_integer(function->is_own));
 }
 
 static const Sum *start_row(RowSource *w, Index i, Row *row) {
@@ -178,9 +186,14 @@ static void hot_call_row(RowSource *w, Index i, Row *row) {
 
 void derive_stack_totals(Layer *layer, Rows *rows) {
     Summing summing = {.layer = layer, .walker = walker_of(layer)};
-    VECTOR(StringId) names = {0};
+    VECTOR(Function) names = {0};
     for (Index i = 0; layer->weights.count && i < interner_count(&summing.walker.names); i++)
-        PUSH(names, layer_string(layer, interner_key(&summing.walker.names, i)));
+        PUSH(names, (Function){layer_string(layer, interner_key(&summing.walker.names, i)), false});
+    CodeKind *kinds = classify_sites(&summing.walker);
+    for (Index i = 0; names.count && i < summing.walker.sites.count; i++)
+        names.items[summing.walker.sites.items[i].function].is_own |= kinds[i] == CODE_OWN;
+    rows[4] = find_owner_totals(&summing.walker, kinds);
+    free(kinds);
     for (; summing.metric < layer->metrics.count; summing.metric++) {
         summing.weights = weights_in(layer, summing.metric);
         sum_modules(&summing);

@@ -15,6 +15,16 @@ bool counts_towards_step_time(const StepTimes *times, Index step) {
     return !own->is_warm_up && (!own->is_first || step + 1 == times->list.count || own[1].is_first);
 }
 
+double mean_step_length(const StepTimes *times, Index steps, Index *counted) {
+    double total_ns = 0;
+    *counted = 0;
+    for (Index i = 0; i < steps; i++) {
+        *counted += counts_towards_step_time(times, i);
+        total_ns += counts_towards_step_time(times, i) ? (double)step_length(&times->list.items[i]) : 0;
+    }
+    return *counted ? total_ns / *counted : 0;
+}
+
 int64_t lag_after_call(const Layer *layer, Index launch) {
     const Launch *own = &layer->launches.items[launch];
     int64_t lag_ns = time_between(span_end(&layer->intervals.items[launch_caller(own)]), own->span.start_ns);

@@ -32,4 +32,7 @@ int64_t step_length(const StepTime *step);
 /* As the view step_times has it: over the steps that are neither warm-up nor first, or else the lone ones. */
 bool counts_towards_step_time(const StepTimes *times, Index step);
 
+/* Of those that count among the first `steps`; 0 if none does. */
+double mean_step_length(const StepTimes *times, Index steps, Index *counted);
+
 #endif

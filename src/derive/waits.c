@@ -21,14 +21,6 @@ static bool *find_blocking_calls(const Layer *layer) {
     return blocks;
 }
 
-static Index outermost_op_around(const Layer *layer, Index interval) {
-    Index outermost = NO_INDEX;
-    while ((interval = layer->nesting.items[interval].parent_op) != NO_INDEX)
-        if (!role_is_annotation(span_role(layer, &layer->intervals.items[interval])))
-            outermost = interval;
-    return outermost;
-}
-
 static void wait_row(RowSource *w, Index i, Row *row) {
     const WaitTotal *wait = row_item(w, i);
     put(row, "step", step_cell(w, wait->step));

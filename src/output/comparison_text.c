@@ -3,7 +3,7 @@
 #include "analysis/pictures/waterfall.h"
 #include "base/json.h"
 #include "base/utf8.h"
-#include "output/findings.h"
+#include "output/comparison_words.h"
 #include "output/readable.h"
 
 /* An unclear change this large is shown too: more repeats might settle it. */

@@ -100,17 +100,17 @@ static void copy_what_matters(const Table *rows, bool is_ranked, Table *kept) {
     free(columns.items);
 }
 
-static void print_sentences(Sink *sink, Style style, const Table *rows) {
+static void print_sentences(Sink *sink, Style style, const Section *section) {
+    const Table *rows = &section->rows;
     Buffer line = {0};
     for (Index row = 0; row < table_row_count(rows); row++) {
+        Cell evidence = table_cell(rows, row, table_column_named(rows, TEXT("evidence")));
         line.length = 0;
         buffer_add(&line, table_cell(rows, row, table_column_named(rows, TEXT("message"))).text);
-        buffer_add_string(&line, " See ");
-        buffer_add(&line, table_cell(rows, row, table_column_named(rows, TEXT("evidence"))).text);
-        buffer_add_byte(&line, '.');
+        if (evidence.type == CELL_TEXT)
+            buffer_printf(&line, " See %.*s.", QUOTED(evidence.text));
         print_paragraph(sink, style, buffer_text(&line));
     }
-    buffer_add_string(&sink->text, line.length ? "\n" : "");
     buffer_free(&line);
 }
 
@@ -141,15 +141,21 @@ static void print_subject(Sink *sink, Style style, const Section *first) {
 }
 
 static void print_for_people(Sink *sink, Style style, const Report *report) {
-    bool is_abridged = false;
+    bool is_abridged = false, is_in_paragraph = false;
     for (Index i = 0; i < report->sections.count; i++) {
         const Section *section = &report->sections.items[i];
         if (section->shown != SHOWN_TOGETHER && (i == 0 || section[-1].layer_id != section->layer_id))
             print_subject(sink, style, section);
-        if (section->shown == SHOWN_AS_SENTENCES)
-            print_sentences(sink, style, &section->rows);
+        if (section->shown >= SHOWN_AS_SENTENCES)
+            print_sentences(sink, style, section);
         else
             print_section(sink, style, section);
+        /* The findings go on from the lead, and the other sentences make one paragraph. */
+        is_in_paragraph |= section->shown >= SHOWN_AS_SENTENCES && table_row_count(&section->rows);
+        bool goes_on = i + 1 < report->sections.count && section[1].layer_id == section->layer_id &&
+                       section[1].shown >= SHOWN_AS_SENTENCES && !text_is(section->key, "findings");
+        buffer_add_string(&sink->text, is_in_paragraph && !goes_on ? "\n" : "");
+        is_in_paragraph &= goes_on;
         is_abridged |= section->is_left_out;
     }
     if (is_abridged)

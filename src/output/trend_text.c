@@ -3,7 +3,7 @@
 #include "base/json.h"
 #include "base/number.h"
 #include "output/comparison_text.h"
-#include "output/findings.h"
+#include "output/comparison_words.h"
 #include "output/readable.h"
 
 enum { LONGEST_LINE = 60, MOST_SHIFTS_IN_MARKDOWN = 20, MOST_MOVEMENTS = 3 };

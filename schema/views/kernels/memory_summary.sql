@@ -9,7 +9,7 @@ CREATE VIEW memory_summary (
     peak_allocated_bytes, -- The most that tensors held; in traces without totals, above what they held at the start.
     peak_reserved_bytes -- The most that the allocator held.
 ) AS
-SELECT CASE device_type WHEN 0 THEN 'cpu' WHEN 1 THEN 'cuda' WHEN 6 THEN 'hip' ELSE CAST(device_type AS TEXT) END,
+SELECT {device_type(device_type)},
     device, count(*), coalesce(max(allocated), max(0, CAST(max(running) AS INTEGER))), max(reserved)
 FROM (
     SELECT device_type, device, allocated, reserved,

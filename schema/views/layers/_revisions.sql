@@ -18,6 +18,7 @@ VALUES
     (3, 'chrome', 'profile_samples', '["symbol:*", "function:*", "headline:*"]', 'the samples and clocks of JavaScript profiles'),
     (3, 'chrome', 'end_before_begin', '["*"]', 'spans whose end is written before their begin'),
     (3, 'chrome', 'devices', '["headline:GPU *", "path:*"]', 'which devices and streams are one'),
+    (3, 'chrome', 'sums', '["interval:Total *", "thread:*", "headline:*"]', 'the sums at the end of clang''s traces'),
     (3, 'v8', 'profile_samples', '["*"]', 'the samples of JavaScript profiles'),
     (3, 'perf', 'header', '["*"]', 'the fields of a sample'),
     (3, 'perf', 'events', '["*"]', 'which events are one metric'),

@@ -31,6 +31,7 @@ WITH listed (name, topic, question, start_here) AS (VALUES
     ('stages', 'metal', 'When did each encoder run?', 0),
     ('stalls', 'stalls', 'When was each stall, and on which shard?', 0),
     ('stall_reports', 'stalls', 'Which stack did each report of a stall show?', 0),
+    ('added_peaks', 'ops', 'Where do I put the peaks of my own GPU?', 0),
     ('argument_sets', 'storage', 'Where do the *_details views find arguments?', 0),
     ('interval_ranges', 'storage', 'Which interval ids belong to a track?', 0),
     ('kept_rows', 'storage', 'Where does a summary keep the rows of views that read events?', 0),

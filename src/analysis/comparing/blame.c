@@ -1,6 +1,6 @@
 /* Which three names are most to blame. */
 #include "analysis/comparing/judging.h"
-#include "analysis/stacks/library.h"
+#include "derive/library.h"
 
 /* A blamed name holds at least this share of all the growth that is blamed. */
 #define LEAST_SHARE 0.05

@@ -1,6 +1,6 @@
 /* The functions of a layer's stacks, and its waits, each with the function whose cost it is. */
 #include "analysis/comparing/sources.h"
-#include "analysis/stacks/owners.h"
+#include "derive/owners.h"
 #include "analysis/stacks/stored_stacks.h"
 
 #define OFF_CPU "offcpu-time"

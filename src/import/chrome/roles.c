@@ -1,5 +1,6 @@
 #include "import/chrome/roles.h"
 
+#include "derive/selection.h"
 #include "import/naming.h"
 
 static const struct {
@@ -49,13 +50,22 @@ static bool is_profilers_own(const Layer *layer, const Label *label) {
            text_starts(layer_text(layer, label->name), "PyTorch Profiler");
 }
 
+static bool is_compilers_root(const Layer *layer, const Label *label) {
+    return text_is(layer_text(layer, label->name), "Total ExecuteCompiler");
+}
+
 void mark_idle_tracks(Layer *layer) {
+    /* clang ends its trace with a sum for each name, and draws each as a span on a thread of its own. */
+    bool has_sums = has_label(layer, is_compilers_root);
+    if (has_sums)
+        layer_used_rule(layer, "sums");
     bool *has_work = allocate(layer->tracks.count, sizeof *has_work);
     for (Index i = 0; i < layer->intervals.count; i++) {
         const Span *span = &layer->intervals.items[i];
         if (has_work[span->track])
             continue;
-        has_work[span->track] = !is_profilers_own(layer, &layer->labels.items[span->label]);
+        has_work[span->track] = !is_profilers_own(layer, &layer->labels.items[span->label]) &&
+                                !(has_sums && text_starts(layer_text(layer, span_name(layer, span)), "Total "));
         layer->tracks.items[span->track].is_idle = !has_work[span->track];
     }
     free(has_work);

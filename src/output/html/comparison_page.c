@@ -1,7 +1,7 @@
 #include "analysis/pictures/waterfall.h"
 #include "base/json.h"
 #include "output/comparison_text.h"
-#include "output/findings.h"
+#include "output/comparison_words.h"
 #include "output/html/flames.h"
 #include "output/html/pages.h"
 

@@ -35,7 +35,7 @@ static void add_section(PageData *data, const Section *section) {
     json_add_member(out, "title", cell_text(section->title));
     json_add_member(out, "note", cell_text(section->note));
     json_add_member(out, "sql", cell_text(buffer_text(&section->sql)));
-    json_add_member(out, "isSentences", cell_integer(section->shown == SHOWN_AS_SENTENCES));
+    json_add_member(out, "isSentences", cell_integer(section->shown >= SHOWN_AS_SENTENCES));
     json_add_member(out, "limit", cell_integer(section->own_limit));
     data_add_rows(data, &section->rows, section->has_more);
     buffer_add_byte(out, '}');

@@ -1,5 +1,5 @@
 #include "base/json.h"
-#include "output/findings.h"
+#include "output/comparison_words.h"
 #include "output/html/pages.h"
 #include "output/trend_text.h"
 

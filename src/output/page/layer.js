@@ -2,7 +2,7 @@
 import { gpuCard, histogramCard, pathBar } from "#charts.js";
 import { element, figure, note, sentence } from "#dom.js";
 import { flameCards } from "#flame.js";
-import { amount, brief, duration, quantity, share } from "#format.js";
+import { amount, duration, quantity, share } from "#format.js";
 import { heatCard } from "#heat.js";
 import { rowsOf, sortableTable, tableCard } from "#table.js";
 import { timelineCard } from "#timeline.js";
@@ -24,31 +24,9 @@ function describeLayer(about) {
     return element("p", { class: "quiet" }, [about.format, ...labelled, about.source].join(" \u00b7 "));
 }
 
-/** A name in angle brackets stands for samples that have none. @param {Row[]} leaves */
-function costliestFunction(leaves) {
-    const cost = (/** @type {Row} */ leaf) => `${amount(leaf.self, leaf.unit)}${leaf.percent === null ? "" : `, ${leaf.percent.toFixed(1)}% of all`}`;
-    const named = leaves.find((leaf) => !/^<[a-z ]+>$/.test(leaf.symbol));
-    if (named === leaves[0]) return `${named.symbol} costs most by itself: ${cost(named)}.`;
-    return `The largest part has no function's name: ${cost(leaves[0])}.${named ? ` Of the rest, ${named.symbol} costs most by itself: ${cost(named)}.` : ""}`;
-}
-
-/** What to open with where there is no critical path: the first row of the table that matters most. @param {RowsOf} rows */
-function firstFinding(rows) {
-    const [[stalls], [stalled], [leaf], [encoder], [span], [has]] =
-        ["stall_summary", "stall_functions", "leaf_functions", "stage_groups", "spans", "contents"].map(rows);
-    if (stalls?.stalls) return `${quantity(stalls.stalls)} stall${stalls.stalls > 1 ? "s" : ""} held the reactor for ${duration(stalls.total_ms * 1e6)}${stalled ? `, most of all in ${stalled.name} (${duration(stalled.stalled_ns)})` : ""}.`;
-    if (leaf) return costliestFunction(rows("leaf_functions"));
-    if (encoder) return `The costliest encoder is ${encoder.first_kernel}..${encoder.last_kernel}: ${duration(encoder.sum_ms * 1e6)}.`;
-    if (span) return `${brief(span.name)} has the most self time: ${duration(span.self_ns)}.`;
-    if (has.stalls) return "There is nothing to show, since the log has no stalls.";
-    return `There is no time to divide up, since the capture has ${has.events ? "no spans, launches or samples that are work" : "no events that tsdb stores"}.` +
-        (rows("import_notes").length ? " The import notes say what was skipped." : "");
-}
-
 /** @param {Subject} subject @param {RowsOf} rows */
 function opening(subject, rows) {
     const said = subject.sections.filter((section) => section.isSentences).flatMap(rowsOf).map((row) => row.message);
-    if (!subject.isRun && !rows("verdict").length) said.unshift(firstFinding(rows));
     return element("section", { class: "answer" }, ...said.map((text, place) => sentence(text, place ? "" : "lead")),
         rows("path_categories").length > 0 && pathBar(rows("path_categories")));
 }

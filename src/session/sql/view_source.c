@@ -32,6 +32,7 @@ static const Scope scopes[] = {
      "base_run.run, new_run.run",
      "layers base_run CROSS JOIN layers new_run ON new_run.run <> base_run.run\n"
      "    AND " IS_FIRST_OF_RUN("base_run") "\n    AND " IS_FIRST_OF_RUN("new_run") "\nCROSS JOIN"},
+    {{":run"}, "run", 1, "run.run", "(SELECT 1) CROSS JOIN layers run ON " IS_FIRST_OF_RUN("run") "\nCROSS JOIN"},
     /* With CROSS JOIN, a query could not start from a table that it joins to this view. */
     {{":leader"}, "id", 4, "leader.id, leader.run, leader.repeat, leader.format", "layers leader JOIN"},
 };
@@ -181,21 +182,39 @@ static void list_views(Buffer *rows) {
     }
 }
 
+/* Each file of schema/findings/ is one SELECT. */
+static void list_rules(Buffer *selects) {
+    for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/findings/", file));) {
+        buffer_separate(selects, "\nUNION ALL\n");
+        buffer_add(selects, text_trim(text_of(file->text)));
+    }
+}
+
+static void add_with_list(Buffer *out, Text source, const char *placeholder, void (*list)(Buffer *out)) {
+    size_t at = text_find(source, placeholder);
+    Buffer listed = {0};
+    if (at < source.length)
+        list(&listed);
+    buffer_add(out, text_before(source, at));
+    buffer_add(out, buffer_text(&listed));
+    buffer_add(out, text_from(text_from(source, at), strlen(placeholder)));
+    buffer_free(&listed);
+}
+
 static void define_views(void) {
-    Buffer source = {0}, rows = {0};
-    list_views(&rows);
-    for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/views/", file)); source.length = 0) {
+    Buffer stages[3] = {{0}};
+    for (const EmbeddedFile *file = NULL; (file = embedded_next("schema/views/", file));) {
         Text rest = text_of(file->text);
         if (text_take(&rest, CONTENTS_HEADER))
             text_take_until(&rest, '\n');
-        size_t at = text_find(rest, ":views");
-        add_expanded(&source, text_before(rest, at));
-        if (at < rest.length)
-            buffer_printf(&source, "%s%s", buffer_string(&rows), rest.bytes + at + strlen(":views"));
-        PUSH(views, define_view(text_trim(buffer_text(&source))));
+        stages[0].length = stages[1].length = stages[2].length = 0;
+        add_with_list(&stages[0], rest, ":rules", list_rules);
+        add_with_list(&stages[1], buffer_text(&stages[0]), ":views", list_views);
+        add_expanded(&stages[2], buffer_text(&stages[1]));
+        PUSH(views, define_view(text_trim(buffer_text(&stages[2]))));
     }
-    buffer_free(&source);
-    buffer_free(&rows);
+    for (size_t i = 0; i < COUNT_OF(stages); i++)
+        buffer_free(&stages[i]);
 }
 
 const ViewDefinitions *view_definitions(void) {

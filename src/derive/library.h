@@ -1,6 +1,6 @@
 /* Whose code a function is: the program's own, or that of the kernel, the system or a language's runtime. */
-#ifndef TSDB_ANALYSIS_STACKS_LIBRARY_H
-#define TSDB_ANALYSIS_STACKS_LIBRARY_H
+#ifndef TSDB_DERIVE_LIBRARY_H
+#define TSDB_DERIVE_LIBRARY_H
 
 #include "base/text.h"
 

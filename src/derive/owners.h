@@ -1,8 +1,8 @@
 /* Whose cost a stack is: library code is charged to the program's function that called it. */
-#ifndef TSDB_ANALYSIS_STACKS_OWNERS_H
-#define TSDB_ANALYSIS_STACKS_OWNERS_H
+#ifndef TSDB_DERIVE_OWNERS_H
+#define TSDB_DERIVE_OWNERS_H
 
-#include "analysis/stacks/library.h"
+#include "derive/library.h"
 #include "layer/walker.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 /* The sentences that a comparison opens with: what changed, whether that is real, why, and what the gate says. */
-#ifndef TSDB_OUTPUT_FINDINGS_H
-#define TSDB_OUTPUT_FINDINGS_H
+#ifndef TSDB_OUTPUT_COMPARISON_WORDS_H
+#define TSDB_OUTPUT_COMPARISON_WORDS_H
 
 #include "analysis/comparing/compare.h"
 #include "output/print.h"

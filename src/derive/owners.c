@@ -1,4 +1,4 @@
-#include "analysis/stacks/owners.h"
+#include "derive/owners.h"
 
 CodeKind *classify_sites(const Walker *walker) {
     const Layer *layer = walker->layer;

@@ -1,4 +1,4 @@
-#include "analysis/stacks/library.h"
+#include "derive/library.h"
 
 #include <ctype.h>
 #include <sqlite3.h>

@@ -1,4 +1,4 @@
-#include "output/findings.h"
+#include "output/comparison_words.h"
 
 #include "base/json.h"
 #include "base/utf8.h"
@@ -146,17 +146,6 @@ static void add_verdict(Buffer *out, Style style, const Comparison *comparison, 
     buffer_add_string(out, " But a few runs are far from the rest, and the mean went from ");
     add_from_to(out, comparison, lead, test->mean);
     buffer_add_byte(out, '.');
-}
-
-/* std::sort<int *, less<int>> becomes std::sort<>. */
-static void add_without_template_arguments(Buffer *out, Text names) {
-    for (size_t at = 0, depth = 0; at < names.length; at++) {
-        depth -= depth && names.bytes[at] == '>';
-        if (!depth)
-            buffer_add_byte(out, names.bytes[at]);
-        depth += names.bytes[at] == '<' && at && is_letter(names.bytes[at - 1]) &&
-                 !text_ends(text_before(names, at), "operator");
-    }
 }
 
 static void add_text(Buffer *out, Style style, const Comparison *comparison, const char *before, Index text) {
