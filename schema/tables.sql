@@ -623,7 +623,7 @@ CREATE TABLE _owner_totals (
     function INTEGER, -- Its number; NULL for the stacks that have only addresses.
     code TEXT NOT NULL, -- own; library if the program's code is not on its stacks; broken if they end too soon to tell.
     total INTEGER NOT NULL, -- The weight of its stacks.
-    whole INTEGER NOT NULL, -- That of all stacks, without their signs.
+    whole INTEGER NOT NULL, -- That of all stacks but V8's (idle), without their signs.
     through INTEGER, -- The library function under it with the most, if that is over a quarter.
     through_total INTEGER NOT NULL, -- That function's part.
     caller INTEGER -- The function that brings over half of it.

@@ -80,7 +80,7 @@ TEST(a_layer_exports_and_compares_like_a_pytorch_one) {
     run("tsdb import --name nsight \"$SAMPLES/databases/" SAMPLE
         "\" && tsdb import \"$SAMPLES/simulated-cuda.json.gz\"");
     assert_has(run("tsdb compare nsight simulated-cuda --kind kernel --format csv | grep 'Memcpy HtoD'"), ",untested,");
-    assert_has(run("tsdb report nsight | sed -n 2p"), "Compute-bound");
+    assert_has(run("tsdb report nsight | sed -n 2p"), "is compute-bound");
     run("tsdb export nsight --format chrome | tsdb import --name again -");
     assert_rows("SELECT count(*) FROM layer_diff WHERE base_layer = 'nsight' AND new_layer = 'again' AND delta", "0");
 }

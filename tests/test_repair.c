@@ -37,8 +37,8 @@ LOOP_TEST(check_finds_what_an_edit_leaves_and_repair_mends_it, COUNT_OF(edits)) 
 LOOP_TEST(check_finds_a_change_to_any_derived_table, DERIVATION_COUNT) {
     import_samples();
     import_events(SPAN("python_function", "nn.Module: Linear_0", 1, 0, 9, "") OP("a", 1, 5) CALL(2, 1)
-                      KERNEL("k", 4, 2, 1));
-    run("cp session.db sound.db");
+                      KERNEL("k", 4, 2, 1) "{'ph':'i','name':'[memory]','ts':1,'args':{'Bytes':1}},");
+    run("tsdb import \"$SAMPLES/clang-compile.json.gz\" && cp session.db sound.db");
     for (const char *const *table = derivations[i].tables; *table; table++) {
         const char *column = rows(format(
             "SELECT name FROM pragma_table_info(%Q) WHERE name NOT GLOB '*id' ORDER BY type = 'INTEGER' AND \"notnull\" DESC, cid DESC LIMIT 1",

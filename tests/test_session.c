@@ -56,7 +56,7 @@ static const char *all_answers(const char *db, const char *layers) {
         db,
         rows(format(
             "SELECT printf('SELECT %%s FROM %%s WHERE layer GLOB ''%s'' ORDER BY %%s;', group_concat(c.name), v.name, group_concat(c.name))"
-            " FROM _views v, pragma_table_info(v.name) c WHERE c.name NOT GLOB '*_id' AND v.name NOT IN ('layer_diff', 'run_diff', 'contents', '_intervals', '_repeat_ranks', '_revisions') GROUP BY v.name",
+            " FROM _views v, pragma_table_info(v.name) c WHERE c.name NOT GLOB '*_id' AND v.name NOT IN ('layer_diff', 'run_diff', 'run_findings', 'device_peaks', 'contents', '_intervals', '_repeat_ranks', '_revisions') GROUP BY v.name",
             layers)));
 }
 

@@ -36,8 +36,8 @@ TEST(the_wrapper_keeps_every_digit_of_a_real) {
 TEST(only_views_that_group_or_keep_their_rows_are_wrapped) {
     import_events(OP("a", 1, 1));
     assert_rows("SELECT name FROM sqlite_master WHERE instr(sql, 'WITH _rows') AND NOT instr(sql, 'kept_rows')"
-                " AND NOT instr(sql, 'GROUP BY') AND NOT instr(sql, ') OVER ')",
-                "stage_summary"); /* Its one group is the whole layer. */
+                " AND NOT instr(sql, 'GROUP BY') AND NOT instr(sql, ') OVER ') ORDER BY name",
+                "_layer_peaks\nstage_summary"); /* Their one group is the whole layer. */
 }
 
 TEST(the_schema_reads_in_a_wide_terminal) {

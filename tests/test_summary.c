@@ -18,7 +18,7 @@ static void import_all(const char *flags) {
 static void assert_same_views(const char *full) {
     const char *views =
         rows("SELECT name FROM _views WHERE name NOT GLOB '_*' AND name NOT GLOB '*_details' AND name NOT IN"
-             " ('kernel_ops', 'gpu_gaps', 'counter_values', 'frame_intervals', 'layer_diff', 'run_diff', 'contents')");
+             " ('kernel_ops', 'gpu_gaps', 'counter_values', 'frame_intervals', 'layer_diff', 'run_diff', 'run_findings', 'device_peaks', 'contents')");
     for (Text rest = text_of(views); rest.length;) {
         Text view = text_take_word(&rest);
         const char *columns = rows(format(

@@ -44,7 +44,7 @@ TEST(every_public_view_has_rows_and_starts_with_its_layer) {
     assert_rows(
         "SELECT name FROM (" PUBLIC_VIEWS ") v"
         " WHERE (SELECT group_concat(name) FROM pragma_table_info(v.name) WHERE cid < 2) <> 'layer,layer_id' ORDER BY name",
-        "contents\nlayer_diff\nrun_diff");
+        "contents\ndevice_peaks\nlayer_diff\nrun_diff\nrun_findings");
 }
 
 TEST(contents_lists_every_public_table_and_view_in_the_order_of_the_reference) {
@@ -140,7 +140,7 @@ TEST(a_view_filtered_to_one_layer_ignores_the_size_of_the_others) {
     run("cp session.db large.db && tsdb import --db large.db --run other \"$SAMPLES\"/simulated-* \"$SAMPLES/xctrace\"");
     run("cd \"$CASES\" && tsdb import --db \"$OLDPWD/session.db\" --run other chrome/no-ids.json etw/window.jsonl metal/overlap.log stalls/modules.log xctrace/sentinels.xml");
     Buffer costly = {0};
-    for (Text views = text_of(rows(PUBLIC_VIEWS " AND name NOT IN ('contents', 'run_diff')")); views.length;) {
+    for (Text views = text_of(rows(PUBLIC_VIEWS " AND name NOT IN ('contents', 'device_peaks', 'run_diff', 'run_findings')")); views.length;) {
         Text view = text_take_word(&views);
         for (size_t n = 0; n < 2 * COUNT_OF(layers); n++) {
             const char *name = format("'simulated-%s'", layers[n / 2]),

@@ -109,7 +109,8 @@ TEST(functions_are_weighed_with_their_callees_and_blocked_samples_are_idle) {
                 "main|0|100\ndecode|0|80\nstrlen|50|50\nmalloc|30|30\ndraw|20|20");
     assert_rows("SELECT symbol, total FROM hot_path ORDER BY depth", "main|100\ndecode|80\nstrlen|50");
     assert_rows("SELECT value FROM headlines WHERE name = 'busy samples'", "3");
-    assert_has(run("tsdb report | sed -n 2p"), "Hot path");
+    assert_has(run("tsdb report | sed -n 2p"),
+               "1. decode takes 0.08 us (80% of the busy time), 63% of that in strlen.");
     assert_lacks(run("tsdb export t --format folded --no-idle"), "wait");
 }
 

@@ -7,7 +7,8 @@ SELECT iif(cure IS NULL, rule, 'below_peak'), subject, NULL,
             iif(variant IN ('cpu', 'call'), iif(count = 1, 'call', 'calls'), iif(count = 1, 'launch', 'launches')))
     END,
     coalesce(cure, CASE
-        WHEN variant = 'call' THEN 'If those calls only set something up, record after a warm-up; if not, make fewer.'
+        WHEN variant = 'call' THEN 'If it only sets something up, record after a warm-up; if not, call it less.'
+        WHEN subject GLOB 'CUDA graph [0-9]*' THEN 'To see its kernels, record with --cuda-graph-trace=node.'
         WHEN variant = 'copy' THEN 'Copy less, or on another stream while kernels run.'
         WHEN reach >= 0.5 THEN printf('It reaches %.0f%% of the device''s limit already, so give it less to do: smaller sizes or a narrower type.', 100 * reach)
         ELSE 'Call it less, or on less data.'
@@ -26,7 +27,8 @@ FROM (
         FROM _savings s LEFT JOIN (
             SELECT op_name, total(gpu_ns) / (SELECT total(launches) FROM attribution_totals WHERE layer_id = :layer AND op_name = rates.op_name) AS mean_ns,
                 iif(total(gpu_ns) FILTER (WHERE percent_of_peak > 0) > 0.9 * total(gpu_ns),
-                    total(gpu_ns * percent_of_peak / 100 / iif(precision = 'fp32' AND limited_by = 'arithmetic', tensor_gain, 1)) / total(gpu_ns), NULL) AS reach,
+                    total(gpu_ns * percent_of_peak / 100 / iif(precision = 'fp32' AND limited_by = 'arithmetic', tensor_gain, 1))
+                    / total(gpu_ns), NULL) AS reach,
                 total(gpu_ns * (precision = 'fp32' AND limited_by = 'arithmetic' AND tensor_gain > 1)) / total(gpu_ns) AS float32,
                 total(gpu_ns * (obstacle = 'unaligned')) / total(gpu_ns) AS unaligned,
                 total(gpu_ns * (obstacle = 'strided')) / total(gpu_ns) AS strided,

@@ -24,13 +24,15 @@ ORDER BY place;
 SELECT NULL AS evidence,
     coalesce(steps, 'The capture takes ' || {duration_text(steady_ns)} || iif(has_warm_up, ' after its warm-up', ''))
     || coalesce(iif(has_phases, '. The steps are ', ', and is ') || iif(bound = 'mixed', 'bound by no one thing', bound), '')
+    || iif(unrecorded_ns > steady_ns / 4 AND steps_timed IS NOT 1, printf(' in the %.0f%% of it that the capture explains', 100 - 100 * unrecorded_ns / steady_ns), '')
     || iif(category = 'compute' AND memory_share > 0.25,
         printf(', though %.0f%% of its GPU time is work that only memory limits.', 100 * memory_share), '.') AS message
 FROM (
-    SELECT total(iif(aside IS NULL, duration_ns, 0)) AS steady_ns, max(aside) IS NOT NULL AS has_warm_up
+    SELECT total(iif(aside IS NULL, duration_ns, 0)) AS steady_ns, max(aside) IS NOT NULL AS has_warm_up,
+        total(iif(aside IS NULL AND category = 'unrecorded', duration_ns, 0)) AS unrecorded_ns
     FROM path_totals WHERE layer_id = {layer_id(:layer)})
 CROSS JOIN (
-    SELECT group_concat(message, '. ') AS steps, count(phase) AS has_phases
+    SELECT group_concat(message, '. ') AS steps, count(phase) AS has_phases, sum(timed) AS steps_timed
     FROM (SELECT * FROM _step_kinds WHERE layer = :layer ORDER BY timed * step_ns DESC))
 CROSS JOIN (SELECT total(gpu_ns * (precision = 'none' OR limited_by = 'memory')) / total(gpu_ns) AS memory_share FROM op_rates WHERE layer = :layer)
 LEFT JOIN (SELECT bound, category FROM verdict WHERE layer = :layer AND place = 0);
@@ -43,7 +45,7 @@ SELECT NULL AS evidence,
     CASE
         WHEN stalls AND NOT events THEN 'There is nothing to change, since the log has no stalls.'
         WHEN NOT events THEN 'There is nothing to show, since the capture has no events that tsdb stores.'
-        ELSE 'Nothing stands out: no work that tsdb can name has 2% of the capture.'
+        ELSE 'Nothing stands out as work to change; the tables show what the capture holds.'
     END || iif(EXISTS (SELECT 1 FROM import_notes n WHERE n.layer_id = has.layer_id), ' The import notes say what was skipped.', '') AS message
 FROM layer_contents has
 WHERE layer = :layer

@@ -1,4 +1,5 @@
 /* Which header, template or function a compiler's time goes to. clang's -ftime-trace names them in `detail`. */
+#include "base/json.h"
 #include "base/sort.h"
 #include "derive/derivations.h"
 #include "derive/selection.h"
@@ -54,16 +55,18 @@ void derive_compiling(Layer *layer, Rows *rows) {
     Indexes spans = select_intervals(layer, has_subject);
     VECTOR(CompileTotal) totals = {0};
     Interner keys = {0};
-    Buffer scratch = {0}, name = {0};
+    Buffer plain = {0}, name = {0};
     int64_t reach_ns = INT64_MIN;
     SORT(spans, outermost_first, layer->intervals.items);
     for (Index i = 0; i < spans.count; i++, name.length = 0) {
         const Span *span = &layer->intervals.items[spans.items[i]];
         const char *kind = kind_of(layer, &layer->labels.items[span->label]);
-        Text detail = span_end(span) > reach_ns ? layer_argument(layer, span->arguments, "detail", &scratch) : NO_TEXT;
+        Text detail = span_end(span) > reach_ns ? layer_shared_argument(layer, span->arguments.set, "detail") : NO_TEXT;
         if (!detail.length)
             continue;
-        add_without_template_arguments(&name, detail);
+        plain.length = 0;
+        json_add_unquoted(&plain, detail);
+        add_without_template_arguments(&name, buffer_text(&plain));
         Index key[] = {layer_string(layer, buffer_text(&name)), (Index)kind[0]}, index = intern(&keys, KEY(key));
         if (index >= totals.count)
             PUSH(totals, (CompileTotal){kind, key[0], 0, 0});
@@ -75,6 +78,6 @@ void derive_compiling(Layer *layer, Rows *rows) {
     rows[0] = ROWS(totals, compile_row);
     free(spans.items);
     interner_free(&keys);
-    buffer_free(&scratch);
+    buffer_free(&plain);
     buffer_free(&name);
 }

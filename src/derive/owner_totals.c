@@ -10,7 +10,7 @@ enum { MOST_OWNERS = 8 };
 
 typedef struct {
     Index owner, through, caller;
-    bool is_known, is_broken, is_own;
+    bool is_known, is_broken, is_own, is_idle;
 } StackOwner;
 
 /* Of one metric and owner; or with `part`, of what goes through one library function, or comes from one caller. */
@@ -36,7 +36,13 @@ static StackOwner own_stack(Walker *walker, const CodeKind *kinds, Index stack, 
     find_owner(walker, kinds, ownership);
     Index count = ownership->functions.count;
     StackOwner found = {
-        count ? LAST(ownership->functions) : NO_WORK, ownership->through, NO_INDEX, true, ownership->is_broken, false};
+        count ? LAST(ownership->functions) : NO_WORK,
+        ownership->through,
+        NO_INDEX,
+        true,
+        ownership->is_broken,
+        false,
+        text_is(interner_key(&walker->names, site_at(walker, walker->path.count - 1)->function), "(idle)")};
     for (Index depth = 0; depth < walker->path.count; depth++) {
         found.is_own |= kinds[walker->path.items[depth]] == CODE_OWN && site_at(walker, depth)->function == found.owner;
         found.owner = !count && kinds[walker->path.items[depth]] == CODE_ADDRESS ? UNRESOLVED : found.owner;
@@ -98,7 +104,7 @@ static void sum_weights(Walker *walker, const CodeKind *kinds, Totals *totals, i
         const Weight *weight = &layer->weights.items[i];
         StackOwner *own = &owners[weight->stack];
         *own = own->is_known ? *own : own_stack(walker, kinds, weight->stack, &ownership);
-        add_to(&wholes[weight->metric], llabs(weight->amount));
+        add_to(&wholes[weight->metric], own->is_idle ? 0 : llabs(weight->amount));
         OwnerTotal *total = add_amount(totals, (Key){weight->metric, own->owner, NO_INDEX, WHOLE}, weight->amount);
         add_to(&total->broken, own->is_broken ? weight->amount : 0);
         total->is_own |= own->is_own;

@@ -1,4 +1,4 @@
--- contents: 'bottlenecks', 'What bounds the capture, and what is most worth fixing?', 1
+-- contents: 'bottlenecks', 'What bounds the capture, and what is most worth fixing?', 0
 CREATE VIEW verdict (
     -- One finding on the critical path: what bounds the layer, then the three names most worth fixing.
     -- Warm-up, what follows the last step, and unrecorded time are left out.

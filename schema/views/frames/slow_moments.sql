@@ -21,7 +21,7 @@ WITH moments AS MATERIALIZED (
     FROM _moments WHERE layer_id = :layer),
 sampled (id) AS MATERIALIZED (
     SELECT peer.id FROM layers own CROSS JOIN layers peer
-    WHERE own.id = :layer AND EXISTS (SELECT 1 FROM moments) AND iif(peer.id = own.id OR (peer.run IS own.run AND peer.repeat IS own.repeat
+    WHERE own.id = :layer AND iif(peer.id = own.id OR (peer.run IS own.run AND peer.repeat IS own.repeat
             AND (peer.recording = own.recording OR (peer.run = own.run AND peer.rank IS own.rank AND peer.format = own.format))),
         EXISTS (SELECT 1 FROM sample_totals n WHERE n.layer_id = peer.id), 0)
     ORDER BY peer.id <> own.id, NOT EXISTS (SELECT 1 FROM frames f WHERE f.layer_id = peer.id AND f.symbol IS NOT NULL), peer.id LIMIT 1),
@@ -43,13 +43,14 @@ reaches AS (
     WHERE part IS NOT NULL),
 -- How many samples each function gets in a nanosecond, over the whole capture.
 usual AS (
-    SELECT f.name, f.is_own, 1.0 * t.total / total(t.self) OVER ()
-        * (SELECT total(n.samples - n.blocked_samples) FROM sample_totals n CROSS JOIN tracks k ON k.id = n.track_id
-           WHERE n.layer_id = m.layer_id AND NOT k.is_idle)
-        / (SELECT max(last_ns) - min(first_ns) FROM _blocks) AS rate
-    FROM sample_metrics m CROSS JOIN _function_totals t ON t.layer_id = m.layer_id AND t.metric_id = m.id
-    CROSS JOIN _functions f ON f.layer_id = m.layer_id AND f.number = t.function
-    WHERE m.layer_id = (SELECT id FROM sampled) AND m.is_default),
+    SELECT f.name, f.is_own, all_rate * t.total / total(t.self) OVER () AS rate
+    FROM (
+        SELECT n.layer_id, EXISTS (SELECT 1 FROM moments) AS has_moments,
+            total(iif(k.is_idle, 0, n.samples - n.blocked_samples)) / (SELECT max(last_ns) - min(first_ns) FROM _blocks) AS all_rate
+        FROM sampled CROSS JOIN sample_totals n ON n.layer_id = sampled.id CROSS JOIN tracks k ON k.id = n.track_id) whole
+    CROSS JOIN sample_metrics m ON m.layer_id = whole.layer_id AND m.is_default AND whole.has_moments
+    CROSS JOIN _function_totals t ON t.layer_id = m.layer_id AND t.metric_id = m.id
+    CROSS JOIN _functions f ON f.layer_id = m.layer_id AND f.number = t.function),
 _ran AS (
     {function_totals(
         SELECT m.part, sample.stack_id, sum(sample.count) AS weight

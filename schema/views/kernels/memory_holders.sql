@@ -10,5 +10,6 @@ CREATE VIEW memory_holders (
     bytes, -- Their sizes summed.
     growth_per_step_bytes -- How much more it holds after each step, if it grows in most; else 0. NULL with fewer than two steps.
 ) AS
-SELECT l.name, l.id, {device_type(t.device_type)}, t.device, t.op_name, t.frame, t.allocations, t.bytes, t.growth_per_step_bytes
+SELECT l.name, l.id, {device_type(t.device_type)},
+    t.device, t.op_name, t.frame, t.allocations, t.bytes, t.growth_per_step_bytes
 FROM layers l CROSS JOIN _memory_totals t ON t.layer_id = l.id;

@@ -40,7 +40,7 @@ static Remedy describe_host_name(const Study *study, const PathShare *share) {
         "span", without_host_name, share->name, .variant = "unnamed", .most = share->all, .is_general = true};
     const Label *label = NULL;
     for (Index i = 0; i < layer->intervals.count; i++) {
-        if (study->namers[i] != i || !names_equal(name_of_interval(study, i), share->name))
+        if (!names_equal(study->names->of_labels[layer->intervals.items[i].label], share->name))
             continue;
         label = &layer->labels.items[layer->intervals.items[i].label];
         remedy.count += study->is_steady[i];
