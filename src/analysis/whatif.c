@@ -100,7 +100,8 @@ static bool replay_changes(const Layer *layer, const char *layer_name, const Cha
         ok = try_change(&table, layer_name, &changes->items[i], &pace, &outcome->remarks, error);
     if (ok) {
         Baseline baseline = find_baseline(&table);
-        outcome->prediction = replay(&baseline, &pace);
+        outcome->prediction = replay(&baseline, &pace, true);
+        baseline_free(&baseline);
     }
     pace_free(&pace);
     timetable_free(&table);

@@ -62,7 +62,7 @@ const Command report_command = {
     .operands = "[LAYER|RUN...]",
     .summary = "say why it is slow, and show where the time goes",
     .description =
-        "Reports on each of the named layers, or else on every layer: the verdict first, then the evidence.\n"
+        "Reports on each of the named layers, or else on every layer: the findings first, then the evidence.\n"
         "A run is summed up over its repeats and ranks, but CSV, JSON and HTML go by layer. As HTML it is\n"
         "one page, with a timeline and flame graphs, that opens from disk.",
     .examples = "tsdb report\ntsdb report train --step 7\ntsdb report train --section ops --top 50 --format csv\n"

@@ -14,11 +14,11 @@ static int64_t sum(int64_t a, int64_t b) {
     return a;
 }
 
-static Stopwatch stopwatch_at(const Playing *playing, Index track, int64_t time_ns) {
-    const Stretches *spans = &playing->table->spans;
+static Stopwatch stopwatch_at(const Timetable *table, const Pace *pace, Index track, int64_t time_ns) {
+    const Stretches *spans = &table->spans;
     Index edge = first_edge_from(spans, track, time_ns);
-    return (Stopwatch){playing->table,
-                       playing->pace,
+    return (Stopwatch){table,
+                       pace,
                        edge,
                        spans->first_edge[track + 1],
                        edge > spans->first_edge[track] ? spans->edges.items[edge - 1].innermost : NO_INDEX,
@@ -55,16 +55,16 @@ static int64_t thread_start(const Timetable *table, Index first_moment) {
     return smaller(table->first_ns, table->moments.items[first_moment].time_ns);
 }
 
-static void measure_own_time(Playing *playing) {
-    const Timetable *table = playing->table;
+int64_t *measure_own_time(const Timetable *table, const Pace *pace) {
+    int64_t *own_ns = allocate(table->moments.count, sizeof *own_ns);
     Stopwatch watch = {0};
     for (Index i = 0; i < table->moments.count; i++) {
         bool is_first = is_threads_first(table, i);
         if (is_first)
-            watch = stopwatch_at(playing, table->moments.items[i].track, thread_start(table, i));
-        playing->own_ns[i] =
-            sum(is_first ? 0 : playing->own_ns[i - 1], run_until(&watch, table->moments.items[i].time_ns));
+            watch = stopwatch_at(table, pace, table->moments.items[i].track, thread_start(table, i));
+        own_ns[i] = sum(is_first ? 0 : own_ns[i - 1], run_until(&watch, table->moments.items[i].time_ns));
     }
+    return own_ns;
 }
 
 int64_t played_time(const Playing *playing, Origin origin) {
@@ -117,17 +117,17 @@ static void play_launch(Playing *playing, Index launch) {
     }
 }
 
-Playing play(const Timetable *table, const Pace *pace, bool has_gpu) {
+Playing play(const Timetable *table, const Pace *pace, const int64_t *own_ns, bool has_gpu) {
     Index moments = table->moments.count, waits = table->waits.count, launches = table->layer->launches.count;
     Playing playing = {table,
                        pace,
                        has_gpu,
-                       allocate(moments, sizeof(int64_t)),
+                       own_ns,
                        allocate(moments, sizeof(int64_t)),
                        allocate(launches, sizeof(int64_t)),
                        allocate_indexes(moments),
                        allocate_indexes(launches)};
-    measure_own_time(&playing);
+
     for (Index i = 0; i < moments + waits + launches; i++) {
         Index next = table->order[i];
         if (next < moments)
@@ -141,7 +141,7 @@ Playing play(const Timetable *table, const Pace *pace, bool has_gpu) {
 }
 
 void playing_free(Playing *playing) {
-    void *blocks[] = {playing->own_ns, playing->moments_ns, playing->starts_ns, playing->last_wait, playing->last_arc};
+    void *blocks[] = {playing->moments_ns, playing->starts_ns, playing->last_wait, playing->last_arc};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
 }
@@ -180,7 +180,8 @@ static Origin leave_moment(Walk *walk, Index moment) {
     if (own->ends_wait != NO_INDEX)
         return (Origin){0, NO_INDEX, table->waits.items[own->ends_wait].from};
     bool is_first = is_threads_first(table, moment);
-    Stopwatch watch = stopwatch_at(playing, own->track, is_first ? thread_start(table, moment) : own[-1].time_ns);
+    Stopwatch watch =
+        stopwatch_at(table, playing->pace, own->track, is_first ? thread_start(table, moment) : own[-1].time_ns);
     double whole_ns = (double)run_until(&watch, own->time_ns);
     double taken_ns = (double)go_back(walk, is_first ? INT64_MIN : playing->moments_ns[moment - 1]);
     for (int i = 0; whole_ns > 0 && i < PATH_CATEGORY_COUNT; i++)

@@ -8,15 +8,18 @@ typedef struct {
     const Timetable *table;
     const Pace *pace;
     bool has_gpu;
-    int64_t *own_ns;     /* By moment: how much its thread would have worked by then, had it never waited. */
+    const int64_t *own_ns;
     int64_t *moments_ns; /* By moment. */
     int64_t *starts_ns;  /* By launch. */
     Index *last_wait;    /* By moment: the wait that decided it, or NO_INDEX. */
     Index *last_arc;     /* By launch, likewise. */
 } Playing;
 
+/* By moment: how much its thread would have worked by then, had it never waited. The caller frees them. */
+int64_t *measure_own_time(const Timetable *timetable, const Pace *pace);
+
 /* Without `has_gpu`, no thread waits for a launch, and launches get no times. */
-Playing play(const Timetable *timetable, const Pace *pace, bool has_gpu);
+Playing play(const Timetable *timetable, const Pace *pace, const int64_t *own_ns, bool has_gpu);
 void playing_free(Playing *playing);
 
 int64_t played_time(const Playing *playing, Origin origin);

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "derive/playing.h"
-#include "derive/steps.h"
 
 static float *ones(Index count) {
     float *factors = allocate(count, sizeof *factors);
@@ -38,7 +37,7 @@ static Origin end_of_launch(const Layer *layer, Index launch) {
     return (Origin){layer->launches.items[launch].span.duration_ns, launch, NO_INDEX};
 }
 
-static Limit measure_capture(const Playing *playing) {
+static Limit measure_capture(const Playing *playing, bool with_path) {
     const Timetable *table = playing->table;
     Origin last = {0, NO_INDEX, NO_INDEX};
     for (Index i = 0; i < table->last_moments.count; i++)
@@ -47,19 +46,13 @@ static Limit measure_capture(const Playing *playing) {
         if (table->layer->launches.items[i].span.start_ns != NO_NUMBER)
             keep_later(playing, &last, end_of_launch(table->layer, i));
     Limit limit = {.ns = (double)larger(0, time_between(table->first_ns, played_time(playing, last)))};
-    add_played_path(playing, last, table->first_ns, limit.path_ns);
+    if (with_path)
+        add_played_path(playing, last, table->first_ns, limit.path_ns);
     return limit;
 }
 
 static Origin moment_of_step(const Timetable *table, const StepTime *step, int64_t time_ns) {
     return (Origin){0, NO_INDEX, moment_at(table, table->layer->intervals.items[step->interval].track, time_ns)};
-}
-
-/* The step's place among the step times, or NO_INDEX. */
-static Index step_of_launch(const Timetable *table, const Launch *launch) {
-    return launch->step == NO_INDEX || launch->span.start_ns == NO_NUMBER
-               ? NO_INDEX
-               : table->steps.of_step[step_place(table->layer, launch->step)];
 }
 
 /* The recorded one, changed by as much as the waits that make it up. */
@@ -85,7 +78,7 @@ static int64_t played_hold_up(const Playing *playing, const StepTime *step) {
     return larger(0, held_ns);
 }
 
-static Limit measure_steps(const Playing *playing) {
+static Limit measure_steps(const Playing *playing, bool with_path) {
     const Timetable *table = playing->table;
     const StepTime *recorded = table->steps.list.items;
     Index count = table->steps.list.count, counted = 0;
@@ -94,7 +87,7 @@ static Limit measure_steps(const Playing *playing) {
     for (Index i = 0; i < count; i++)
         done[i] = moment_of_step(table, &recorded[i], recorded[i].end_ns);
     for (Index i = 0; playing->has_gpu && i < table->layer->launches.count; i++) {
-        Index step = step_of_launch(table, &table->layer->launches.items[i]);
+        Index step = table->step_of_launch[i];
         if (step != NO_INDEX)
             keep_later(playing, &done[step], end_of_launch(table->layer, i));
     }
@@ -112,8 +105,9 @@ static Limit measure_steps(const Playing *playing) {
             continue;
         counted++;
         limit.ns += (double)larger(0, step_length(step));
-        add_played_path(playing, done[i], step->is_first ? step->start_ns + step->held_ns : step[-1].done_ns,
-                        limit.path_ns);
+        if (with_path)
+            add_played_path(playing, done[i], step->is_first ? step->start_ns + step->held_ns : step[-1].done_ns,
+                            limit.path_ns);
     }
     limit.ns /= counted;
     free(steps);
@@ -121,9 +115,8 @@ static Limit measure_steps(const Playing *playing) {
     return limit;
 }
 
-static Limit measure(const Timetable *table, const Pace *pace, bool has_gpu, bool is_per_step) {
-    Playing playing = play(table, pace, has_gpu);
-    Limit limit = is_per_step ? measure_steps(&playing) : measure_capture(&playing);
+static Limit measure(Playing playing, bool is_per_step, bool with_path) {
+    Limit limit = is_per_step ? measure_steps(&playing, with_path) : measure_capture(&playing, with_path);
     playing_free(&playing);
     return limit;
 }
@@ -133,7 +126,7 @@ static Limit measure_busiest_stream(const Timetable *table, const Pace *pace, In
     Limit busiest = {0}, own = {0};
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];
-        Index step = step_of_launch(table, launch);
+        Index step = table->step_of_launch[i];
         own = i && launch[-1].span.track == launch->span.track ? own : (Limit){0};
         if (step == NO_INDEX || !counts_towards_step_time(&table->steps, step))
             continue;
@@ -151,20 +144,13 @@ static void raise_to(Limit *limit, Limit floor, double recorded_floor_ns, double
     *limit = floor.ns > limit->ns ? floor : *limit;
 }
 
-static void note_factors(const float *factors, Index count, bool *has_faster, bool *has_slower) {
-    for (Index i = 0; i < count; i++) {
-        *has_faster |= factors[i] < 1;
-        *has_slower |= factors[i] > 1;
-    }
-}
+enum { FASTER = 1, SLOWER = 2 };
 
-/* A step counts from the one before, and a change may move the first of them further than the last. */
-static double in_the_changes_direction(const Layer *layer, const Pace *pace, double before_ns, double after_ns) {
-    bool has_faster = pace->between<1, has_slower = pace->between> 1;
-    note_factors(pace->intervals, layer->intervals.count, &has_faster, &has_slower);
-    note_factors(pace->syncs, layer->intervals.count, &has_faster, &has_slower);
-    note_factors(pace->launches, layer->launches.count, &has_faster, &has_slower);
-    return has_faster == has_slower ? after_ns : has_faster ? fmin(before_ns, after_ns) : fmax(before_ns, after_ns);
+static unsigned directions_of(const float *factors, Index count) {
+    unsigned directions = 0;
+    for (Index i = 0; i < count; i++)
+        directions |= (factors[i] < 1 ? FASTER : 0U) | (factors[i] > 1 ? SLOWER : 0U);
+    return directions;
 }
 
 static int64_t whole_ns(double ns) {
@@ -172,30 +158,44 @@ static int64_t whole_ns(double ns) {
 }
 
 Baseline find_baseline(const Timetable *table) {
-    Baseline baseline = {.table = table};
+    Pace recorded = recorded_pace(table->layer);
+    Baseline baseline = {.table = table, .own_ns = measure_own_time(table, &recorded)};
     baseline.ns = mean_step_length(&table->steps, table->steps.list.count, &baseline.steps);
     if (!baseline.steps)
         baseline.ns = (double)time_between(table->first_ns, table->last_ns);
     if (baseline.steps && table->layer->launches.count) {
-        Pace recorded = recorded_pace(table->layer);
-        baseline.cpu_ns = measure(table, &recorded, false, true).ns;
+        baseline.cpu_ns = measure(play(table, &recorded, baseline.own_ns, false), true, false).ns;
         baseline.stream_ns = measure_busiest_stream(table, &recorded, baseline.steps).ns;
-        pace_free(&recorded);
     }
+    pace_free(&recorded);
     return baseline;
 }
 
-Prediction replay(const Baseline *before, const Pace *pace) {
+void baseline_free(Baseline *baseline) {
+    free(baseline->own_ns);
+}
+
+Prediction replay(const Baseline *before, const Pace *pace, bool with_path) {
     const Timetable *table = before->table;
-    Limit after = measure(table, pace, true, before->steps);
-    if (before->steps && table->layer->launches.count) {
-        raise_to(&after, measure(table, pace, false, true), before->cpu_ns, before->ns);
+    const Layer *layer = table->layer;
+    unsigned on_cpu = directions_of(pace->intervals, layer->intervals.count) | directions_of(&pace->between, 1);
+    int64_t *changed_ns = on_cpu ? measure_own_time(table, pace) : NULL, *own_ns = on_cpu ? changed_ns : before->own_ns;
+    Limit after = measure(play(table, pace, own_ns, true), before->steps, with_path);
+    if (before->steps && layer->launches.count) {
+        raise_to(&after,
+                 on_cpu || with_path ? measure(play(table, pace, own_ns, false), true, with_path)
+                                     : (Limit){.ns = before->cpu_ns},
+                 before->cpu_ns, before->ns);
         raise_to(&after, measure_busiest_stream(table, pace, before->steps), before->stream_ns, before->ns);
     }
-    Prediction prediction = {before->steps > 0,
-                             whole_ns(before->ns),
-                             whole_ns(in_the_changes_direction(table->layer, pace, before->ns, after.ns)),
-                             {0}};
+    free(changed_ns);
+    /* A step counts from the one before, and a change may move the first of them further than the last. */
+    unsigned directions = on_cpu | directions_of(pace->syncs, layer->intervals.count) |
+                          directions_of(pace->launches, layer->launches.count);
+    after.ns = directions == FASTER   ? fmin(before->ns, after.ns)
+               : directions == SLOWER ? fmax(before->ns, after.ns)
+                                      : after.ns;
+    Prediction prediction = {before->steps > 0, whole_ns(before->ns), whole_ns(after.ns), {0}};
     memcpy(prediction.path_ns, after.path_ns, sizeof after.path_ns);
     return prediction;
 }

@@ -30,11 +30,13 @@ typedef struct {
     const Timetable *table;
     Index steps;                  /* Those that count. */
     double ns, cpu_ns, stream_ns; /* A step or the capture, a step's work on the CPU, and on its busiest stream. */
+    int64_t *own_ns;
 } Baseline;
 
 Baseline find_baseline(const Timetable *timetable);
+void baseline_free(Baseline *baseline);
 
-/* Takes linear time. */
-Prediction replay(const Baseline *baseline, const Pace *pace);
+/* Takes linear time, and twice that `with_path`. */
+Prediction replay(const Baseline *baseline, const Pace *pace, bool with_path);
 
 #endif

@@ -3,6 +3,7 @@
 #include "base/sort.h"
 #include "derive/critical_path.h"
 #include "derive/median.h"
+#include "derive/steps.h"
 
 /* A wait, before its moments have their numbers. */
 typedef struct {
@@ -238,6 +239,14 @@ static uint8_t *categorise_intervals(const Layer *layer) {
     return categories;
 }
 
+static Index *place_launches(const Layer *layer, const StepTimes *steps) {
+    Index *places = allocate_indexes(layer->launches.count);
+    for (Index i = 0; i < layer->launches.count; i++)
+        if (layer->launches.items[i].step != NO_INDEX && layer->launches.items[i].span.start_ns != NO_NUMBER)
+            places[i] = steps->of_step[step_place(layer, layer->launches.items[i].step)];
+    return places;
+}
+
 bool timetable_build(Graph *graph, Timetable *table) {
     const Layer *layer = graph->layer;
     *table = (Timetable){.layer = layer, .first_ns = INT64_MAX, .last_ns = INT64_MIN, .has_calls = graph->has_calls};
@@ -271,6 +280,7 @@ bool timetable_build(Graph *graph, Timetable *table) {
         free(blocks[i]);
     put_in_order(table);
     table->steps = find_step_times(layer);
+    table->step_of_launch = place_launches(layer, &table->steps);
     table->categories = categorise_intervals(layer);
     stretches_cut(layer, is_any_label, &table->spans);
     return true;
@@ -278,7 +288,7 @@ bool timetable_build(Graph *graph, Timetable *table) {
 
 void timetable_free(Timetable *table) {
     void *blocks[] = {table->moments.items, table->waits.items,        table->arcs.items, table->first_arc,
-                      table->order,         table->last_moments.items, table->categories};
+                      table->order,         table->last_moments.items, table->categories, table->step_of_launch};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         free(blocks[i]);
     step_times_free(&table->steps);

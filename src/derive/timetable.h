@@ -45,8 +45,9 @@ typedef struct {
     Indexes last_moments; /* Where each thread's last op or annotation ends. */
     bool has_calls;
     StepTimes steps;
-    Stretches spans;     /* Of all intervals. */
-    uint8_t *categories; /* By interval: its PathCategory. */
+    Index *step_of_launch; /* Its place in `steps`; NO_INDEX if it has none, or no start. */
+    Stretches spans;       /* Of all intervals. */
+    uint8_t *categories;   /* By interval: its PathCategory. */
 } Timetable;
 
 /* False, with nothing to free, if the layer has neither ops nor launches. */

@@ -64,28 +64,39 @@ static void apply_remedy(const Study *study, const Remedy *remedy, Pace *pace) {
         pace->launches[i] = is_steady_launch(study, &layer->launches.items[i]) ? pace->launches[i] : 1;
 }
 
-/* The category that would then have most of the path, if it has not now. */
-static const char *find_next_limit(const Study *study, const Prediction *prediction) {
+static Prediction try_remedies(const Study *study, const Remedy *remedies, Index count, bool with_path) {
+    Pace pace = recorded_pace(study->layer);
+    for (Index i = 0; i < count; i++)
+        apply_remedy(study, &remedies[i], &pace);
+    Prediction prediction = replay(&study->baseline, &pace, with_path);
+    pace_free(&pace);
+    return prediction;
+}
+
+static double saving_of(Prediction prediction) {
+    return (double)(prediction.before_ns - prediction.after_ns);
+}
+
+/* For the largest: the category that would then have most of the path, if it has not now. */
+static void find_next_limit(Study *study) {
+    Remedy *largest = study->remedies.items;
+    for (Index i = 1; i < study->remedies.count; i++)
+        largest = study->remedies.items[i].saving_ns > largest->saving_ns ? &study->remedies.items[i] : largest;
+    if (!study->remedies.count)
+        return;
+    Prediction prediction = try_remedies(study, largest, 1, true);
     double all_ns = 0;
     for (int i = 0; i < PATH_CATEGORY_COUNT; i++)
-        all_ns += (double)prediction->path_ns[i];
-    for (PathCategory i = 0; i < PATH_UNRECORDED; i++)
-        if ((double)prediction->path_ns[i] > 0.6 * all_ns && share_of_category(study, i) < 0.5)
-            return path_category_names[i];
-    return NULL;
+        all_ns += (double)prediction.path_ns[i];
+    for (PathCategory i = 0; i < PATH_UNRECORDED && saving_of(prediction) <= 1.3 * largest->saving_ns; i++)
+        if ((double)prediction.path_ns[i] > 0.6 * all_ns && share_of_category(study, i) < 0.5)
+            largest->next_limit = path_category_names[i];
 }
 
 static void try_alone(const Study *study, Remedy *remedy) {
-    Pace pace = recorded_pace(study->layer);
-    apply_remedy(study, remedy, &pace);
-    Prediction prediction = replay(&study->baseline, &pace);
-    remedy->saving_ns = (double)(prediction.before_ns - prediction.after_ns);
     remedy->whole_ns = study->steady_ns / study->steps;
-    remedy->is_per_step = prediction.is_per_step;
-    remedy->next_limit =
-        remedy->saving_ns <= 1.1 * remedy->most * remedy->whole_ns ? find_next_limit(study, &prediction) : NULL;
-    remedy->saving_ns = fmin(remedy->saving_ns, remedy->most * remedy->whole_ns);
-    pace_free(&pace);
+    remedy->is_per_step = study->baseline.steps;
+    remedy->saving_ns = fmin(saving_of(try_remedies(study, remedy, 1, false)), remedy->most * remedy->whole_ns);
 }
 
 static int in_order_of_claims(const void *first, const void *second, const void *unused) {
@@ -101,15 +112,10 @@ static void share_out(Study *study) {
     Index kept = 0;
     for (Index i = 0; i < study->remedies.count; i++) {
         Remedy remedy = remedies[i];
-        if (kept && remedy.saving_ns >= LEAST_SHARE * remedy.whole_ns) {
-            Pace pace = recorded_pace(study->layer);
-            for (Index before = 0; before < kept; before++)
-                apply_remedy(study, &remedies[before], &pace);
-            apply_remedy(study, &remedy, &pace);
-            Prediction together = replay(&study->baseline, &pace);
-            remedy.saving_ns = fmin(remedy.saving_ns, (double)(together.before_ns - together.after_ns) - claimed_ns);
-            pace_free(&pace);
-        }
+        remedies[kept] = remedy;
+        if (kept && remedy.saving_ns >= LEAST_SHARE * remedy.whole_ns)
+            remedy.saving_ns =
+                fmin(remedy.saving_ns, saving_of(try_remedies(study, remedies, kept + 1, false)) - claimed_ns);
         if (remedy.saving_ns > 0 && remedy.saving_ns >= LEAST_SHARE * remedy.whole_ns) {
             claimed_ns += remedy.saving_ns;
             remedies[kept++] = remedy;
@@ -164,6 +170,8 @@ static void run_study(Study *study, Graph *graph) {
         try_alone(study, &study->remedies.items[i]);
     SORT(study->remedies, in_order_of_claims, NULL);
     share_out(study);
+    find_next_limit(study);
+    baseline_free(&study->baseline);
     timetable_free(&study->table);
     void *blocks[] = {study->is_steady, study->namers, study->frames, study->is_fused};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
