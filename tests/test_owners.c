@@ -1,6 +1,6 @@
 /* Whose cost a change in stacks is, what only moved, and waiting. */
-#include "derive/library.h"
 #include "analysis/stacks/metrics.h"
+#include "derive/library.h"
 #include "support.h"
 
 /* Five repeats of folded stacks, whose weights are in hundreds and vary by a percent or two. */

@@ -16,9 +16,9 @@ static void import_all(const char *flags) {
 
 /* Ids differ from session to session, so tracks are told by their other columns. */
 static void assert_same_views(const char *full) {
-    const char *views =
-        rows("SELECT name FROM _views WHERE name NOT GLOB '_*' AND name NOT GLOB '*_details' AND name NOT IN"
-             " ('kernel_ops', 'gpu_gaps', 'counter_values', 'frame_intervals', 'layer_diff', 'run_diff', 'run_findings', 'device_peaks', 'contents')");
+    const char *views = rows(
+        "SELECT name FROM _views WHERE name NOT GLOB '_*' AND name NOT GLOB '*_details' AND name NOT IN"
+        " ('kernel_ops', 'gpu_gaps', 'counter_values', 'frame_intervals', 'layer_diff', 'run_diff', 'run_findings', 'device_peaks', 'contents')");
     for (Text rest = text_of(views); rest.length;) {
         Text view = text_take_word(&rest);
         const char *columns = rows(format(

@@ -140,7 +140,9 @@ TEST(a_view_filtered_to_one_layer_ignores_the_size_of_the_others) {
     run("cp session.db large.db && tsdb import --db large.db --run other \"$SAMPLES\"/simulated-* \"$SAMPLES/xctrace\"");
     run("cd \"$CASES\" && tsdb import --db \"$OLDPWD/session.db\" --run other chrome/no-ids.json etw/window.jsonl metal/overlap.log stalls/modules.log xctrace/sentinels.xml");
     Buffer costly = {0};
-    for (Text views = text_of(rows(PUBLIC_VIEWS " AND name NOT IN ('contents', 'device_peaks', 'run_diff', 'run_findings')")); views.length;) {
+    for (Text views =
+             text_of(rows(PUBLIC_VIEWS " AND name NOT IN ('contents', 'device_peaks', 'run_diff', 'run_findings')"));
+         views.length;) {
         Text view = text_take_word(&views);
         for (size_t n = 0; n < 2 * COUNT_OF(layers); n++) {
             const char *name = format("'simulated-%s'", layers[n / 2]),

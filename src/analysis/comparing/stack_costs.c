@@ -1,7 +1,7 @@
 /* The functions of a layer's stacks, and its waits, each with the function whose cost it is. */
 #include "analysis/comparing/sources.h"
-#include "derive/owners.h"
 #include "analysis/stacks/stored_stacks.h"
+#include "derive/owners.h"
 
 #define OFF_CPU "offcpu-time"
 
