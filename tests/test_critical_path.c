@@ -149,7 +149,7 @@ TEST(a_run_is_summed_up_for_people_and_by_layer_for_scripts) {
     write_json("b.json", "[" OP("x", 0, 30));
     run("tsdb import --run r a.json b.json");
     assert_has(run("tsdb report r"), "100.0% of the 20 us critical path");
-    assert_has(run("tsdb report r --each"), "== b ==\nCPU-bound: 100.0% of the 30 us");
+    assert_has(run("tsdb report r --each"), "== b ==\nThe capture takes 30 us");
     assert_has(run("tsdb report r --format json"), "{\"layer\":\"b\",\"place\":0");
 }
 

@@ -10,8 +10,9 @@
 #define WAITING                                                                                                        \
     OP("mm", 0, 10)                                                                                                    \
     CALL(4, 1)                                                                                                         \
-    KERNEL("gemm", 5, 100, 1) OP("item", 10, 100) SYNCHRONIZE(10, 97)                                                  \
-        SPAN("python_function", "train.py(3): augment", 1, 110, 30, "") OP("fill", 140, 10)
+    KERNEL("gemm", 5, 100, 1)                                                                                          \
+    OP("item", 10, 100)                                                                                                \
+    SYNCHRONIZE(10, 97) SPAN("python_function", "train.py(3): augment", 1, 110, 30, "") OP("fill", 140, 10)
 
 static const char *predict(const char *changes, const char *keys) {
     return pick(format("whatif t %s", changes), keys, "1");

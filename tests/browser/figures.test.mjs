@@ -29,9 +29,10 @@ for (const layer of ["simulated-cuda", "simulated-nsys", "simulated-rocpd", "sum
     test(`the bars of ${layer} are its critical path and its GPU's time`, () =>
         withPage(["report", layer], async (page) => {
             const path = rowsOf("critical_path", layer);
+            const steady = query(`SELECT * FROM path_totals JOIN layers l ON l.id = layer_id WHERE l.name = '${layer}' AND aside IS NULL`);
             const parts = await page.locator(".answer .legend li").allInnerTexts();
-            assert.equal(parts.length, new Set(path.map((row) => row.category)).size);
-            for (const part of parts) assertShows(part.split("(")[1], sum(path.filter((row) => part.startsWith(`${row.category} `)), "duration_ns"));
+            assert.equal(parts.length, new Set(steady.map((row) => row.category)).size);
+            for (const part of parts) assertShows(part.split("(")[1], sum(steady.filter((row) => part.startsWith(`${row.category} `)), "duration_ns"));
             const [gpu] = rowsOf("gpu_summary", layer);
             const split = await card(page, "Where the GPU's time goes").locator(".legend").first().locator("li").allInnerTexts();
             assertShows(split.at(-1).split("(")[1], gpu.idle_ns);
@@ -56,7 +57,7 @@ for (const layer of ["clang-compile", "node-timers", "simulated-gpu-intervals", 
     test(`the lanes of ${layer} are its covered times`, () =>
         withPage(["report", layer], async (page) => {
             const shown = await page.locator(".lane:not(.path, .device) .number").allTextContents();
-            const covered = rowsOf("covered_time", layer).map((row) => row.covered_ns).sort((a, b) => b - a);
+            const covered = rowsOf("covered_time", layer).filter((row) => !row.is_idle).map((row) => row.covered_ns).sort((a, b) => b - a);
             assert.equal(shown.length, Math.min(covered.length, MOST_LANES));
             shown.sort((a, b) => figureIn(b) - figureIn(a)).forEach((text, place) => assertShows(text, covered[place]));
         }));

@@ -43,7 +43,7 @@ reaches AS (
     WHERE part IS NOT NULL),
 -- How many samples each function gets in a nanosecond, over the whole capture.
 usual AS (
-    SELECT f.name, f.is_own, all_rate * t.total / total(t.self) OVER () AS rate
+    SELECT f.name, f.is_own, whole.all_rate * t.total / total(t.self) OVER () AS rate
     FROM (
         SELECT n.layer_id, EXISTS (SELECT 1 FROM moments) AS has_moments,
             total(iif(k.is_idle, 0, n.samples - n.blocked_samples)) / (SELECT max(last_ns) - min(first_ns) FROM _blocks) AS all_rate
