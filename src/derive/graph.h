@@ -44,7 +44,7 @@ void graph_build(const Layer *layer, Graph *graph);
 void graph_free(Graph *graph);
 
 /* Replaces `causes` with those of a launch that has a start. `by_ns` is that, or earlier for a walk that is past it. */
-void find_launch_causes(const Graph *graph, Index launch, int64_t by_ns, Causes *causes);
+void find_launch_causes(const Graph *graph, Index index, int64_t by_ns, Causes *causes);
 
 /* The latest, and of two the first; or NULL. */
 const Cause *latest_cause(const Causes *causes);

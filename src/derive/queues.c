@@ -69,9 +69,10 @@ void guess_stream_waits(Dependencies *dependencies) {
     list_streams(&all);
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];
-        Index *first =
-            launch->call == NO_INDEX || launch->span.start_ns == NO_NUMBER ? NULL : &first_launch[launch->call];
-        if (first && (*first == NO_INDEX || launch->span.start_ns < layer->launches.items[*first].span.start_ns))
+        if (launch->call == NO_INDEX || launch->span.start_ns == NO_NUMBER)
+            continue;
+        Index *first = &first_launch[launch->call];
+        if (*first == NO_INDEX || launch->span.start_ns < layer->launches.items[*first].span.start_ns)
             *first = i;
     }
     const Span *wait = NULL;

@@ -37,6 +37,6 @@ Baseline find_baseline(const Timetable *timetable);
 void baseline_free(Baseline *baseline);
 
 /* Takes linear time, and twice that `with_path`. */
-Prediction replay(const Baseline *baseline, const Pace *pace, bool with_path);
+Prediction replay(const Baseline *before, const Pace *pace, bool with_path);
 
 #endif

@@ -137,9 +137,9 @@ Layer *read_capture_as(const Format *const *candidates, const char *path, const 
             attempt.forced = *each;
     assert(attempt.forced || !options->format);
     bool ok = input_open_bytes(&input, path, options->observer, error);
-    ok = ok && account_for_input(&attempt.reading, read_content(&attempt));
+    ok = ok && account_for_input(&attempt.reading, read_content(&attempt)) && attempt.reading.layer;
     Layer *layer = attempt.reading.layer;
-    if (ok && layer) {
+    if (ok) {
         layer->content_hash = source_hash(input.source);
         clean_titles_and_metadata(layer);
     }

@@ -40,7 +40,6 @@ typedef struct {
     VECTOR(Launch) launches;
     Interner launch_shapes;
 
-    bool has_users_collectives; /* --communication made a difference. */
     Points instants, counters, flows;
     VECTOR(Frame) frames;
     Interner frame_keys;
@@ -66,8 +65,9 @@ typedef struct {
     VECTOR(Stall) stalls;
     VECTOR(StallReport) stall_reports;
 
-    bool is_linked;       /* Its intervals are nested, and its launches tied to them. */
-    VECTOR(Rows) derived; /* See derive/derivations.h. */
+    bool has_users_collectives; /* --communication made a difference. */
+    bool is_linked;             /* Its intervals are nested, and its launches tied to them. */
+    VECTOR(Rows) derived;       /* See derive/derivations.h. */
 } Layer;
 
 Layer *layer_new(void);
