@@ -22,7 +22,7 @@ SOURCE_FLAGS = -std=c11 -D_XOPEN_SOURCE=700 -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BI
 LIBS = $(shell $(PKG_CONFIG) --libs $(LIBRARIES)) $(SYSTEM_LIBS) -lm -pthread
 
 SOURCES := $(wildcard src/*/*.c src/*/*/*.c)
-EMBEDDED := $(sort $(wildcard migrations/*.sql schema/*.sql schema/*/*.sql schema/*/*/*.sql src/output/page/*))
+EMBEDDED := $(sort $(wildcard migrations/*.sql schema/*.sql schema/*/*.sql schema/*/*/*.sql src/output/page/* src/record/*.cjs))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 
 .PHONY: all objects deps demo clean source-flags

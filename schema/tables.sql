@@ -17,7 +17,7 @@ CREATE TABLE layers (
     imported_at TEXT NOT NULL, -- ISO 8601, in UTC.
     metadata TEXT NOT NULL, -- JSON object: what the capture says about itself.
     content_hash TEXT NOT NULL, -- XXH3 of the decompressed capture, in hexadecimal.
-    import_options TEXT NOT NULL, -- JSON object: the options that shaped the layer.
+    import_options TEXT NOT NULL, -- JSON object: the options that shaped the layer, and what `tsdb record` measured.
     recording TEXT, -- xctrace: the same for exports that share a table of contents.
     table_names TEXT, -- xctrace: the exported tables, joined by commas.
     source_path TEXT, -- The source as an absolute path; NULL for standard input, or if it was not recorded.

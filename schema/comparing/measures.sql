@@ -7,15 +7,18 @@
 -- With steps, the wall time is theirs: around them lies the profiler's own start and end.
 -- kinds: headline
 SELECT 'headline', iif(name = 'total ' || ?3, 'total ' || ?5, name), unit, count,
-    coalesce(iif(name = 'wall time', (SELECT max(done_ns) - min(start_ns) FROM step_summary WHERE layer_id = ?1), NULL), value), typical,
+    coalesce(iif(name = 'wall time' AND NOT (SELECT recorded FROM layer_contents WHERE layer_id = ?1),
+        (SELECT max(done_ns) - min(start_ns) FROM step_summary WHERE layer_id = ?1), NULL), value), typical,
     CASE
+        WHEN name = 'peak memory' THEN 'length'
         WHEN NOT is_total THEN 'mean'
         WHEN is_occasional THEN 'occasional'
-        WHEN name = 'wall time' THEN (SELECT iif(trace OR samples, 'wall', 'length') FROM layer_contents WHERE layer_id = ?1)
-        WHEN name = 'busy samples' OR name = 'total ' || ?3 AND (unit = 'ns' OR ?3 GLOB '*cycles*') AND ?3 NOT GLOB 'offcpu-time*' THEN 'work'
+        WHEN name = 'wall time' THEN (SELECT iif(trace OR samples OR recorded, 'wall', 'length') FROM layer_contents WHERE layer_id = ?1)
+        WHEN name IN ('CPU time', 'busy samples')
+            OR name = 'total ' || ?3 AND (unit = 'ns' OR ?3 GLOB '*cycles*') AND ?3 NOT GLOB 'offcpu-time*' THEN 'work'
     END
 FROM ({headlines(?1; ?2; coalesce(?3, ''))})
-WHERE ?6 IS NOT 'second' OR name NOT IN ('wall time', 'traced time', 'GPU span');
+WHERE (?6 IS NOT 'second' OR name NOT IN ('wall time', 'traced time', 'GPU span')) AND (?6 IS NULL OR name <> 'peak memory');
 
 -- kinds: kernel op_gpu op_cpu interval module frame
 SELECT kind, name, 'ns', iif(?2, step_calls, calls), iif(?2, step_total_ns, total_ns),

@@ -2,6 +2,9 @@
 SELECT 'step time' AS name, 'ns' AS unit, count, value, 0 AS is_total, median AS typical, 0 AS is_occasional
 FROM step_times WHERE layer_id = {layer}
 UNION ALL
+SELECT figure.key, iif(figure.key = 'peak memory', 'bytes', 'ns'), 1, figure.value, figure.key <> 'peak memory', NULL, 0
+FROM layers l CROSS JOIN json_each({measured(l)}) figure WHERE l.id = {layer}
+UNION ALL
 SELECT figure, 'ns', sum(launches), iif(figure = 'GPU span',
     {sum(span_ns)},
     {sum(covered_ns)}), 1, NULL, 0
@@ -55,4 +58,4 @@ FROM (SELECT {sum(stalls)} AS stalls, {sum(stalled_ms)} AS stalled_ms FROM _stal
 WHERE (SELECT has.stalls FROM layer_contents has WHERE has.layer_id = {layer})
 UNION ALL
 SELECT 'wall time', 'ns', 1, l.end_ns - l.start_ns, 1, NULL, 0
-FROM layers l WHERE l.id = {layer} AND l.start_ns IS NOT NULL
+FROM layers l WHERE l.id = {layer} AND l.start_ns IS NOT NULL AND json_extract({measured(l)}, '$."wall time"') IS NULL

@@ -10,7 +10,7 @@ WHERE content_hash = ?1 AND format = ?2 AND run IS ?3 AND repeat IS coalesce(?7,
     AND (rank IS ?4 AND target_pid IS ?5 AND recording IS ?6
         -- Another reader may find other values in the same capture.
         OR reader_version <> ?13 AND {same_option(rank)} AND {same_option(pid)} AND {same_option(toc)})
-    AND {same_option(executable)} AND {same_option(communication)} AND {same_option(step_pattern)}
+    AND {same_option(executable)} AND {same_option(communication)} AND {same_option(step_pattern)} AND {same_option(measured)}
     AND (name = ?9 OR NOT ?10 AND {same_option(name)})
     AND (?10 OR ?7 IS NOT NULL OR json_extract(?8, '$.instance') IS NULL
         OR coalesce(json_extract(import_options, '$.instance') = json_extract(?8, '$.instance'), source = ?11))

@@ -37,6 +37,22 @@ CROSS JOIN (
 CROSS JOIN (SELECT total(gpu_ns * (precision = 'none' OR limited_by = 'memory')) / total(gpu_ns) AS memory_share FROM op_rates WHERE layer = :layer)
 LEFT JOIN (SELECT bound, category FROM verdict WHERE layer = :layer AND place = 0);
 
+-- section: execution
+-- title: What the command takes
+-- needs: recorded
+-- scope: layer run
+-- shown: lead
+SELECT wall_ns, cpu_ns, peak_bytes, 'headlines' AS evidence,
+    printf('The command takes %s, with %s of CPU time and %s of memory at its peak%s.%s', {duration_text(wall_ns)}, {duration_text(cpu_ns)},
+        {amount_text(peak_bytes; 'bytes')}, iif(repeats > 1, printf(', on average over %d repeats', repeats), ''),
+        iif(cpu_ns < wall_ns / 2, printf(' So it waits for at least %.0f%% of that time.', 100 - 100 * cpu_ns / wall_ns), '')) AS message
+FROM (
+    SELECT count(DISTINCT l.id) AS repeats, avg(h.value) FILTER (WHERE h.name = 'wall time') AS wall_ns,
+        avg(h.value) FILTER (WHERE h.name = 'CPU time') AS cpu_ns, avg(h.value) FILTER (WHERE h.name = 'peak memory') AS peak_bytes
+    FROM layers l CROSS JOIN headlines h ON h.layer_id = l.id
+    WHERE (l.run = :summed OR l.name = :layer) AND {measured(l)} IS NOT NULL)
+WHERE cpu_ns IS NOT NULL;
+
 -- section: lead
 -- title: Why there is no finding
 -- needs: !path
@@ -48,5 +64,5 @@ SELECT NULL AS evidence,
         ELSE 'Nothing stands out as work to change; the tables show what the capture holds.'
     END || iif(EXISTS (SELECT 1 FROM import_notes n WHERE n.layer_id = has.layer_id), ' The import notes say what was skipped.', '') AS message
 FROM layer_contents has
-WHERE layer = :layer
+WHERE layer = :layer AND (events OR NOT recorded)
     AND NOT EXISTS (SELECT 1 FROM _remedies WHERE layer = :layer AND coalesce(metric = :metric, is_default) AND 100.0 * amount / whole >= 2);

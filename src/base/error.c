@@ -58,7 +58,12 @@ void say_more(const char *format, ...) {
 }
 
 void say_error(const Error *error) {
-    say("%s", error->message);
+    Text rest = text_of(error->message), line = error->has_lines ? text_take_until(&rest, '\n') : rest;
+    say("%.*s", (int)line.length, line.bytes);
+    while (error->has_lines && rest.length) {
+        line = text_take_until(&rest, '\n');
+        say_more("%.*s", (int)line.length, line.bytes);
+    }
     if (error->kind == ERROR_DAMAGED)
         say_more("Nothing was imported from it. --salvage takes the records that are sound.");
 }

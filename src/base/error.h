@@ -15,7 +15,8 @@ typedef enum {
 
 typedef struct {
     ErrorKind kind;
-    int64_t line; /* In the input; 0 when there is none. */
+    int64_t line;   /* In the input; 0 when there is none. */
+    bool has_lines; /* The line breaks in the message are its own, and not from a name that it quotes. */
     char message[2048];
 } Error;
 

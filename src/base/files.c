@@ -1,5 +1,7 @@
 #include "base/files.h"
 
+#include <ftw.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -60,4 +62,20 @@ uint64_t file_stamp(const char *path) {
         return 0;
     int64_t facts[] = {(int64_t)status.st_ino, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
     return XXH3_64bits(facts, sizeof facts);
+}
+
+void add_temporary_pattern(Buffer *out) {
+    const char *folder = getenv("TMPDIR");
+    buffer_printf(out, "%s/tsdb-XXXXXX", folder && *folder ? folder : "/tmp");
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void remove_folder(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
 }

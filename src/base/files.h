@@ -19,4 +19,10 @@ int64_t file_size(const char *path);
 /* Differs between files, and changes when one is written again, even with the same bytes. "-" is standard input. */
 uint64_t file_stamp(const char *path);
 
+/* Adds a pattern for mkstemp or mkdtemp, in $TMPDIR. */
+void add_temporary_pattern(Buffer *out);
+
+/* With all that it holds. Links are not followed. */
+void remove_folder(const char *path);
+
 #endif

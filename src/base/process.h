@@ -32,6 +32,7 @@ void fatal_removes(const char *path);
 int processor_count(void);
 
 /* A steady clock. */
+int64_t now_ns(void);
 int64_t now_ms(void);
 
 #endif

@@ -12,10 +12,10 @@
 #include "output/sink.h"
 #include "session/sql/model.h"
 
-const Command *const commands[] = {
-    &import_command,  &layers_command, &report_command, &whatif_command,  &query_command,
-    &compare_command, &trend_command,  &stalls_command, &export_command,  &remove_command,
-    &rename_command,  &merge_command,  &check_command,  &upgrade_command, NULL};
+const Command *const commands[] = {&import_command, &record_command, &layers_command,  &report_command,
+                                   &whatif_command, &query_command,  &compare_command, &trend_command,
+                                   &stalls_command, &export_command, &remove_command,  &rename_command,
+                                   &merge_command,  &check_command,  &upgrade_command, NULL};
 
 const Option global_options[] = {
     {"db", 0, VALUE_TEXT, "FILE", FIELD(db), "the session (default: $TSDB_DB, else session.db)"},
@@ -73,6 +73,8 @@ static int run_words(int argc, char **argv) {
     bool ok = parse_words(argc - 1, argv + 1, &command, &call, &error) && run(command, &call, &error);
     free(call.operands.items);
     free(call.tags.items);
+    free(call.runs.items);
+    free(call.prepares.items);
     if (ok)
         return call.status;
     say_error(&error);

@@ -14,15 +14,15 @@
 typedef struct {
     const char *db, *format, *output;
     const char *name, *run, *toc, *executable, *kind, *per, *layer, *direction, *weight;
-    const char *address_threshold, *section, *metric, *communication, *step_pattern, *since;
+    const char *address_threshold, *section, *metric, *communication, *step_pattern, *since, *profiler, *keep;
     bool help, version, replace, salvage, recursive, repair, full_function_names, each_report, each, all, modules,
-        frames, no_idle, fail_inconclusive, run_by_folder, summary;
-    int64_t repeat, rank, pid, jobs, top, width, minimum;
+        frames, no_idle, fail_inconclusive, run_by_folder, summary, append;
+    int64_t repeat, rank, pid, jobs, top, width, minimum, repeats, max_repeats, warmup;
     double fail_above, min_share, branch_threshold;
 
     Filter filter;
     DrillDown drill;
-    Words operands, tags;
+    Words operands, tags, runs, prepares;
     bool checks_file; /* Not an option: the command looks at the file as it is. */
     int status;       /* For a command that did its work and said what it had to, yet must not exit with 0. */
 } Call;
@@ -31,7 +31,8 @@ typedef enum {
     VALUE_NONE,
     VALUE_TEXT,
     VALUE_LAYER,
-    VALUE_PAIRS,  /* KEY=VALUE, any number of times. */
+    VALUE_LIST,   /* A text, any number of times. */
+    VALUE_PAIRS,  /* KEY=VALUE, likewise. */
     VALUE_CHOICE, /* One of the words in `value`, which are separated by "|". */
     VALUE_INTEGER,
     VALUE_COUNT,  /* An integer from 0. */
@@ -68,7 +69,7 @@ typedef enum {
     OPERANDS_OTHER,
 } OperandKind;
 
-enum { MAX_OPTIONS = 24 };
+enum { MAX_OPTIONS = 36 };
 
 typedef struct {
     const char *name, *operands, *summary, *description, *examples;
@@ -78,9 +79,9 @@ typedef struct {
     Option options[MAX_OPTIONS]; /* Up to the first with no name. */
 } Command;
 
-extern const Command import_command, layers_command, report_command, whatif_command, query_command, compare_command,
-    trend_command, stalls_command, export_command, remove_command, rename_command, merge_command, check_command,
-    upgrade_command;
+extern const Command import_command, record_command, layers_command, report_command, whatif_command, query_command,
+    compare_command, trend_command, stalls_command, export_command, remove_command, rename_command, merge_command,
+    check_command, upgrade_command;
 
 /* In the order of the help, ending with NULL. */
 extern const Command *const commands[];

@@ -11,21 +11,21 @@
 static void close_gate(Printing *printing, const Comparison *comparison) {
     Call *call = printing->call;
     GateOutcome outcome = comparison->gate.outcome;
-    call->status = outcome == GATE_FAILED                                    ? STATUS_SLOWER
-                   : outcome == GATE_INCONCLUSIVE && call->fail_inconclusive ? STATUS_INCONCLUSIVE
-                                                                             : STATUS_DONE;
+    int status = outcome == GATE_FAILED                                    ? STATUS_SLOWER
+                 : outcome == GATE_INCONCLUSIVE && call->fail_inconclusive ? STATUS_INCONCLUSIVE
+                                                                           : STATUS_DONE;
+    call->status = status && call->status != STATUS_SLOWER ? status : call->status;
     Buffer line = {0};
     add_gate(&line, STYLE_TABLE, comparison);
-    if (call->status || (outcome == GATE_INCONCLUSIVE && (call->output || !style_is_for_people(printing->style))))
+    if (status || (outcome == GATE_INCONCLUSIVE && (call->output || !style_is_for_people(printing->style))))
         say("%s", buffer_string(&line));
     buffer_free(&line);
 }
 
-static bool print_changes(Printing *printing, Error *error) {
+static bool print_change_to(Printing *printing, const char *other, Error *error) {
     Call *call = printing->call;
     Comparison comparison = {.options = comparing_options(call)};
-    bool ok = compare(&printing->session, call->operands.items[BASE], call->operands.items[NEW], &comparison, error);
-
+    bool ok = compare(&printing->session, call->operands.items[BASE], other, &comparison, error);
     if (ok && printing->style == STYLE_HTML)
         ok = print_comparison_page(&printing->sink, &printing->session, &comparison, call->top, error);
     else if (ok && call->summary)
@@ -42,12 +42,26 @@ static bool print_changes(Printing *printing, Error *error) {
     return ok;
 }
 
-static bool run_compare(Call *call, Error *error) {
+/* A recording may have several runs to hold against its first. */
+static bool print_changes(Printing *printing, Error *error) {
+    const Words *runs = &printing->call->operands;
+    bool ok = true;
+    for (Index i = NEW; ok && i < runs->count; i++) {
+        buffer_add_string(&printing->sink.text, i > NEW ? "\n" : "");
+        ok = print_change_to(printing, runs->items[i], error);
+    }
+    return ok;
+}
+
+bool check_comparing_usage(const Call *call, Error *error) {
     if (call->fail_inconclusive && isnan(call->fail_above))
         return fail_usage(error, "--fail-inconclusive goes with --fail-above");
-    if (call->summary && style_named(call->format) != STYLE_JSON)
-        return fail_usage(error, "--summary goes with --format json");
-    return print_from_session(call, READS_REPEATS, NULL, print_changes, error);
+    return !call->summary || style_named(call->format) == STYLE_JSON ||
+           fail_usage(error, "--summary goes with --format json");
+}
+
+static bool run_compare(Call *call, Error *error) {
+    return check_comparing_usage(call, error) && print_from_session(call, READS_REPEATS, NULL, print_changes, error);
 }
 
 const Command compare_command = {
@@ -70,15 +84,6 @@ const Command compare_command = {
     .options =
         {
             COMPARING_OPTIONS,
-            {"fail-inconclusive", 0, VALUE_NONE, NULL, FIELD(fail_inconclusive),
-             "exit with 4 if the repeats cannot rule that out"},
-
-            {"top", 0, VALUE_COUNT, "N", FIELD(top), "how many rows of each kind (default: 5; all in CSV and JSON)"},
-            {"summary", 0, VALUE_NONE, NULL, FIELD(summary),
-             "JSON: an object with the lead sentence, the gate and the warnings too"},
-            DRILL_OPTIONS,
-            FILTER_OPTIONS,
-            FORMAT_OPTION(TEXT_FORMATS "|html"),
-            OUTPUT_OPTION,
+            ANSWER_OPTIONS,
         },
 };

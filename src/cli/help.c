@@ -37,8 +37,11 @@ static void add_overview(Buffer *out) {
     add_options(out, global_options);
     add_examples(out, "tsdb import trace.json.gz && tsdb report\n"
                       "tsdb import --run old old/ && tsdb import --run new new/ && tsdb compare old new\n"
+                      "tsdb record 'old/app input' 'new/app input'\n"
                       "tsdb import --help");
-    buffer_add_string(out, "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 --fail-above tripped.\n");
+    buffer_add_string(
+        out,
+        "\nExit status: 0 done, 1 failed, 2 wrong usage, 3 --fail-above tripped, 4 --fail-inconclusive tripped.\n");
 }
 
 void add_help(Buffer *out, const Command *command) {

@@ -13,6 +13,9 @@ Call empty_call(void) {
                   .pid = NO_NUMBER,
                   .jobs = NO_NUMBER,
                   .top = NO_NUMBER,
+                  .repeats = NO_NUMBER,
+                  .max_repeats = NO_NUMBER,
+                  .warmup = NO_NUMBER,
 
                   .filter = {.tid = NO_NUMBER, .step = NO_NUMBER},
                   .width = NO_NUMBER,
@@ -63,6 +66,9 @@ static bool store(const Option *option, const char *value, Call *call, Error *er
         text.length -= strcmp(option->value, "PERCENT") == 0 && text_ends(text, "%");
         return (parse_real(text, real) && *real >= 0) ||
                fail_usage(error, "--%s takes a number from 0, not \"%s\"", option->name, value);
+    case VALUE_LIST:
+        PUSH(*(Words *)field, value);
+        return text.length || fail_usage(error, "--%s cannot be empty", option->name);
     case VALUE_PAIRS:
         PUSH(*(Words *)field, value);
         return (text_contains(text, "=") && !text_starts(text, "=")) ||

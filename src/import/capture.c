@@ -6,6 +6,7 @@
 #include "import/database.h"
 #include "import/naming.h"
 #include "import/near_miss.h"
+#include "import/perf/data.h"
 #include "import/recognize.h"
 #include "layer/secrets.h"
 
@@ -84,6 +85,8 @@ static bool read_text(Attempt *attempt) {
 static bool read_content(Attempt *attempt) {
     Reading *reading = &attempt->reading;
     const Format *forced = attempt->forced;
+    if (is_perf_data(reading->input) && !input_convert_perf_data(reading->input, attempt->path, reading->error))
+        return false;
     if (forced ? forced->medium == READS_DATABASE : is_database(reading->input) && reads_databases(attempt->candidates))
         return read_database(attempt, guess_near_miss(attempt->path, reading->input).advice);
     const Format *format = forced ? forced : recognize(attempt->candidates, READS_BYTES, PERHAPS, reading);

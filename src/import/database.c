@@ -1,46 +1,11 @@
 #include "import/database.h"
 
-#include <errno.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "base/files.h"
-
-enum { BLOCK_BYTES = 128 << 10 };
+#include "import/plain_file.h"
 
 bool is_database(Input *input) {
     Text magic = TEXT("SQLite format 3\0");
     return text_equals(text_before(input_peek(input, magic.length), magic.length), magic);
-}
-
-static bool is_plain_file(const char *path, const Input *input) {
-    struct stat status;
-    return strcmp(path, "-") != 0 && !source_is_compressed(input->source) && stat(path, &status) == 0 &&
-           S_ISREG(status.st_mode);
-}
-
-/* `copy` may be NULL. */
-static bool drain(Input *input, FILE *copy) {
-    bool ok = true;
-    for (Text block; ok && (block = input_peek(input, BLOCK_BYTES)).length; input_skip(input, block.length))
-        ok = !copy || fwrite(block.bytes, 1, block.length, copy) == block.length;
-    return ok;
-}
-
-static bool make_copy(Input *input, Buffer *path, Error *error) {
-    const char *folder = getenv("TMPDIR");
-    buffer_printf(path, "%s/tsdb-XXXXXX", folder && *folder ? folder : "/tmp");
-    int file = mkstemp(path->bytes);
-    FILE *copy = file < 0 ? NULL : fdopen(file, "wb");
-    bool ok = copy && drain(input, copy);
-    int cause = errno;
-    if (copy && fclose(copy) != 0 && ok) {
-        ok = false;
-        cause = errno;
-    }
-    return ok || fail(error, "cannot unpack the database to %s: %s; TMPDIR picks another folder", path->bytes,
-                      strerror(cause));
 }
 
 /* "immutable" keeps SQLite from locking, recovering or making any file beside it. */
@@ -67,12 +32,9 @@ bool database_open(Database *database, const char *path, Input *input, Error *er
     *database = (Database){0};
     if (!is_database(input))
         return fail_as(error, ERROR_NOT_CAPTURE, 0, "this is not a SQLite database");
-    if (is_plain_file(path, input))
-        return drain(input, NULL) && connect(database, path, error);
-    Buffer copy = {0};
-    bool ok = make_copy(input, &copy, error) && connect(database, copy.bytes, error);
-    unlink(copy.bytes);
-    buffer_free(&copy);
+    PlainFile file = {0};
+    bool ok = plain_file_of(&file, path, input, error) && connect(database, file.path.bytes, error);
+    plain_file_release(&file);
     return ok;
 }
 

@@ -152,8 +152,12 @@ static bool add_stack(Folded *folded, Text stack, int64_t count, int64_t fractio
     Layer *layer = folded->reading->layer;
     split_stack(&folded->pieces, stack);
     folded->frames.count = 0;
+    /* A recording has no use for the frames of processes, which hold commands and a new id each time. */
+    bool is_recorded = folded->pieces.count && is_process_frame(folded->pieces.items[0]) &&
+                       text_contains(folded->pieces.items[0], "/" MEASURER_NAME);
     for (Index i = folded->pieces.count; i-- > 0;)
-        PUSH(folded->frames, find_frame(folded, folded->pieces.items[i]));
+        if (!is_recorded || !is_process_frame(folded->pieces.items[i]))
+            PUSH(folded->frames, find_frame(folded, folded->pieces.items[i]));
     if (!check_stack_limits(folded->reading, folded->frames.count))
         return false;
     Index weight = layer_weigh(layer, folded->metric, folded->track,

@@ -68,6 +68,9 @@ FORMATS(AS_DECLARATION)
 #define AS_CHOICE(name) "|" #name
 #define FORMAT_CHOICES (&FORMATS(AS_CHOICE)[1])
 
+/* The process that `tsdb record` puts between a profiler and the program. Readers leave it out. */
+#define MEASURER_NAME "tsdb-measure"
+
 /* Ends with NULL. */
 extern const Format *const formats[];
 

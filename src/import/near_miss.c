@@ -26,7 +26,6 @@ static const struct {
     {0, BYTES("\3757zXZ\0"), "this is compressed with xz; use `xz -dc FILE | tsdb import -`"},
     {4, BYTES("1AY&SY"), "this is compressed with bzip2; use `bzip2 -dc FILE | tsdb import -`"},
     {0, BYTES("\x1f\x8b"), "this is compressed twice; use `gzip -dc FILE | tsdb import -`"},
-    {0, BYTES("PERFILE2"), "this is a perf.data file; turn it into text with " USE_PERF_SCRIPT},
     {0, BYTES("\0\0\0\0\0\0\0\0\3\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0"), "this is a CPU profile of gperftools" USE_PPROF},
     {0, BYTES("heap profile: "), "this is a heap profile in pprof's older text" USE_PPROF},
     {0, BYTES("--- contention"), "this is a contention profile in pprof's older text" USE_PPROF},

@@ -12,6 +12,8 @@ typedef struct {
     ReadOptions options;
     char *run;        /* From --run or --run-by-folder, or NULL. */
     Text successor;   /* As history_place takes it. */
+    const char *name; /* The layer's default name, if not the file's. */
+    Text measured;    /* A JSON object: what `tsdb record` measured of the execution. */
     bool run_is_link; /* The run is named after a link to its folder. */
 } Capture;
 

@@ -9,7 +9,6 @@
 #include "import/remains.h"
 #include "ingest/progress.h"
 #include "ingest/storing.h"
-#include "session/file.h"
 #include "session/placing/history.h"
 
 enum { MOST_USEFUL_JOBS = 8, MAX_JOBS = 64 };
@@ -29,14 +28,6 @@ typedef struct {
     Storing storing;
     bool folder_has_capture;
 } Import;
-
-/* So that a wrong --db is refused before a long read, not after it. */
-static bool check_session(Import *import, Error *error) {
-    struct stat status;
-    return stat(import->request->db, &status) != 0
-               ? check_writable(import->request->db, error)
-               : session_open(&import->storing.session, import->request->db, SESSION_CREATE, error);
-}
 
 static int64_t total_size(const Captures *captures) {
     int64_t total = 0;
@@ -141,7 +132,7 @@ static bool find_successors(Import *import, Error *error) {
 
 bool ingest(ImportRequest *request, Error *error) {
     Import import = {.request = request, .storing = {.request = request}};
-    bool ok = find_captures(request, &import.captures, error) && check_session(&import, error) &&
+    bool ok = find_captures(request, &import.captures, error) && storing_check(&import.storing, error) &&
               find_successors(&import, error);
     if (ok)
         import_captures(&import);

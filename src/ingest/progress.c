@@ -5,6 +5,7 @@
 
 #include "base/number.h"
 #include "base/process.h"
+#include "output/readable.h"
 
 enum { BAR_WIDTH = 30, REDRAW_MS = 100 };
 
@@ -41,10 +42,18 @@ ReadObserver progress_observer(Progress *progress) {
     return (ReadObserver){progress->enabled ? advance : NULL, progress};
 }
 
+void show_status(Text status) {
+    Buffer line = {0};
+    add_printable(&line, status);
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r%*s\r%s", 2 * BAR_WIDTH, "", buffer_string(&line));
+    buffer_free(&line);
+}
+
 void progress_pause(Progress *progress, bool paused) {
     pthread_mutex_lock(&progress->lock);
     if (paused && progress->visible)
-        fprintf(stderr, "\r%*s\r", 2 * BAR_WIDTH, "");
+        show_status(NO_TEXT);
     progress->visible &= !paused;
     progress->paused = paused;
     pthread_mutex_unlock(&progress->lock);

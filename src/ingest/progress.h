@@ -19,4 +19,7 @@ ReadObserver progress_observer(Progress *progress);
 void progress_pause(Progress *progress, bool paused);
 void progress_finish(Progress *progress);
 
+/* One line in the bar's place, until the next call. NO_TEXT takes it off the screen. */
+void show_status(Text status);
+
 #endif

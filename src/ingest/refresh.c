@@ -54,6 +54,8 @@ static bool find_source(Stale *stale, Error *error) {
     const char *source = stale->texts[SOURCE];
     if (strcmp(source, "-") == 0)
         return fail(error, "it came from standard input");
+    if (strcmp(source, UNKEPT_SOURCE) == 0)
+        return fail(error, "it was recorded without --keep");
     Buffer beside = {0};
     add_folder_of(&beside, stale->db);
     buffer_printf(&beside, "/%s", source);

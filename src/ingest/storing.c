@@ -12,6 +12,7 @@
 #include "output/readable.h"
 #include "output/sink.h"
 #include "session/catalog.h"
+#include "session/file.h"
 #include "session/sql/query.h"
 #include "session/writing/writer.h"
 
@@ -61,6 +62,8 @@ static void describe_options(Buffer *json, const ImportRequest *request, const C
 
     json_add_optional(json, "step_pattern",
                       layer->step_pattern ? cell_string(request->reading.step_pattern) : NULL_CELL);
+    if (capture->measured.length)
+        buffer_printf(json, ",\"measured\":%.*s", (int)capture->measured.length, capture->measured.bytes);
     json_add_optional(json, "instance", layer_is_empty(layer) ? cell_string(instance.digits) : NULL_CELL);
     buffer_add_byte(json, '}');
 }
@@ -228,17 +231,22 @@ static bool store_and_tell(Storing *storing, const Capture *capture, Layer *laye
     return ok;
 }
 
+bool storing_check(Storing *storing, Error *error) {
+    const char *db = storing->request->db;
+    return file_size(db) < 0 ? check_writable(db, error) : session_open(&storing->session, db, SESSION_CREATE, error);
+}
+
 bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error) {
     remember_previous(storing);
     const CaptureFile *file = &capture->file;
     const ImportRequest *request = storing->request;
     Buffer name = {0}, source = {0}, resolved = {0}, source_path = {0}, described = {0}, recent = {0};
-    if (request->name)
-        buffer_add_string(&name, request->name);
+    if (request->name || capture->name)
+        buffer_add_string(&name, request->name ? request->name : capture->name);
     else
         add_default_name(&name, file);
     utf8_add_valid(&source, text_of(file->path));
-    if (strcmp(file->path, "-") != 0)
+    if (strcmp(file->path, "-") != 0 && strcmp(file->path, UNKEPT_SOURCE) != 0)
         add_resolved_path(&resolved, file->path);
     utf8_add_valid(&source_path, buffer_text(&resolved));
     describe_options(&described, request, capture, layer);

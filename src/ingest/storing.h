@@ -6,6 +6,9 @@
 #include "session/placing/placement.h"
 #include "session/session.h"
 
+/* In place of the path of a capture that was recorded and not kept. */
+#define UNKEPT_SOURCE "(recorded)"
+
 typedef struct {
     const ImportRequest *request;
     Session session;     /* Opened for the first layer, so that a failed first import makes no file. */
@@ -16,6 +19,8 @@ typedef struct {
     Placed previous;         /* The last layer stored, until it is added to those above. */
 } Storing;
 
+/* Opens the session if it exists, so that a wrong --db is refused before a long read, not after it. */
+bool storing_check(Storing *storing, Error *error);
 bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error *error);
 void storing_finish(Storing *storing);
 

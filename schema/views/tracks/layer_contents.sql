@@ -21,7 +21,8 @@ CREATE VIEW layer_contents (
     idle, -- A track that its reader marked as idle, or samples of a thread that was not running.
     gpu_lanes, -- Lanes of a GPU.
     moments, -- Hangs, hitches or frames.
-    summary -- It has only the totals of all that, and no single events.
+    summary, -- It has only the totals of all that, and no single events.
+    recorded -- It is one whole execution, which `tsdb record` timed.
 ) AS
 SELECT
     l.name, l.id,
@@ -55,5 +56,6 @@ SELECT
     EXISTS (SELECT 1 FROM tracks WHERE layer_id = l.id AND table_name IS NOT NULL AND kind = 'gpu'),
     EXISTS (SELECT 1 FROM name_totals WHERE layer_id = l.id AND role IN ('hang', 'hitch'))
         OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id AND event = 'Frame') OR instr(l.traits, 'moments'),
-    l.is_summary
+    l.is_summary,
+    {measured(l)} IS NOT NULL
 FROM layers l;

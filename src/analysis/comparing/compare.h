@@ -30,7 +30,7 @@ typedef enum {
     NATURE_MEAN,       /* A headline that does not grow with the capture's length. */
     NATURE_OCCASIONAL, /* A headline that a sound capture may lack. */
     NATURE_WALL,       /* The headline of how long the program ran. */
-    NATURE_LENGTH,     /* The same for a log, whose length says nothing of speed. */
+    NATURE_LENGTH,     /* A headline that says nothing of speed, such as a log's length. */
     NATURE_WORK,       /* A headline of time on the CPU. */
     NATURE_STEP,       /* A step, which is around everything, and so never the cause. */
     NATURE_ECHO,

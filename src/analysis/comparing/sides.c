@@ -150,8 +150,14 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], bool
     double base[UNIT_COUNT] = {0}, other[UNIT_COUNT] = {0};
     if (!mean_lengths(session, &sides[BASE], base, error) || !mean_lengths(session, &sides[NEW], other, error))
         return false;
-    /* The same number of steps in more seconds is a finding, not an unlikeness. */
-    bool counts_work = false;
+    /* The same number of steps, or a whole execution, in more seconds is a finding, not an unlikeness. */
+    int64_t is_whole = 0;
+    if (!session_integer(
+            session, "SELECT min(recorded) FROM layer_contents WHERE layer_id IN (?1, ?2)",
+            CELLS(cell_integer(sides[BASE].layers.items[0].id), cell_integer(sides[NEW].layers.items[0].id)), &is_whole,
+            error))
+        return false;
+    bool counts_work = is_whole == 1;
     for (int unit = 0; unit < UNIT_COUNT; unit++)
         counts_work |= unit != UNIT_SECOND && base[unit] > 0 && other[unit] > 0;
     Buffer remark = {0};

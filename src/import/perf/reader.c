@@ -114,6 +114,9 @@ static bool open_sample(Perf *perf, const Opening *opening) {
     start_stack(&perf->stack);
     if (opening->is_unusual)
         layer_used_rule(perf->layer, "header");
+    perf->is_skipped = text_is(opening->comm, MEASURER_NAME);
+    if (perf->is_skipped)
+        return true;
     if (!find_track(perf, opening, &sample->track))
         return false;
     perf->is_skipped = sample->track == NO_INDEX;

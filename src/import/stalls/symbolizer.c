@@ -72,7 +72,7 @@ bool symbolize(Layer *layer, const char *executable, const FrameList *frames, Er
     parse_integer(text_of(getenv("TSDB_SYMBOLIZER_WAIT")), &patience);
     /* With DEBUGINFOD_URLS set, either program would send the binary's build id over the network. */
     Subprocess run = {.arguments = arguments,
-                      .cleared_variable = "DEBUGINFOD_URLS",
+                      .variables = (const char *const[]){"DEBUGINFOD_URLS", NULL},
                       .input = buffer_text(&addresses),
                       .patience_seconds = patience,
                       .was_missing = true};
