@@ -19,11 +19,11 @@ static int64_t or_usual(int64_t given, int64_t usual) {
 }
 
 static bool check_usage(const Call *call, Error *error) {
-    Index commands = call->operands.count;
+    Index count = call->operands.count;
     bool has_gate = !isnan(call->fail_above);
-    if (call->runs.count > commands)
+    if (call->runs.count > count)
         return fail_usage(error, "there are more --run names than commands; put each command in quotes");
-    if (call->prepares.count > 1 && call->prepares.count != commands)
+    if (call->prepares.count > 1 && call->prepares.count != count)
         return fail_usage(error, "give --prepare once, or once for each command");
     if (call->append && call->replace)
         return fail_usage(error, "--append does not go with --replace");
@@ -31,10 +31,10 @@ static bool check_usage(const Call *call, Error *error) {
         return fail_usage(error, "--repeats must be at least 1");
     if (call->max_repeats != NO_NUMBER && (!has_gate || call->max_repeats < or_usual(call->repeats, 1)))
         return fail_usage(error, "--max-repeats goes with --fail-above, and cannot be below --repeats");
-    if (commands == 1 && (has_gate || call->kind || call->per || call->summary || !isnan(call->min_share)))
+    if (count == 1 && (has_gate || call->kind || call->per || call->summary || !isnan(call->min_share)))
         return fail_usage(error, "--fail-above, --kind, --per, --min-share and --summary need two commands to compare");
     Style style = style_named(call->format);
-    if (commands > 2 && style != STYLE_TABLE && style != STYLE_MARKDOWN)
+    if (count > 2 && style != STYLE_TABLE && style != STYLE_MARKDOWN)
         return fail_usage(error, "--format %s holds one comparison, so it takes at most two commands", call->format);
     return check_comparing_usage(call, error) &&
            (!call->output || strcmp(call->output, "-") == 0 || check_writable(call->output, error));

@@ -12,6 +12,7 @@
 #include "import/capture.h"
 #include "import/folder.h"
 #include "import/perf/data.h"
+#include "record/exec_images.h"
 
 enum { NOT_FOUND_STATUS = 127, SHOWN_LINES = 10, SHOWN_BYTES = 1200 };
 
@@ -118,6 +119,7 @@ static bool finish_capture(Execution *execution, bool *is_profilers, Error *erro
     Buffer data = {0};
     buffer_printf(&data, "%s/perf.data", execution->folder.bytes);
     *is_profilers = file_size(capture) < 0 && execution->profiler->format;
+    separate_exec_images(*is_profilers ? data.bytes : capture);
     bool ok = !*is_profilers || file_size(data.bytes) < 0 || convert_perf_data(data.bytes, capture, error);
     buffer_free(&data);
     return ok && (*is_profilers || file_size(capture) >= 0 ||
@@ -131,6 +133,8 @@ Layer *read_execution(Execution *execution, ReadOptions options, Error *error) {
         return NULL;
     bool exists = file_size(execution->capture.bytes) >= 0;
     Layer *layer = exists ? read_capture(execution->capture.bytes, &options, error) : NULL;
+    if (layer && is_profilers) /* Switches that were asked for, and not needed. */
+        layer->notes.kinds[NOTE_SIDE_RECORDS].count = 0;
     if (layer)
         return layer;
     if (!is_profilers || (exists && error->kind != ERROR_NOT_CAPTURE)) {

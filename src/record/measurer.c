@@ -83,16 +83,26 @@ static int64_t nanoseconds(struct timeval time) {
     return (int64_t)time.tv_sec * 1000000000 + (int64_t)time.tv_usec * 1000;
 }
 
+/* A plain list of words needs no shell, whose start would count. That leaves builtins and errors to the shell. */
+static _Noreturn void become(const char *command) {
+    VECTOR(char *) words = {0};
+    for (Text rest = text_trim(text_of(command)); rest.length; rest = text_trim(rest))
+        PUSH(words, copy_text(text_take_until(&rest, ' ')));
+    PUSH(words, NULL);
+    if (words.count > 1 && !strpbrk(command, "|&;<>()$`\\\"'*?[]#~{}!\t\n") && !strchr(words.items[0], '='))
+        execvp(words.items[0], words.items);
+    execl("/bin/sh", "sh", "-c", command, (char *)NULL);
+    _exit(CANNOT_RUN);
+}
+
 /* With posix_spawn, the child's peak memory would count ours. */
 static bool measure(const char *command, Measured *measured) {
     struct rusage before, after;
     getrusage(RUSAGE_CHILDREN, &before);
     int64_t start_ns = now_ns();
     pid_t child = fork();
-    if (child == 0) {
-        execl("/bin/sh", "sh", "-c", command, (char *)NULL);
-        _exit(CANNOT_RUN);
-    }
+    if (child == 0)
+        become(command);
     int status;
     if (child < 0 || waitpid(child, &status, 0) < 0)
         return false;
