@@ -10,3 +10,4 @@ bench: $(BUILD)/tsdb $(BUILD)/yajl-floor $(BUILD)/expat-floor
 
 simulate: $(BUILD)/tsdb
 	python3 bench/simulate.py $(BUILD)/tsdb $(BENCH_FLAGS)
+	python3 bench/looks.py $(BUILD)/tsdb

@@ -58,6 +58,12 @@ static const struct {
     {CODE_LIBRARY, BY_FILE,
      GLOBS("node:*", "/usr/include/*", "/usr/lib/*", "*/include/c++/*", "/rustc/*", "*/go/src/runtime/*",
            "*/lib/python3*", "<frozen *")},
+    /* py-spy shortens the paths of Python's own modules. */
+    {CODE_LIBRARY, BY_NAME,
+     GLOBS("* (re/*.py)", "* (json/*.py)", "* (logging/*.py)", "* (asyncio/*.py)", "* (collections/*.py)",
+           "* (concurrent/*.py)", "* (multiprocessing/*.py)", "* (importlib/*.py)", "* (threading.py)",
+           "* (functools.py)", "* (contextlib.py)", "* (copy.py)", "* (enum.py)", "* (pathlib.py)", "* (random.py)",
+           "* (subprocess.py)", "* (selectors.py)", "* (socket.py)", "* (runpy.py)")},
     {CODE_LIBRARY, BY_NAME,
      GLOBS("*@plt", "*@GLIBC_*", "__GI_*", "__libc_*", "__pthread_*", "___pthread_*", "pthread_*", "__futex*",
            "__lll_*", "__cxa_*", "__ieee754_*", "__vdso_*", "_IO_*", "_dl_*", "_Unwind_*", "DYLD-STUB*", "std::*",

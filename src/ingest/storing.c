@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "base/process.h"
 #include "base/utf8.h"
 #include "derive/derive.h"
 #include "derive/selection.h"
@@ -47,7 +48,7 @@ static bool was_salvaged(const Layer *layer) {
 static void describe_options(Buffer *json, const ImportRequest *request, const Capture *capture, const Layer *layer) {
     const ReadOptions *options = &capture->options;
     Hash toc = hash_as_text(options->toc ? options->toc->hash : 0),
-         instance = hash_as_text(file_stamp(capture->file.path));
+         instance = hash_as_text(capture->measured.length ? (uint64_t)now_ns() : file_stamp(capture->file.path));
     buffer_add_byte(json, '{');
     json_add_optional(json, "name", cell_string(request->name));
     json_add_optional(json, "run", cell_string(capture->run));
@@ -64,7 +65,8 @@ static void describe_options(Buffer *json, const ImportRequest *request, const C
                       layer->step_pattern ? cell_string(request->reading.step_pattern) : NULL_CELL);
     if (capture->measured.length)
         buffer_printf(json, ",\"measured\":%.*s", (int)capture->measured.length, capture->measured.bytes);
-    json_add_optional(json, "instance", layer_is_empty(layer) ? cell_string(instance.digits) : NULL_CELL);
+    json_add_optional(json, "instance",
+                      layer_is_empty(layer) || capture->measured.length ? cell_string(instance.digits) : NULL_CELL);
     buffer_add_byte(json, '}');
 }
 

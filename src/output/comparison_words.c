@@ -244,8 +244,9 @@ static void add_advice(Buffer *out, const Comparison *comparison) {
         is_broken |= find_blamed(comparison, place) && find_blamed(comparison, place)->is_broken;
     if (is_broken)
         buffer_add_string(
-            out, "The stacks break inside a library, so they do not show which of the program's functions calls it. "
-                 "Record with perf record --call-graph dwarf, or build everything with -fno-omit-frame-pointer.");
+            out,
+            "The stacks break inside a library, so they do not show which of the program's functions calls it. "
+            "Record with perf record --call-graph dwarf, or build everything with -fno-omit-frame-pointer; and keep the symbols.");
     else if (step && !has_kind(comparison, KIND_FRAME))
         buffer_add_string(
             out,

@@ -5,6 +5,8 @@
 /* DWARF gives whole stacks whatever the program was built with. The clock is there in virtual machines too. */
 #define PERF_RECORD "perf record -q -N -B --no-bpf-event --call-graph dwarf -e cpu-clock/freq=999,name=cpu-clock/"
 #define PERF_COMMAND " -o {folder}/perf.data -- {command}"
+#define PERF_LACKS_WAITS                                                                                               \
+    ", so a longer wait will show, but not where it is; that takes root, or kernel.perf_event_paranoid=-1 and a readable /sys/kernel/tracing"
 #define PERF_ROW                                                                                                       \
     .name = "perf", .format = "perf", .is_tried_first = true,                                                          \
     .missing = "Install it: the package is linux-perf on Debian, and linux-tools-generic on Ubuntu.",                  \
@@ -14,9 +16,9 @@
 static const Profiler profilers[] = {
     {PERF_ROW, .template = PERF_RECORD " -e sched:sched_switch --switch-events" PERF_COMMAND},
     {PERF_ROW, .template = PERF_RECORD PERF_COMMAND,
-     .shortcoming =
-         "perf may not trace the scheduler here, so a longer wait will show, but not where it is; that takes root, or"
-         " kernel.perf_event_paranoid=-1 and a readable /sys/kernel/tracing"},
+     .shortcoming = "perf may not trace the scheduler here" PERF_LACKS_WAITS},
+    {PERF_ROW, .template = PERF_RECORD " --all-user --user-callchains" PERF_COMMAND,
+     .shortcoming = "perf may not look into the kernel here" PERF_LACKS_WAITS},
     {.name = "node",
      .template = "NODE_OPTIONS=\"$NODE_OPTIONS --require \\\"{folder}/helper.cjs\\\"\" {command}",
      .helper = "src/record/node-profiler.cjs"},

@@ -42,6 +42,9 @@ static double upper_bound(const Comparison *comparison, const Change *change) {
     bool leads = comparison->changes.items[0].kind == KIND_HEADLINE
                      ? change->kind == KIND_HEADLINE
                      : change_value(change, BASE) >= LEADING_SHARE * change->whole;
+    /* A second measure of time on the CPU, from samples, only adds their noise. */
+    const Change *work = change->nature == NATURE_WORK ? find_headline(comparison, NATURE_WORK) : NULL;
+    leads &= !work || work == change;
     if (!leads || change_value(change, NEW) == 0 || change->nature == NATURE_LENGTH || change->verdict == VERDICT_MOVED)
         return -INFINITY;
     return isnan(change->tests[TOTAL].ci_high)
