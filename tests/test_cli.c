@@ -158,7 +158,7 @@ TEST(query_adds_median_and_percentile) {
 TEST(completion_knows_commands_flags_and_layers) {
     write_traces();
     run("tsdb import --db other.db --run main a.json b.json");
-    ck_assert_str_eq(run("tsdb __complete re"), "report\nremove\nrename\n");
+    ck_assert_str_eq(run("tsdb __complete re"), "record\nreport\nremove\nrename\n");
     ck_assert_str_eq(run("tsdb __complete compare --fail-a"), "--fail-above\n");
     ck_assert_str_eq(run("tsdb __complete export --format ''"), "chrome\nfolded\npprof\n");
     ck_assert_str_eq(run("tsdb __complete report --db other.db ''"), "a\nb\nmain\n");

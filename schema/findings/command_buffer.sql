@@ -8,7 +8,7 @@ FROM (
     FROM (
         SELECT 'command_buffer' AS rule, CAST(command_buffer AS TEXT) AS subject, total(covered_ms) * 1e6 AS ns,
             total(total(covered_ms)) OVER () * 1e6 AS whole_ns, count(*) OVER () AS size
-        FROM source CROSS JOIN command_buffer_summary ON kind = 'gpu_lanes' AND layer_id = :layer GROUP BY command_buffer
+        FROM source CROSS JOIN command_buffer_summary ON source.kind = 'gpu_lanes' AND layer_id = :layer GROUP BY command_buffer
         UNION ALL
         SELECT 'encoder', name, total - idle_total, total(total - idle_total) OVER (), NULL
         FROM source CROSS JOIN costs ON source.kind = 'gpu_lanes' AND layer_id = :layer))

@@ -20,8 +20,8 @@ SELECT CASE WHEN name IS NULL THEN 'unresolved' WHEN kind = 'stalls' THEN 'stall
         ELSE 'Make it cheaper, or call it less.'
     END, 'symbol_summary'
 FROM (
-    SELECT kind, o.code, o.total, o.whole, o.through_total, m.name AS metric, m.unit, m.is_default,
+    SELECT source.kind, o.code, o.total, o.whole, o.through_total, m.name AS metric, m.unit, m.is_default,
         (SELECT name FROM _functions WHERE layer_id = :layer AND number = o.function) AS name,
         (SELECT name FROM _functions WHERE layer_id = :layer AND number = o.through) AS through,
         (SELECT name FROM _functions WHERE layer_id = :layer AND number = o.caller) AS caller
-    FROM source CROSS JOIN _owner_totals o ON o.layer_id = :layer AND kind IN ('samples', 'stalls') CROSS JOIN sample_metrics m ON m.id = o.metric_id)
+    FROM source CROSS JOIN _owner_totals o ON o.layer_id = :layer AND source.kind IN ('samples', 'stalls') CROSS JOIN sample_metrics m ON m.id = o.metric_id)

@@ -5,6 +5,6 @@ SELECT 'span', name, NULL, min(ns, length_ns), 'ns', max(length_ns, whole_ns * m
 FROM (
     SELECT n.name, sum(n.count) AS count, total(n.self_ns - n.idle_ns - n.async_ns) AS ns,
         total(total(n.self_ns - n.idle_ns - n.async_ns)) OVER () AS whole_ns, l.end_ns - l.start_ns AS length_ns, NOT instr(l.traits, 'trace') AS is_lane
-    FROM source CROSS JOIN layers l ON kind = 'spans' AND l.id = :layer CROSS JOIN name_totals n ON n.layer_id = l.id
+    FROM source CROSS JOIN layers l ON source.kind = 'spans' AND l.id = :layer CROSS JOIN name_totals n ON n.layer_id = l.id
     GROUP BY n.name)
 WHERE ns > 0 AND NOT (is_lane AND whole_ns > 0.9 * length_ns)
