@@ -178,11 +178,14 @@ TEST(columns_that_users_add_change_no_view_and_no_output) {
         " tsdb import --run r --rank $rank \"$SAMPLES/simulated-cuda.json.gz\"; done && cp session.db plain.db");
     add_every_word_as_a_column();
     assert_rows("SELECT duration_ns, leaf FROM layers WHERE id = 1", "7|7");
+    Buffer changed = {0};
     for (Text views = text_of(rows("SELECT name FROM _views")); views.length;) {
         Text view = text_take_word(&views);
         const char *select = format("SELECT * FROM %.*s", QUOTED(view));
-        ck_assert_msg(strcmp(rows(select), rows_of("plain.db", select)) == 0, "%s differs", select);
+        if (strcmp(rows(select), rows_of("plain.db", select)) != 0)
+            buffer_printf(&changed, "%.*s ", QUOTED(view));
     }
+    ck_assert_str_eq(keep(&changed), "");
     ck_assert(strcmp(all_output("session.db"), all_output("plain.db")) == 0);
     run("tsdb compare r r --per step && tsdb import --replace \"$CASES/etw/xperf.csv\" && tsdb merge plain.db");
     rows(

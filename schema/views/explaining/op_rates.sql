@@ -17,7 +17,7 @@ CREATE VIEW op_rates (
     precision, -- The column of device_peaks that applies; none if the arithmetic is too little to count.
     obstacle -- unaligned sizes or strided inputs, which slow kernels down.
 ) AS
-SELECT layer, layer_id, name, {text_of(shapes_id)}, {text_of(types_id)},
+SELECT layer, layer_id, name, {text_of(r.shapes_id)}, {text_of(r.types_id)},
     calls, self_cpu_time_ns, gpu_time_ns, flops, flops / 1e3 / time_ns, bytes, bytes / 1e3 / time_ns,
     CASE WHEN arithmetic_ns > memory_ns THEN 'arithmetic' WHEN arithmetic_ns <= memory_ns THEN 'memory' END,
     100 * max(arithmetic_ns, memory_ns) / gpu_time_ns, precision, obstacle
@@ -29,4 +29,4 @@ FROM (
             WHEN 'fp64' THEN p.fp64 WHEN 'fp32' THEN p.fp32 WHEN 'tf32' THEN p.tf32 WHEN 'fp16' THEN p.fp16 WHEN 'bf16' THEN p.bf16
             WHEN 'fp8' THEN p.fp8 WHEN 'int8' THEN p.int8
         END) AS arithmetic_ns
-    FROM _layer_peaks p CROSS JOIN op_variants v ON v.layer_id = p.layer_id);
+    FROM _layer_peaks p CROSS JOIN op_variants v ON v.layer_id = p.layer_id) r;
