@@ -1,7 +1,7 @@
 """Check `tsdb compare` on real recordings: that it blames each planted regression, and seldom cries wolf.
 
-CORPUS has regressions/base/base-1 to base-20, and five recordings of each regression, made in turn with base-1 to base-5.
-Each program in its folder changes has five recordings of a base build.
+CORPUS has regressions/base/base-1 to base-20, and five recordings of each regression, made in turn with base-1 to
+base-5. Each program in its folder changes has five recordings of a base build.
 """
 
 import argparse
@@ -81,9 +81,15 @@ def main() -> None:
     parser.add_argument("tsdb", type=Path)
     parser.add_argument("corpus", type=Path)
     args = parser.parse_args()
-    bases = [args.corpus / "regressions/base", *sorted(args.corpus.glob("changes/*/base")), *args.corpus.glob("changes/*/eager")]
+    bases = [
+        args.corpus / "regressions/base",
+        *sorted(args.corpus.glob("changes/*/base")),
+        *args.corpus.glob("changes/*/eager"),
+    ]
     with tempfile.TemporaryDirectory() as scratch:
-        is_right = count_blamed(args.tsdb.resolve(), args.corpus / "regressions", Path(scratch, "planted.db")) == len(CULPRITS)
+        is_right = count_blamed(args.tsdb.resolve(), args.corpus / "regressions", Path(scratch, "planted.db")) == len(
+            CULPRITS
+        )
         for base in bases:
             alarms, splits = count_alarms(args.tsdb.resolve(), base, Path(scratch, "base.db"))
             print(f"{base.parent.name}: of {splits} splits of one build, {alarms} failed or blamed anything")

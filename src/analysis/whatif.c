@@ -14,7 +14,7 @@ bool parse_change(const char *word, Changes *changes, Error *error) {
     double factor;
     if (what.length == whole.length)
         return fail_usage(error, "\"%s\" has no factor; %s=0.5 would make it twice as fast", word, word);
-    if (!parse_real(text_from(whole, what.length + 1), &factor) || factor < 0 || factor > LARGEST_FACTOR)
+    if (!parse_real(text_from(whole, what.length + 1), &factor) || factor < 0 || factor > (double)LARGEST_FACTOR)
         return fail_usage(error,
                           "the factor in \"%s\" must be a number from 0 to %d; 0.5 is twice as fast, and 0 is free",
                           word, LARGEST_FACTOR);

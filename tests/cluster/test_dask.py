@@ -281,7 +281,9 @@ class OnOneCluster(unittest.TestCase):
             self.assert_import(*words, f"--db={place}.db", imported=1)
         sql = "SELECT repeat, json_extract(import_options, '$.communication') FROM layers"
         self.assertEqual(select("3.db", sql), [(4, "exchange")])
-        self.assertEqual(select("4.db", "SELECT json_extract(import_options, '$.step_pattern') FROM layers"), [("Profiler*",)])
+        self.assertEqual(
+            select("4.db", "SELECT json_extract(import_options, '$.step_pattern') FROM layers"), [("Profiler*",)]
+        )
         self.wrap_tsdb('[ "$1" = --version ] && echo tsdb 99 && exit')
         self.assert_import(*words, imported=1)
 
