@@ -87,7 +87,7 @@ void propose_pageable_copies(Study *study) {
                   (double)launch->span.duration_ns);
         count++;
     }
-    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= REPEATED_COPIES))
+    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= (double)REPEATED_COPIES))
         PUSH(study->remedies, (Remedy){"pageable_copy",
                                        without_pageable_copies,
                                        {tally.first, 0},

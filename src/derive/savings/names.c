@@ -45,7 +45,7 @@ static Remedy describe_host_name(const Study *study, const PathShare *share) {
         label = &layer->labels.items[layer->intervals.items[i].label];
         remedy.count += study->is_steady[i];
     }
-    bool is_slow = share->all * study->steady_ns >= remedy.count * SLOW_CALL_NS;
+    bool is_slow = share->all * study->steady_ns >= remedy.count * (double)SLOW_CALL_NS;
     remedy.count /= study->steps;
     remedy.variant = !label ? "unnamed" : role_is_annotation(label->role) ? "annotation" : NULL;
     if (label && is_own_frame_label(layer, label)) {
@@ -81,8 +81,8 @@ static bool propose_launch_overhead(Study *study, double brief) {
         launches +=
             launch->call != NO_INDEX && is_steady_launch(study, launch) && !is_replayed(layer, study->names, launch);
     }
-    if (brief < LARGE_SHARE || launches < MANY_LAUNCHES * study->steps ||
-        brief * study->steady_ns > launches * BRIEF_NS)
+    if (brief < LARGE_SHARE || launches < (double)MANY_LAUNCHES * study->steps ||
+        brief * study->steady_ns > launches * (double)BRIEF_NS)
         return false;
     PUSH(study->remedies, (Remedy){"launch_overhead", without_host,
                                    .variant = has_label(layer, is_own_frame_label) ? "with stacks" : NULL,

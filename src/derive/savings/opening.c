@@ -14,7 +14,7 @@ static Index choose_length(const Layer *layer, const StepTimes *times) {
             return 0;
     double mean_ns = mean_step_length(times, count, &counted),
            records = (double)layer->intervals.count + layer->launches.count;
-    for (Index kept = (Index)fmax(LEAST_STEPS, fmin(count, count * (FEW_RECORDS / records))); kept <= count / 2;
+    for (Index kept = (Index)fmax(LEAST_STEPS, fmin(count, count * ((double)FEW_RECORDS / records))); kept <= count / 2;
          kept *= 2)
         if (fabs(mean_step_length(times, kept, &counted) - mean_ns) <= ALIKE * mean_ns && counted >= LEAST_STEPS / 2)
             return kept;

@@ -61,7 +61,7 @@ void propose_syncs(Study *study) {
                      tally.most < 0.9 * tally.all ? "several" : NULL,
                      count / study->steps,
                      .most = 1};
-    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= REPEATED_SYNCS))
+    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= (double)REPEATED_SYNCS))
         PUSH(study->remedies, remedy);
     tally_free(&tally);
 }
