@@ -274,6 +274,9 @@ class OnOneCluster(unittest.TestCase):
         self.assertEqual(len(list(Path("kept").iterdir())), 3)
 
     def test_a_kept_session_needs_the_same_options_and_version(self):
+        trace = json.loads(Path("job/rank0.json").read_text())
+        trace["traceEvents"].append({"ph": "X", "name": "ProfilerStep#1", "pid": 1, "tid": 1, "ts": 0, "dur": 10})
+        Path("job/rank0.json").write_text(json.dumps(trace))
         words = ["job/rank0.json", "--keep=kept"]
         options = ["--run=r", "--repeat=4", "--salvage", "--communication=exchange", "--step-pattern=Profiler*"]
         for place, option in enumerate(options):
