@@ -1,6 +1,8 @@
 #include "derive/stack_totals.h"
 
-enum { DEEPEST = 256, LEAST_PERCENT = 10 };
+enum { DEEPEST = 256 };
+
+#define LEAST_PERCENT 10.0
 
 typedef struct {
     StackCursor cursor;
@@ -47,7 +49,7 @@ HotPath find_hot_path(const Walker *walker, const StackWeights *weights) {
         }
     while (path.count < DEEPEST) {
         HotCall call = step_down(walker, &followers, totals);
-        if (!call.total || 100 * (double)call.total < (double)LEAST_PERCENT * whole)
+        if (!call.total || 100 * (double)call.total < LEAST_PERCENT * whole)
             break;
         PUSH(path, call);
         Index kept = 0;

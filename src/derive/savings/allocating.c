@@ -3,7 +3,7 @@
 #include "derive/steps.h"
 
 /* With no steps, so many copies are part of a loop. */
-enum { REPEATED_COPIES = 10 };
+#define REPEATED_COPIES 10.0
 
 bool is_allocation_label(const Layer *layer, const Label *label) {
     static const char *const verbs[] = {"Malloc", "Free", "HostAlloc", "MemAlloc", "HostRegister", "HostUnregister"};
@@ -87,7 +87,7 @@ void propose_pageable_copies(Study *study) {
                   (double)launch->span.duration_ns);
         count++;
     }
-    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= (double)REPEATED_COPIES))
+    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= REPEATED_COPIES))
         PUSH(study->remedies, (Remedy){"pageable_copy",
                                        without_pageable_copies,
                                        {tally.first, 0},

@@ -1,7 +1,10 @@
 /* The rules launch_overhead, python, op and span: the largest names on the path, or the many small ones together. */
 #include "derive/savings/study.h"
 
-enum { MOST_NAMES = 5, MANY_LAUNCHES = 20, SLOW_CALL_NS = 1000000 };
+enum { MOST_NAMES = 5 };
+
+#define MANY_LAUNCHES 20.0
+#define SLOW_CALL_NS 1e6
 
 /* A Python function that is quick in each call is to blame only with this share. So are launches together. */
 #define LARGE_SHARE 0.1
@@ -45,7 +48,7 @@ static Remedy describe_host_name(const Study *study, const PathShare *share) {
         label = &layer->labels.items[layer->intervals.items[i].label];
         remedy.count += study->is_steady[i];
     }
-    bool is_slow = share->all * study->steady_ns >= remedy.count * (double)SLOW_CALL_NS;
+    bool is_slow = share->all * study->steady_ns >= remedy.count * SLOW_CALL_NS;
     remedy.count /= study->steps;
     remedy.variant = !label ? "unnamed" : role_is_annotation(label->role) ? "annotation" : NULL;
     if (label && is_own_frame_label(layer, label)) {
@@ -81,7 +84,7 @@ static bool propose_launch_overhead(Study *study, double brief) {
         launches +=
             launch->call != NO_INDEX && is_steady_launch(study, launch) && !is_replayed(layer, study->names, launch);
     }
-    if (brief < LARGE_SHARE || launches < (double)MANY_LAUNCHES * study->steps ||
+    if (brief < LARGE_SHARE || launches < MANY_LAUNCHES * study->steps ||
         brief * study->steady_ns > launches * (double)BRIEF_NS)
         return false;
     PUSH(study->remedies, (Remedy){"launch_overhead", without_host,

@@ -2,8 +2,9 @@
 
 #include <math.h>
 
-enum { FEW_RECORDS = 20000, LEAST_STEPS = 12 };
+enum { LEAST_STEPS = 12 };
 
+#define FEW_RECORDS 20000.0
 #define ALIKE 0.02
 
 /* How many steps to keep, or 0. */
@@ -14,7 +15,7 @@ static Index choose_length(const Layer *layer, const StepTimes *times) {
             return 0;
     double mean_ns = mean_step_length(times, count, &counted),
            records = (double)layer->intervals.count + layer->launches.count;
-    for (Index kept = (Index)fmax(LEAST_STEPS, fmin(count, count * ((double)FEW_RECORDS / records))); kept <= count / 2;
+    for (Index kept = (Index)fmax(LEAST_STEPS, fmin(count, count * (FEW_RECORDS / records))); kept <= count / 2;
          kept *= 2)
         if (fabs(mean_step_length(times, kept, &counted) - mean_ns) <= ALIKE * mean_ns && counted >= LEAST_STEPS / 2)
             return kept;

@@ -3,7 +3,7 @@
 #include "derive/savings/study.h"
 
 /* With no steps, a sync must come this often to be part of a loop. */
-enum { REPEATED_SYNCS = 10 };
+#define REPEATED_SYNCS 10.0
 
 static void without_input(const Study *study, const Remedy *remedy, Pace *pace) {
     (void)remedy;
@@ -61,7 +61,7 @@ void propose_syncs(Study *study) {
                      tally.most < 0.9 * tally.all ? "several" : NULL,
                      count / study->steps,
                      .most = 1};
-    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= (double)REPEATED_SYNCS))
+    if (tally.all >= LEAST_SHARE * study->steady_ns && (study->baseline.steps || count >= REPEATED_SYNCS))
         PUSH(study->remedies, remedy);
     tally_free(&tally);
 }
