@@ -87,9 +87,8 @@ def main() -> None:
         *args.corpus.glob("changes/*/eager"),
     ]
     with tempfile.TemporaryDirectory() as scratch:
-        is_right = count_blamed(args.tsdb.resolve(), args.corpus / "regressions", Path(scratch, "planted.db")) == len(
-            CULPRITS
-        )
+        blamed = count_blamed(args.tsdb.resolve(), args.corpus / "regressions", Path(scratch, "planted.db"))
+        is_right = blamed == len(CULPRITS)
         for base in bases:
             alarms, splits = count_alarms(args.tsdb.resolve(), base, Path(scratch, "base.db"))
             print(f"{base.parent.name}: of {splits} splits of one build, {alarms} failed or blamed anything")
