@@ -3,18 +3,17 @@
 #include <stdio.h>
 
 #include "base/json.h"
+#include "base/json_shapes.h"
 #include "base/utf8.h"
 #include "layer/secrets.h"
 
-enum { LONGEST_HOLE = 18, SHORTEST_LIKELY_ID = 6 };
-
 bool fits_argument_hole(Text number) {
     size_t length = number.length;
-    return length <= LONGEST_HOLE && length && text_take_digits(&number).length == length;
+    return length <= MOST_SLOT_DIGITS && length && text_take_digits(&number).length == length;
 }
 
 bool likely_varies(Text number) {
-    return number.length >= SHORTEST_LIKELY_ID;
+    return number.length >= FEWEST_LONG_DIGITS;
 }
 
 static Index add_template(Layer *layer, Text template) {
@@ -43,7 +42,11 @@ static Index intern_template(Layer *layer, Text template) {
 Arguments layer_arguments(Layer *layer, Text template, Text values) {
     if (!template.length || text_is(template, "{}"))
         return NO_ARGUMENTS;
-    Arguments arguments = {intern_template(layer, template), 0};
+    return layer_arguments_in_set(layer, intern_template(layer, template), values);
+}
+
+Arguments layer_arguments_in_set(Layer *layer, Index set, Text values) {
+    Arguments arguments = {set, 0};
     if (values.length) {
         Buffer *all = &layer->argument_values;
         arguments.values = (uint32_t)all->length + 1;

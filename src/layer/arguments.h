@@ -18,6 +18,9 @@ bool likely_varies(Text number);
 /* `values` are the integers for the holes, each followed by a comma. An empty template or object gives NO_ARGUMENTS. */
 Arguments layer_arguments(Layer *layer, Text template, Text values);
 
+/* The same for a template that gave this set before. */
+Arguments layer_arguments_in_set(Layer *layer, Index set, Text values);
+
 /* The members of both, as for a span whose begin and end each have some. The second's win. */
 Arguments layer_join_arguments(Layer *layer, Arguments first, Arguments second);
 

@@ -91,7 +91,8 @@ static size_t first_slot(Text key) {
 
 static Event empty_event;
 
-static void prepare_tables(void) {
+static void fill_tables(void) {
+    empty_event.model = NO_INDEX;
     for (int field = 0; field < NUMBER_FIELD_COUNT; field++)
         empty_event.numbers[field] = NO_NUMBER;
     for (const KnownKey *key = known_keys; key < known_keys + COUNT_OF(known_keys); key++) {
@@ -101,6 +102,13 @@ static void prepare_tables(void) {
         key_slots[key->context][slot % KEY_SLOTS].key = key;
         key_slots[key->context][slot % KEY_SLOTS].length = strlen(key->name);
     }
+}
+
+void prepare_events(Events *events) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, fill_tables);
+    if (!events->text.length)
+        buffer_add_byte(&events->text, ' '); /* So that no field starts at 0. */
 }
 
 static inline const KnownKey *look_up(Context context, Text name) {
@@ -142,41 +150,68 @@ void copy_close(Buffer *out, char bracket) {
 }
 
 void event_start(EventBuilder *builder, int64_t offset) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    if (!builder->events->text.length) {
-        pthread_once(&once, prepare_tables);
-        buffer_add_byte(&builder->events->text, ' '); /* So that no field starts at 0. */
-    }
     builder->event = empty_event;
     builder->event.offset = offset;
     builder->depth = 1;
     builder->member = builder->inner = &unknown_key;
-    builder->in_arguments = builder->time_out_of_range = false;
+    builder->in_arguments = builder->time_out_of_range = builder->has_field_twice = false;
+    builder->fields_given = builder->variables.count = 0;
 }
 
-static inline void store_text(EventBuilder *builder, int field, Text value) {
-    Buffer *text = &builder->events->text;
-    builder->event.texts[field] = (Slice){(uint32_t)text->length, (uint32_t)value.length};
+static inline Slice add_slice(Buffer *text, Text value) {
+    Slice slice = {(uint32_t)text->length, (uint32_t)value.length};
     char *to = buffer_reserve(text, value.length);
     text->length += value.length;
     copy_bytes(to, value);
+    return slice;
 }
 
-static inline void store_value(EventBuilder *builder, const KnownKey *key, TokenKind kind, Text value) {
-    int64_t *numbers = builder->event.numbers;
+static inline void store_text(EventBuilder *builder, int field, Text value) {
+    builder->event.texts[field] = add_slice(&builder->events->text, value);
+}
+
+/* Returns false for a time that is out of range. */
+static inline bool store_value(Events *events, Event *event, const KnownKey *key, TokenKind kind, Text value) {
+    int64_t *numbers = event->numbers;
     if (kind == TOKEN_NULL)
-        return;
+        return true;
     if (key->kind == KEY_TEXT) {
-        store_text(builder, key->field, value);
+        event->texts[key->field] = add_slice(&events->text, value);
     } else if (key->kind == KEY_TIME) {
         NumberStatus status = parse_scaled(kind == TOKEN_NUMBER ? value : text_trim(value), 3, &numbers[key->field]);
-        builder->time_out_of_range |=
-            status == NUMBER_TOO_LARGE || (status == NUMBER_OK && llabs(numbers[key->field]) > TIME_LIMIT_NS);
+        return status != NUMBER_TOO_LARGE && (status != NUMBER_OK || llabs(numbers[key->field]) <= TIME_LIMIT_NS);
     } else if (key->kind == KEY_FLAG) {
         numbers[key->field] = text_is(value, "true");
     } else if (key->kind == KEY_INTEGER) {
         parse_scaled(value, 0, &numbers[key->field]);
     }
+    return true;
+}
+
+static bool is_id(const KnownKey *key) {
+    return key->kind == KEY_TEXT &&
+           (key->field == TEXT_ID || key->field == TEXT_LOCAL_ID || key->field == TEXT_BIND_ID);
+}
+
+static bool may_be_hole(const KnownKey *key) {
+    return key->kind != KEY_SHAPES && key->kind != KEY_TEXT;
+}
+
+/* The grid and the block have keys both for the whole and for its parts. */
+static void count_field(EventBuilder *builder, const KnownKey *key) {
+    int bit = key->kind == KEY_TEXT        ? key->field
+              : key->kind == KEY_ARGUMENTS ? TEXT_ARGUMENTS
+                                           : TEXT_FIELD_COUNT + key->field;
+    if (key->kind == KEY_OTHER || key->kind == KEY_SHAPES || key->kind == KEY_ID2)
+        return;
+    uint64_t bits = (uint64_t)(key->kind == KEY_TRIPLE ? 7 : 1) << bit;
+    builder->has_field_twice |= (builder->fields_given & bits) != 0;
+    builder->fields_given |= bits;
+}
+
+static void list_variable(EventBuilder *builder, const KnownKey *key, Text value, bool is_hole) {
+    if (builder->lists_variables && (is_hole || key->kind == KEY_OTHER || key->kind == KEY_TIME || is_id(key)))
+        PUSH(builder->variables, (Variable){key, value, is_hole});
 }
 
 static void start_arguments(EventBuilder *builder) {
@@ -200,6 +235,8 @@ void event_key(EventBuilder *builder, TokenKind kind, Text key) {
         builder->member = look_up(IN_EVENT, key);
     else if (builder->depth == 2 && (builder->in_arguments || builder->member->kind == KEY_ID2))
         builder->inner = look_up(builder->in_arguments ? IN_ARGUMENTS : IN_ID2, key);
+    if (builder->lists_variables && builder->depth <= 2)
+        count_field(builder, builder->depth == 1 ? builder->member : builder->inner);
     if (!builder->in_arguments)
         return;
     add_token(&builder->template, kind, key, ':');
@@ -220,9 +257,10 @@ static void argument_value(EventBuilder *builder, TokenKind kind, Text value) {
         add_token(&builder->template, kind, value, ',');
         return;
     }
-    store_value(builder, key, kind, value);
+    store_value(builder->events, &builder->event, key, kind, value);
     if (kind == TOKEN_NUMBER && (key->varies || likely_varies(value)) && builder->holes < MAX_ARGUMENT_HOLES &&
-        key->kind != KEY_SHAPES && key->kind != KEY_TEXT && fits_argument_hole(value)) {
+        may_be_hole(key) && fits_argument_hole(value)) {
+        list_variable(builder, key, value, true);
         builder->holes++;
         add_token(&builder->values, kind, value, ',');
         add_token(&builder->template, kind, (Text){&(const char){ARGUMENT_HOLE}, 1}, ',');
@@ -248,7 +286,9 @@ void event_value(EventBuilder *builder, TokenKind kind, Text value) {
         copy_close(&builder->template, '}');
         finish_arguments(builder);
     } else if (builder->depth <= 2) {
-        store_value(builder, builder->depth == 1 ? builder->member : builder->inner, kind, value);
+        const KnownKey *key = builder->depth == 1 ? builder->member : builder->inner;
+        builder->time_out_of_range |= !store_value(builder->events, &builder->event, key, kind, value);
+        list_variable(builder, key, value, false);
     }
 }
 
@@ -282,4 +322,33 @@ bool event_finish(EventBuilder *builder) {
         return false;
     PUSH(builder->events->list, builder->event);
     return true;
+}
+
+SlotKind event_slot_rule(int depth, Text name, bool is_string) {
+    const KnownKey *key = look_up(depth == 1 ? IN_EVENT : is_string ? IN_ID2 : IN_ARGUMENTS, name);
+    if (depth > 2 || is_string)
+        return depth <= 2 && is_id(key) ? SLOT_STRING : SLOT_NONE;
+    if (depth == 1)
+        return key->kind == KEY_TIME || key->kind == KEY_OTHER || is_id(key) ? SLOT_NUMBER : SLOT_NONE;
+    return key->varies ? SLOT_DIGITS : may_be_hole(key) ? SLOT_LONG_DIGITS : SLOT_NONE;
+}
+
+bool event_repeat(Events *events, Index model, int64_t offset, const Variable *variables, const Text *values,
+                  int count) {
+    Event copy = events->list.items[model];
+    PUSH(events->list, copy);
+    Event *event = &LAST(events->list);
+    event->model = model;
+    event->offset = offset;
+    bool ok = true;
+    for (int i = 0; i < count; i++)
+        ok &= store_value(events, event, variables[i].key, TOKEN_NUMBER, values[i]);
+    size_t start = events->text.length;
+    for (int i = 0; i < count; i++)
+        if (variables[i].is_hole)
+            add_token(&events->text, TOKEN_NUMBER, values[i], ',');
+    if (events->text.length > start)
+        event->texts[TEXT_VALUES] = (Slice){(uint32_t)start, (uint32_t)(events->text.length - start)};
+    events->list.count -= !ok;
+    return ok;
 }

@@ -3,6 +3,7 @@
 #define TSDB_IMPORT_CHROME_EVENT_H
 
 #include "base/buffer.h"
+#include "base/json_shapes.h"
 #include "base/memory.h"
 
 typedef enum {
@@ -46,6 +47,8 @@ typedef struct {
 
 typedef struct {
     int64_t offset; /* Its first byte in the input. */
+    Index model; /* An earlier event of the list, from which it differs only in times, ids and TEXT_VALUES; or NO_INDEX.
+                  */
     Slice texts[TEXT_FIELD_COUNT];
     int64_t numbers[NUMBER_FIELD_COUNT];
 } Event;
@@ -70,6 +73,13 @@ typedef enum {
 
 typedef struct KnownKey KnownKey;
 
+/* A value that another event may have in place of this one's, with all else as it is. */
+typedef struct {
+    const KnownKey *key;
+    Text value; /* In the input. */
+    bool is_hole;
+} Variable;
+
 typedef struct {
     Events *events;
     Event event;
@@ -81,7 +91,15 @@ typedef struct {
     Slice shapes; /* In `template`. */
     int holes;
     bool time_out_of_range;
+
+    bool lists_variables;
+    VECTOR(Variable) variables;
+    uint64_t fields_given;
+    bool has_field_twice; /* So what a variable does depends on its place. */
 } EventBuilder;
+
+/* Before any of the functions below. */
+void prepare_events(Events *events);
 
 /* Called after the event's "{". The tokens that follow go to the next four, and its "}" to event_finish. */
 void event_start(EventBuilder *builder, int64_t offset);
@@ -92,6 +110,14 @@ void event_close(EventBuilder *builder, char bracket);
 
 /* Adds the event to the list. Returns false, adding nothing, if it has no phase. */
 bool event_finish(EventBuilder *builder);
+
+/* Which values are likely to be variables. */
+SlotKind event_slot_rule(int depth, Text key, bool is_string);
+
+/* Adds a copy of the event at `model` in the list, with these values for its variables. Returns false, adding nothing,
+ * if a time is out of range. */
+bool event_repeat(Events *events, Index model, int64_t offset, const Variable *variables, const Text *values,
+                  int count);
 
 /* Write tokens back as compact JSON. Each value leaves a comma, which a closing bracket takes back. */
 void copy_token(Buffer *out, TokenKind kind, Text token, char separator);

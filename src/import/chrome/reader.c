@@ -3,8 +3,11 @@
  * and the result stands. Otherwise the chunk is parsed again, joined to what was left over. */
 #include "import/chrome/reader.h"
 
+#include <pthread.h>
+
 #include "base/json.h"
 #include "base/pool.h"
+#include "import/chrome/repeats.h"
 #include "import/chrome/scan.h"
 #include "import/chrome/trace.h"
 
@@ -12,8 +15,15 @@ enum { CHUNKS_PER_THREAD = 4, LARGEST_ELEMENT = 256 << 20 };
 
 size_t chrome_chunk_bytes = 256 << 10;
 
+/* Those that no thread is using. There come to be as many as threads. */
+typedef struct {
+    pthread_mutex_t lock;
+    VECTOR(Repeats *) idle;
+} Memories;
+
 typedef struct {
     Task task;
+    Memories *memories;
     Buffer text;
     size_t newlines;
     Scan scan;
@@ -23,6 +33,7 @@ typedef struct {
 typedef struct {
     Reading *reading;
     Trace *trace;
+    Memories memories;
     char opening;
     Buffer carried; /* Read, and past the last cut. */
     int64_t cut_offset;
@@ -34,11 +45,23 @@ typedef struct {
     int64_t line; /* At the start of the chunk being taken. */
 } Reader;
 
+static void fill_batch(Chunk *chunk) {
+    Memories *memories = chunk->memories;
+    pthread_mutex_lock(&memories->lock);
+    Repeats *repeats = memories->idle.count ? memories->idle.items[--memories->idle.count] : repeats_new();
+    pthread_mutex_unlock(&memories->lock);
+    batch_clear(&chunk->batch);
+    chunk->batch.repeats = repeats;
+    scan_stretch(&chunk->scan, &chunk->batch);
+    pthread_mutex_lock(&memories->lock);
+    PUSH(memories->idle, repeats);
+    pthread_mutex_unlock(&memories->lock);
+}
+
 static void scan_chunk(Task *task) {
     Chunk *chunk = (Chunk *)task;
-    batch_clear(&chunk->batch);
     chunk->newlines = text_count_newlines(chunk->scan.text);
-    scan_stretch(&chunk->scan, &chunk->batch);
+    fill_batch(chunk);
 }
 
 /* Events on lines of their own get the commas that make them a bare array. */
@@ -65,6 +88,7 @@ static void cut_chunk(Reader *reader, Chunk *chunk) {
     reader->carried.length = 0;
     buffer_add(&reader->carried, text_from(buffer_text(&chunk->text), text.length));
     chunk->task.run = scan_chunk;
+    chunk->memories = &reader->memories;
     chunk->scan = (Scan){.text = text,
                          .offset = reader->cut_offset,
                          .is_last = reader->all_cut,
@@ -90,8 +114,7 @@ static bool take_chunk(Reader *reader, Chunk *chunk) {
             return true;
         scan->text = buffer_text(&reader->left_over);
         scan->position = reader->position;
-        batch_clear(&chunk->batch);
-        scan_stretch(scan, &chunk->batch);
+        fill_batch(chunk);
     }
     Text rest = text_from(scan->text, scan->error.kind ? scan->trouble : scan->consumed);
     if (!scan->error.kind && rest.length > LARGEST_ELEMENT)
@@ -116,6 +139,7 @@ static bool read_chunks(Reader *reader) {
     int threads = reader->reading->options->threads;
     size_t window = (size_t)larger(1, threads > 1 ? threads * CHUNKS_PER_THREAD : 1), cut = 0, taken = 0;
     Chunk *chunks = allocate(window, sizeof *chunks);
+    pthread_mutex_init(&reader->memories.lock, NULL);
     Pool *pool = pool_start(threads);
     bool ok = true;
     while (ok && (!reader->all_cut || taken < cut)) {
@@ -133,6 +157,10 @@ static bool read_chunks(Reader *reader) {
         batch_free(&chunks[i].batch);
     }
     free(chunks);
+    for (Index i = 0; i < reader->memories.idle.count; i++)
+        repeats_free(reader->memories.idle.items[i]);
+    free(reader->memories.idle.items);
+    pthread_mutex_destroy(&reader->memories.lock);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "import/chrome/repair.h"
+#include "import/chrome/repeats.h"
 
 Position position_among_events(char bracket) {
     return (Position){.open = {bracket, '['}, .depth = bracket == '{' ? 2 : 1, .in_events = true, .saw_events = true};
@@ -162,7 +163,7 @@ static bool scan_more(Scan *scan, Batch *batch, Buffer *scratch) {
         return scan->is_last && position->open[0] != '[' && cut_off(scan, batch);
 
     size_t start = scan->consumed;
-    Parse parse = parse_stretch(unscanned(scan), input_offset(scan, start), position, batch);
+    Parse parse = parse_repeating_stretch(unscanned(scan), input_offset(scan, start), position, batch);
     scan->consumed += parse.whole;
     skip_separator(scan);
     if (!position->depth || !unscanned(scan).length)

@@ -242,7 +242,7 @@ Parse parse_stretch(Text text, int64_t offset, Position *position, Batch *batch)
         .member_start = batch->metadata.length,
         .skipping = !position->in_events && !position->list && position->depth > 1,
     };
-    batch->builder.events = &batch->events;
+    prepare_events(batch->builder.events = &batch->events);
     parser.yajl = json_parser(&callbacks, &parser);
     prime(&parser);
     if (feed(&parser, text) == yajl_status_error) {
@@ -271,4 +271,5 @@ void batch_free(Batch *batch) {
     buffer_free(&batch->lists[LIST_FRAMES]);
     buffer_free(&batch->builder.template);
     buffer_free(&batch->builder.values);
+    free(batch->builder.variables.items);
 }

@@ -20,6 +20,8 @@ typedef struct {
     bool lost;        /* Damage came before this; look for the next event. */
 } Position;
 
+typedef struct Repeats Repeats;
+
 /* What a stretch holds. Zero-initialise it. */
 typedef struct {
     Events events;
@@ -29,6 +31,7 @@ typedef struct {
     int64_t rank;
     Notes notes;
     EventBuilder builder;
+    Repeats *repeats; /* Borrowed while it is filled. May be NULL. */
 } Batch;
 
 void batch_clear(Batch *batch);

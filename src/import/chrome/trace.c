@@ -22,10 +22,17 @@ typedef struct {
     Index shape;
 } Details;
 
+/* What an event shares with its model. Each is NO_INDEX until one of them needs it. */
+typedef struct {
+    Index thread, label, argument_set, launch_shape;
+} Shared;
+
 struct Trace {
     Layer *layer;
     const Events *events;
     const Event *event;
+    VECTOR(Shared) shared_by_model;
+    Shared *shared;
     Threads threads;
     VECTOR(TrackKind) label_track_kinds;
     Marks marks, endless; /* The latter are complete events that lack a duration. */
@@ -51,7 +58,9 @@ static Text field(const Trace *trace, TextField which) {
 }
 
 static Index read_thread(Trace *trace) {
-    return threads_find(&trace->threads, field(trace, TEXT_PID), field(trace, TEXT_TID));
+    if (trace->shared->thread == NO_INDEX)
+        trace->shared->thread = threads_find(&trace->threads, field(trace, TEXT_PID), field(trace, TEXT_TID));
+    return trace->shared->thread;
 }
 
 static Index find_label(Trace *trace, Text category, Text name) {
@@ -69,12 +78,15 @@ static Index find_label(Trace *trace, Text category, Text name) {
 
 static Arguments read_arguments(Trace *trace) {
     Layer *layer = trace->layer;
+    if (trace->shared->argument_set != NO_INDEX)
+        return layer_arguments_in_set(layer, trace->shared->argument_set, field(trace, TEXT_VALUES));
     Index known = layer->argument_sets.count;
     Arguments arguments = layer_arguments(layer, field(trace, TEXT_ARGUMENTS), field(trace, TEXT_VALUES));
     if (arguments.set == known) {
         layer->argument_sets.items[known].input_shapes = layer_string(layer, field(trace, TEXT_SHAPES));
         layer->argument_sets.items[known].module_path = layer_string(layer, field(trace, TEXT_MODULE));
     }
+    trace->shared->argument_set = arguments.set;
     return arguments;
 }
 
@@ -90,9 +102,16 @@ static Details read_details(Trace *trace, Index label) {
     LaunchShape shape = {.bytes = numbers[NUMBER_BYTES]};
     memcpy(shape.grid, &numbers[NUMBER_GRID], sizeof shape.grid);
     memcpy(shape.block, &numbers[NUMBER_BLOCK], sizeof shape.block);
-    shape.device = identifier(trace->layer, field(trace, field(trace, TEXT_DEVICE).bytes ? TEXT_DEVICE : TEXT_PID));
-    shape.stream = identifier(trace->layer, field(trace, TEXT_STREAM));
-    details.shape = intern(&trace->layer->launch_shapes, KEY(shape));
+    Launch like = {.shape = trace->shared->launch_shape};
+    if (like.shape == NO_INDEX) {
+        shape.device = identifier(trace->layer, field(trace, field(trace, TEXT_DEVICE).bytes ? TEXT_DEVICE : TEXT_PID));
+        shape.stream = identifier(trace->layer, field(trace, TEXT_STREAM));
+    } else {
+        LaunchShape known = launch_shape(trace->layer, &like);
+        shape.device = known.device;
+        shape.stream = known.stream;
+    }
+    trace->shared->launch_shape = details.shape = intern(&trace->layer->launch_shapes, KEY(shape));
     return details;
 }
 
@@ -224,14 +243,21 @@ static void add_metadata_event(Trace *trace) {
     }
 }
 
-static void add_timed_event(Trace *trace, char phase) {
-    Layer *layer = trace->layer;
-    if (text_is(field(trace, TEXT_CATEGORY), NAMED_OP_CATEGORY))
-        return;
+/* NO_INDEX for an event that is left out. */
+static Index read_label(Trace *trace) {
+    if (trace->shared->label != NO_INDEX || text_is(field(trace, TEXT_CATEGORY), NAMED_OP_CATEGORY))
+        return trace->shared->label;
     Text name = without_length(field(trace, TEXT_NAME));
     if (name.length != field(trace, TEXT_NAME).length)
-        layer_used_rule(layer, "producer");
-    Index label = find_label(trace, field(trace, TEXT_CATEGORY), name);
+        layer_used_rule(trace->layer, "producer");
+    return trace->shared->label = find_label(trace, field(trace, TEXT_CATEGORY), name);
+}
+
+static void add_timed_event(Trace *trace, char phase) {
+    Layer *layer = trace->layer;
+    Index label = read_label(trace);
+    if (label == NO_INDEX)
+        return;
     if (phase == 'X')
         add_complete_event(trace, label);
     else if (phase == 'B' || phase == 'E')
@@ -312,8 +338,11 @@ void trace_add_batch(Trace *trace, const Batch *batch) {
     sampling_add_frames(&trace->sampling, buffer_text(&batch->lists[LIST_FRAMES]));
     sampling_add_samples(&trace->sampling, buffer_text(&batch->lists[LIST_SAMPLES]));
     trace->events = &batch->events;
+    trace->shared_by_model.count = 0;
     for (Index i = 0; i < batch->events.list.count; i++) {
         trace->event = &batch->events.list.items[i];
+        PUSH(trace->shared_by_model, (Shared){NO_INDEX, NO_INDEX, NO_INDEX, NO_INDEX});
+        trace->shared = &trace->shared_by_model.items[trace->event->model == NO_INDEX ? i : trace->event->model];
         add_event(trace);
     }
 }
@@ -389,6 +418,7 @@ bool trace_finish(Trace *trace, Reading *reading) {
 void trace_free(Trace *trace) {
     threads_free(&trace->threads);
     free(trace->label_track_kinds.items);
+    free(trace->shared_by_model.items);
     free(trace->marks.items);
     free(trace->endless.items);
     free(trace->mark_details.items);
