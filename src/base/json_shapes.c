@@ -154,8 +154,11 @@ size_t match_shape(JsonShapes *shapes, Text text, Index **meaning) {
     return 0;
 }
 
-bool shapes_pay(JsonShapes *shapes, bool has_helped) {
+void count_match(JsonShapes *shapes, bool has_helped) {
     shapes->debt = has_helped ? larger(shapes->debt - 1, -MOST_CREDIT) : smaller(shapes->debt + 1, MOST_DEBT);
+}
+
+bool shapes_pay(const JsonShapes *shapes) {
     return shapes->debt < MOST_DEBT;
 }
 

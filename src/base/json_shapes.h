@@ -48,8 +48,10 @@ typedef struct {
  * may keep what it learns of that shape, which is valid until the next match. */
 size_t match_shape(JsonShapes *shapes, Text text, Index **meaning);
 
-/* Whether matching should go on, in text in which little may repeat. `has_helped` tells of the last match. */
-bool shapes_pay(JsonShapes *shapes, bool has_helped);
+/* In text where little repeats, matching only costs time. So say of each object whether its shape was of use, and match
+ * only while that pays. */
+void count_match(JsonShapes *shapes, bool has_helped);
+bool shapes_pay(const JsonShapes *shapes);
 
 /* Between stretches of text: gives matching another small chance. If it returns true, the shapes had grown too many and
  * are forgotten, as their meanings must be. */

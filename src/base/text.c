@@ -37,7 +37,8 @@ bool text_is_ignoring_case(Text text, const char *string) {
 bool text_contains_ignoring_case(Text text, const char *needle) {
     size_t length = strlen(needle);
     for (size_t at = 0; at + length <= text.length; at++)
-        if (strncasecmp(text.bytes + at, needle, length) == 0)
+        if (!length ||
+            ((text.bytes[at] | 0x20) == (needle[0] | 0x20) && strncasecmp(text.bytes + at, needle, length) == 0))
             return true;
     return false;
 }

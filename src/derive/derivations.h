@@ -60,7 +60,7 @@ enum { RULES_VERSION = 3 };
 /* All that the derivations need. */
 unsigned derivation_needs(void);
 
-/* Where the layer keeps that derivation's rows, once derive_names has run. */
+/* Where the layer keeps that derivation's rows, once it is linked. */
 static inline Rows *derived_rows(const Layer *layer, size_t derivation) {
     return &layer->derived.items[derivation * MOST_DERIVED_TABLES];
 }

@@ -17,16 +17,7 @@ unsigned derivation_needs(void) {
     return needs;
 }
 
-void derive_layer(Layer *layer, int threads) {
-    if (!layer->is_linked) {
-        derive_intervals(layer);
-        derive_launches(layer);
-    }
-    derive_names(layer);
-    derive_sums(layer, threads);
-}
-
-void derive_intervals(Layer *layer) {
+static void link_intervals(Layer *layer) {
     if (layer->nesting.count == layer->intervals.count) {
         group_by_track(layer);
         return;
@@ -35,7 +26,7 @@ void derive_intervals(Layer *layer) {
     derive_nesting(layer);
 }
 
-void derive_launches(Layer *layer) {
+static void link_launches(Layer *layer) {
     if (layer->launches.count)
         derive_attribution(layer);
     choose_steps(layer);
@@ -62,7 +53,8 @@ void derive_links_again(Layer *layer, bool keeps_steps) {
     layer->is_linked = true;
 }
 
-void derive_names(Layer *layer) {
+/* All that adds strings comes first, since that may move the others. */
+static void derive_names(Layer *layer) {
     assert(!layer->derived.count);
     for (Index set = 0; set < layer->argument_sets.count; set++)
         layer->argument_sets.items[set].input_types =
@@ -82,25 +74,62 @@ typedef struct {
     Task task;
     Layer *layer;
     size_t derivation;
-} Deriving;
+} Chore;
+
+struct Deriving {
+    Pool *pool;
+    Chore linking, sums[DERIVATION_COUNT];
+    Index strings;
+};
+
+static void run_linking(Task *task) {
+    Layer *layer = ((Chore *)task)->layer;
+    if (layer->is_linked)
+        return;
+    link_intervals(layer);
+    link_launches(layer);
+}
 
 static void run_derivation(Task *task) {
-    const Deriving *own = (Deriving *)task;
+    const Chore *own = (Chore *)task;
     if (!derivations[own->derivation].adds_strings)
         derivations[own->derivation].derive(own->layer, derived_rows(own->layer, own->derivation));
 }
 
-void derive_sums(Layer *layer, int threads) {
-    Deriving tasks[DERIVATION_COUNT];
-    Index strings = interner_count(&layer->strings);
-    Pool *pool = pool_start((int)smaller(threads, DERIVATION_COUNT));
+void start_deriving(Layer *layer, int threads) {
+    Deriving *deriving = layer->deriving = allocate(1, sizeof *deriving);
+    deriving->pool = pool_start((int)smaller(threads, DERIVATION_COUNT));
+    deriving->linking = (Chore){{.run = run_linking}, layer, 0};
+    pool_submit(deriving->pool, &deriving->linking.task);
+}
+
+void await_links(Layer *layer) {
+    Deriving *deriving = layer->deriving;
+    pool_wait(deriving->pool, &deriving->linking.task);
+    derive_names(layer);
+    deriving->strings = interner_count(&layer->strings);
     for (size_t i = 0; i < DERIVATION_COUNT; i++) {
-        tasks[i] = (Deriving){{.run = run_derivation}, layer, i};
-        pool_submit(pool, &tasks[i].task);
+        deriving->sums[i] = (Chore){{.run = run_derivation}, layer, i};
+        pool_submit(deriving->pool, &deriving->sums[i].task);
     }
+}
+
+void finish_deriving(Layer *layer) {
     for (size_t i = 0; i < DERIVATION_COUNT; i++)
-        pool_wait(pool, &tasks[i].task);
-    pool_stop(pool);
-    assert(strings == interner_count(&layer->strings));
-    (void)strings;
+        pool_wait(layer->deriving->pool, &layer->deriving->sums[i].task);
+    assert(layer->deriving->strings == interner_count(&layer->strings));
+    abandon_deriving(layer);
+}
+
+void abandon_deriving(Layer *layer) {
+    if (layer->deriving)
+        pool_stop(layer->deriving->pool);
+    free(layer->deriving);
+    layer->deriving = NULL;
+}
+
+void derive_layer(Layer *layer, int threads) {
+    start_deriving(layer, threads);
+    await_links(layer);
+    finish_deriving(layer);
 }

@@ -5,27 +5,25 @@
 #include "base/pool.h"
 #include "derive/derivations.h"
 
-/* Runs those of the four stages below that the layer has yet to pass. They are apart so that rows can be written
- * meanwhile. */
+/* Links the layer unless that is done: orders and nests its intervals, and ties its launches to them. Then runs the
+ * derivations. */
 void derive_layer(Layer *layer, int threads);
 
-/* Orders and nests the intervals, which do not change after that. */
-void derive_intervals(Layer *layer);
+/* The same in three calls, between which other threads work, so that rows can be written meanwhile. After the first,
+ * the layer's tracks, points, arguments and strings may be read; after the second, its spans too; after the third, all.
+ */
+void start_deriving(Layer *layer, int threads);
+void await_links(Layer *layer);
+void finish_deriving(Layer *layer);
 
-/* Orders the launches and ties them to intervals. They do not change after that either. */
-void derive_launches(Layer *layer);
+/* In place of the last one or two, for a layer that is no longer wanted. Harmless for any other. */
+void abandon_deriving(Layer *layer);
 
-/* Does all that adds strings, since that may move the others. */
-void derive_names(Layer *layer);
-
-/* Runs the other derivations. */
-void derive_sums(Layer *layer, int threads);
-
-/* In place of the first two stages, for a layer that was loaded or narrowed: its records keep their order, and its
+/* In place of linking, for a layer that was loaded or narrowed: its records keep their order, and its
  * launches their calls and ops. With `keeps_steps`, its steps stay those that it has. */
 void derive_links_again(Layer *layer, bool keeps_steps);
 
-/* The parts of the first two stages follow. */
+/* The parts of linking follow. */
 
 /* Sorts the intervals by track and start. */
 void sort_intervals(Layer *layer);

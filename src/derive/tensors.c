@@ -93,8 +93,13 @@ bool is_strided(Inputs inputs, int position) {
 }
 
 bool lists(const char *words, Text word) {
-    for (Text rest = text_of(words); rest.length;)
-        if (text_equals(text_take_word(&rest), word))
+    const char *end = words + strlen(words);
+    for (const char *at = words; word.length && (size_t)(end - at) >= word.length; at++) {
+        if (!(at = memchr(at, word.bytes[0], (size_t)(end - at) - word.length + 1)))
+            break;
+        if ((at == words || at[-1] == ' ') && (!at[word.length] || at[word.length] == ' ') &&
+            same_bytes(at, word.bytes, word.length))
             return true;
+    }
     return false;
 }

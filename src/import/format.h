@@ -19,7 +19,7 @@ typedef struct {
     const char *executable, *communication, *step_pattern;
     uint64_t address_threshold;
     int threads;
-    bool leaves_deriving; /* To the writer, which does it on another thread while it stores the events. */
+    bool leaves_deriving; /* To store_capture, which has other threads do it while it stores the events. */
     ReadObserver observer;
 } ReadOptions;
 

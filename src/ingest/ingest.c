@@ -78,7 +78,7 @@ static void import_captures(Import *import) {
         for (; submitted < count && submitted < done + at_once; submitted++) {
             Capture *capture = &import->captures.list.items[submitted];
             capture->options.threads = (int)(threads / at_once);
-            capture->options.leaves_deriving = capture->options.threads > 1 && !import->request->summary;
+            capture->options.leaves_deriving = capture->options.threads > 1;
             capture->options.observer = progress_observer(&import->progress);
             jobs[submitted % at_once] = (Job){.task.run = read_task, .capture = capture};
             pool_submit(pool, &jobs[submitted % at_once].task);

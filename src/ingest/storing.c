@@ -277,9 +277,12 @@ bool store_capture(Storing *storing, const Capture *capture, Layer *layer, Error
         .recording = layer->recording ? text_of(recording.digits) : NO_TEXT,
         .table_names = layer_text(layer, layer->tables),
     };
+    if (!layer->derived.count)
+        start_deriving(layer, capture->options.threads);
     bool is_open = storing->session.db || session_open(&storing->session, request->db, SESSION_CREATE, error);
     storing->session.is_for_summaries = request->summary;
     bool ok = is_open && store_and_tell(storing, capture, layer, &placement, error);
+    abandon_deriving(layer);
     if (!is_open)
         session_close(&storing->session);
     buffer_free(&name);

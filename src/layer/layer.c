@@ -99,6 +99,9 @@ void layer_cover(Layer *layer, int64_t start_ns, int64_t end_ns) {
 StringId layer_string(Layer *layer, Text text) {
     if (!text.bytes)
         return 0;
+    Text rest = text;
+    if (text_take_digits(&rest).length == text.length) /* Ids are many, and need no cleaning. */
+        return intern(&layer->strings, text) + 1;
     Index known = interner_find(&layer->strings, text);
     if (known != NO_INDEX)
         return known + 1;

@@ -8,6 +8,7 @@
 #include "layer/records.h"
 
 typedef struct Rows Rows;
+typedef struct Deriving Deriving;
 
 typedef struct {
     const char *format, *traits; /* As its Format has them. A layer that was loaded has only the traits. */
@@ -67,6 +68,7 @@ typedef struct {
 
     bool has_users_collectives; /* --communication made a difference. */
     bool is_linked;             /* Its intervals are nested, and its launches tied to them. */
+    Deriving *deriving;         /* While other threads do that. */
     VECTOR(Rows) derived;       /* See derive/derivations.h. */
 } Layer;
 

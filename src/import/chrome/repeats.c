@@ -113,14 +113,15 @@ static size_t find_event(Text text, size_t at, const Position *position) {
 /* Returns how much of the text it took, which ends with an event. */
 static size_t take_events(Repeats *repeats, Text text, int64_t offset, Position *position, Batch *batch) {
     size_t taken = 0;
-    for (bool has_helped = false; shapes_pay(&repeats->shapes, has_helped);) {
+    while (shapes_pay(&repeats->shapes)) {
         Index *meaning;
         size_t start = find_event(text, taken, position),
                length = match_shape(&repeats->shapes, text_from(text, start), &meaning);
         if (!length)
             break;
-        has_helped = *meaning < UNFIT &&
-                     repeat(repeats, &repeats->forms.items[*meaning], offset + (int64_t)start, &batch->events);
+        bool has_helped = *meaning < UNFIT &&
+                          repeat(repeats, &repeats->forms.items[*meaning], offset + (int64_t)start, &batch->events);
+        count_match(&repeats->shapes, has_helped);
         if (has_helped) {
             position->after_value = true;
             taken = start + length;

@@ -30,6 +30,7 @@ static int on_value(Record *record, Text value) {
         record->next.is_null = !value.bytes;
         buffer_add(&record->text, value);
         PUSH(record->members, record->next);
+        PUSH(record->sources, value.bytes);
     }
     return record->depth > 0;
 }
@@ -96,14 +97,17 @@ static const yajl_callbacks callbacks = {
 void record_clear(Record *record) {
     record->members.count = 0;
     record->text.length = 0;
+    if (renew_shapes(&record->shapes))
+        record->known_text.length = record->known.count = 0;
 }
 
-bool record_parse(Record *record, Text line, int64_t line_number, Error *error) {
+static bool parse_with_yajl(Record *record, Text line, int64_t line_number, Error *error) {
     if (!record->parser) {
         record->parser = json_parser(&callbacks, record);
         yajl_config(record->parser, yajl_allow_multiple_values, 1);
     }
     record->depth = record->objects = 0;
+    record->sources.count = 0;
     yajl_status status = yajl_parse(record->parser, (const unsigned char *)line.bytes, line.length);
     if (status == yajl_status_ok) /* Ends any token that the line left open. */
         status = yajl_parse(record->parser, (const unsigned char *)"\n", 1);
@@ -120,7 +124,67 @@ bool record_parse(Record *record, Text line, int64_t line_number, Error *error) 
                         status == yajl_status_ok ? "the line is cut off" : cause);
 }
 
+static SlotKind any_value(int depth, Text key, bool is_string) {
+    (void)depth, (void)key;
+    return is_string ? SLOT_STRING : SLOT_NUMBER;
+}
+
+/* From the members that yajl has just added. */
+static Index learn(Record *record) {
+    Index count = record->sources.count;
+    for (Index i = 0; i < count; i++) {
+        const Member *member = &record->members.items[record->members.count - count + i];
+        KnownMember known = {*member, record->shapes.slot_count - 1, i + 1 == count};
+        while (known.slot >= 0 && record->shapes.slots[known.slot].bytes != record->sources.items[i])
+            known.slot--;
+        known.member.key_start = (uint32_t)record->known_text.length;
+        known.member.value_length *= known.slot < 0;
+        buffer_add(&record->known_text,
+                   (Text){member_key(record, member).bytes, member->key_length + known.member.value_length});
+        PUSH(record->known, known);
+    }
+    return count ? record->known.count - count : NO_INDEX;
+}
+
+static void repeat(Record *record, const KnownMember *known) {
+    do {
+        Member member = known->member;
+        Text fixed = {buffer_text(&record->known_text).bytes + member.key_start,
+                      member.key_length + member.value_length};
+        Text value = known->slot < 0 ? NO_TEXT : record->shapes.slots[known->slot];
+        char *to = buffer_reserve(&record->text, fixed.length + value.length);
+        copy_bytes(to, fixed);
+        copy_bytes(to + fixed.length, value);
+        member.key_start = (uint32_t)record->text.length;
+        member.value_length += (uint32_t)value.length;
+        record->text.length += fixed.length + value.length;
+        PUSH(record->members, member);
+    } while (!known++->is_last);
+}
+
+bool record_parse(Record *record, Text line, int64_t line_number, Error *error) {
+    Text object = text_trim(line);
+    Index *meaning = NULL;
+    record->shapes.rule = any_value;
+    bool has_shape =
+        shapes_pay(&record->shapes) && match_shape(&record->shapes, object, &meaning) == object.length && meaning;
+    bool is_known = has_shape && *meaning != NO_INDEX;
+    count_match(&record->shapes, is_known);
+    if (is_known) {
+        repeat(record, &record->known.items[*meaning]);
+        return true;
+    }
+    bool ok = parse_with_yajl(record, line, line_number, error);
+    if (ok && has_shape)
+        *meaning = learn(record);
+    return ok;
+}
+
 void record_free(Record *record) {
+    json_shapes_free(&record->shapes);
+    free(record->known.items);
+    free(record->sources.items);
+    buffer_free(&record->known_text);
     if (record->parser)
         yajl_free(record->parser);
     free(record->members.items);

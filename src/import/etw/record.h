@@ -4,6 +4,7 @@
 
 #include "base/input.h"
 #include "base/json.h"
+#include "base/json_shapes.h"
 #include "base/memory.h"
 
 typedef struct {
@@ -11,10 +12,22 @@ typedef struct {
     bool in_data, is_null;
 } Member;
 
+/* A member of all lines of one shape. Its key, and its value unless that is in a slot, are in Record.known_text. */
+typedef struct {
+    Member member;
+    int slot; /* Or -1. */
+    bool is_last;
+} KnownMember;
+
 /* Zero-initialise it. */
 typedef struct {
     VECTOR(Member) members; /* Of every line since record_clear. */
     Buffer text;
+
+    JsonShapes shapes; /* Their meanings are the first of their members. */
+    VECTOR(KnownMember) known;
+    Buffer known_text;
+    VECTOR(const char *) sources; /* Where yajl found the value of each member of the line in hand. */
 
     yajl_handle parser;
     int depth, objects;

@@ -47,7 +47,7 @@ static bool find_own_views(Session *session, Interner *own, Error *error) {
 static bool clear_names(Session *session, const ViewDefinitions *views, Table *triggers, Error *error) {
     Interner own = {0};
     bool ok = find_own_views(session, &own, error);
-    for (Index i = 0; ok && i < views->count; i++)
+    for (Index i = 0; ok && session->version && i < views->count; i++) /* A new file has nothing in the way. */
         ok = interner_find(&own, text_of(views->items[i].name)) != NO_INDEX ||
              make_way_for_object(session, views->items[i].name, error);
     ok = ok && triggers_save(session, NULL, triggers, error);

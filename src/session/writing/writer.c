@@ -33,40 +33,18 @@ static bool insert_layer(Session *session, const Layer *layer, const Placement *
     return ok;
 }
 
-typedef struct {
-    Task task;
-    void (*stage)(Layer *layer);
-    Layer *layer;
-} Deriving;
-
-static void run_stage(Task *task) {
-    ((Deriving *)task)->stage(((Deriving *)task)->layer);
-}
-
-static bool write_while_deriving(Writer *w, bool (*write)(Writer *w), void (*stage)(Layer *layer), Layer *layer) {
-    Deriving deriving = {{.run = run_stage}, stage, layer};
-    Pool *pool = pool_start(2);
-    pool_submit(pool, &deriving.task);
-    bool ok = write(w);
+static bool await(void (*stage)(Layer *layer), Layer *layer) {
+    if (!layer->deriving)
+        return true;
     fatal_unblock();
-    pool_wait(pool, &deriving.task);
-    pool_stop(pool);
+    stage(layer);
     fatal_block();
-    return ok;
-}
-
-static void sum_on_one_thread(Layer *layer) {
-    derive_sums(layer, 1);
+    return true;
 }
 
 static bool write_spans(Writer *w, Layer *layer) {
-    if (layer->derived.count)
-        return write_track_and_point_rows(w) && write_interval_rows(w) && write_launch_rows(w);
-    if (!write_while_deriving(w, write_track_and_point_rows, derive_intervals, layer) ||
-        !write_while_deriving(w, write_interval_rows, derive_launches, layer))
-        return false;
-    derive_names(layer);
-    return write_while_deriving(w, write_launch_rows, sum_on_one_thread, layer);
+    return write_track_and_point_rows(w) && await(await_links, layer) && write_interval_rows(w) &&
+           write_launch_rows(w) && await(finish_deriving, layer);
 }
 
 bool session_write_rows(Session *session, Layer *layer, int64_t layer_id, bool is_summary, Error *error) {
