@@ -52,7 +52,7 @@ ORDER BY name <> 'step time', NOT max(is_headline), name;
 -- top: 8
 SELECT category, name, total(duration_ns) / (SELECT count(*) FROM layers WHERE run = :run) AS duration_ns,
     100 * total(duration_ns) / total(total(duration_ns)) OVER () AS percent
-FROM critical_path
+FROM path_totals
 WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
 GROUP BY category, name
 ORDER BY duration_ns DESC, name, category;
@@ -63,7 +63,7 @@ ORDER BY duration_ns DESC, name, category;
 -- scope: run
 -- shown: page
 SELECT category, total(duration_ns) / (SELECT count(*) FROM layers WHERE run = :run) AS duration_ns
-FROM critical_path
+FROM path_totals
 WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
 GROUP BY category
 ORDER BY duration_ns DESC;
@@ -81,7 +81,7 @@ WITH figures AS MATERIALIZED (
         FROM step_summary WHERE layer_id IN (SELECT id FROM layers WHERE run = :run)
         UNION ALL
         SELECT layer_id, step, total(duration_ns) FILTER (WHERE category <> 'communication'), NULL, NULL
-        FROM critical_path WHERE layer_id IN (SELECT id FROM layers WHERE run = :run) AND step IS NOT NULL
+        FROM path_totals WHERE layer_id IN (SELECT id FROM layers WHERE run = :run) AND step IS NOT NULL
         GROUP BY layer_id, step) own
     CROSS JOIN layers l ON l.id = own.layer_id
     WHERE l.rank IS NOT NULL

@@ -6,7 +6,7 @@
 #include "analysis/contents.h"
 #include "analysis/stacks/shown_stacks.h"
 #include "base/json.h"
-#include "session/writing/batch.h"
+#include "session/sql/batch.h"
 
 /* A page can sort and filter, so it gets more rows than a screen. */
 enum { PAGE_ROWS = 100 };
@@ -22,7 +22,8 @@ typedef struct {
     Buffer *together;  /* By source: the names of the layers that it is about, as SQL. */
     Text layers;       /* Those of the one in hand. */
     ShownStacks stacks;
-    Buffer ids; /* Of all the layers that are reported on, as a JSON array. */
+    Buffer of_ranks; /* A condition that holds for the runs with several ranks that are summed up. */
+    Buffer ids;      /* Of all the layers that are reported on, as a JSON array. */
 } Builder;
 
 static bool is_of_run(const Builder *builder) {
@@ -188,6 +189,8 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
               catalog_name_of(builder->session, layer_id, &builder->layer, error) &&
               catalog_run_of(builder->session, layer_id, &builder->run, error) &&
               choose_stacks(builder, layer_id, error);
+    if (ok && is_of_run(builder) && contents_have(&builder->contents, TEXT("launches other_ranks")))
+        sql_add(&builder->of_ranks, "%srun = %Q", builder->of_ranks.length ? " OR " : "", buffer_string(&builder->run));
     for (int leads = 1; leads >= 0; leads--)
         for (Index i = 0; ok && i < sources->list.count; i++)
             if ((builder->options->for_people && shown_of(&sources->list.items[i]) == SHOWN_AS_LEAD) == leads)
@@ -218,7 +221,7 @@ static bool check_section(const Statements *sources, const char *wanted, Error *
     return ok;
 }
 
-static bool fill_sections(const Builder *builder, Error *error) {
+static bool fill_sections(Builder *builder, Error *error) {
     BatchQueries queries = {0};
     for (Index i = 0; i < builder->limits.count; i++) {
         Section *section = &builder->report->sections.items[i];
@@ -227,7 +230,8 @@ static bool fill_sections(const Builder *builder, Error *error) {
             PUSH(queries, (BatchQuery){buffer_string(&section->sql), limit == NO_NUMBER ? NO_INDEX : (Index)limit,
                                        &section->rows, &section->has_more, NO_CELLS});
     }
-    bool ok = session_batch(builder->session, &queries, error);
+    SharedRows ranks = {"rank_summary", buffer_string(&builder->of_ranks)};
+    bool ok = session_batch(builder->session, &queries, builder->of_ranks.length ? &ranks : NULL, error);
     free(queries.items);
     return ok;
 }
@@ -266,6 +270,7 @@ bool report_build(Session *session, const LayerIds *layers, const ReportOptions 
     buffer_free(&builder.layer);
     buffer_free(&builder.run);
     buffer_free(&builder.ids);
+    buffer_free(&builder.of_ranks);
     return ok;
 }
 

@@ -164,6 +164,7 @@ bool session_narrow(Session *session, const Scope *scope, const Filter *filter, 
     model_free(&narrowing.model);
     narrowing.to.path = session->path;
     narrowing.to.mode = SESSION_READ;
+    narrowing.to.is_frozen = true;
     session_close(session);
     *session = narrowing.to;
     if (session->db)

@@ -66,6 +66,7 @@ static bool connect(Session *session, const char *file, int flags, Error *error)
 }
 
 static void disconnect(Session *session) {
+    prepared_free(&session->prepared);
     sqlite3_close(session->db);
     session->db = NULL;
 }
@@ -193,7 +194,8 @@ static bool open_for_reading(Session *session, Error *error) {
     bool is_current = session->mode == SESSION_READ_AS_IS;
     return hold_snapshot(session, error) &&
            (is_current || session->version < schema_version() || views_are_current(session, &is_current, error)) &&
-           (is_current || read_upgraded_copy(session, error)) && session_run(session, "PRAGMA query_only = ON", error);
+           (is_current || read_upgraded_copy(session, error)) &&
+           (session->is_frozen = session_run(session, "PRAGMA query_only = ON", error));
 }
 
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error) {
@@ -202,15 +204,18 @@ bool session_open(Session *session, const char *path, SessionMode mode, Error *e
            (mode <= SESSION_READ_AS_IS ? open_for_reading : read_version)(session, error);
 }
 
-bool session_open_beside(Session *session, const Session *first) {
-    *session = (Session){.path = first->path, .mode = SESSION_READ_AS_IS};
+Session *session_beside(Session *first) {
     const char *file = sqlite3_db_filename(first->db, "main");
+    if (first->beside || !file || !*file)
+        return first->beside;
+    Session *session = allocate(1, sizeof *session);
+    *session = (Session){.path = first->path, .mode = SESSION_READ_AS_IS};
     Error ignored;
-    bool ok =
-        file && *file && connect(session, file, SQLITE_OPEN_READWRITE, &ignored) && open_for_reading(session, &ignored);
-    if (!ok)
-        session_close(session);
-    return ok;
+    if (connect(session, file, SQLITE_OPEN_READWRITE, &ignored) && open_for_reading(session, &ignored))
+        return first->beside = session;
+    disconnect(session);
+    free(session);
+    return NULL;
 }
 
 bool session_open_temporary(Session *session, Error *error) {
@@ -300,6 +305,10 @@ bool session_finish(Session *session, bool ok, Error *error) {
 }
 
 void session_close(Session *session) {
+    for (Session *other; (other = session->beside); free(other)) {
+        session->beside = other->beside;
+        disconnect(other);
+    }
     if (session->db)
         remove_if_empty(session);
     disconnect(session);

@@ -5,6 +5,7 @@
 #include <sqlite3.h>
 
 #include "base/error.h"
+#include "session/sql/prepared.h"
 #include "session/waiting.h"
 
 typedef enum {
@@ -15,7 +16,9 @@ typedef enum {
     SESSION_CREATE,
 } SessionMode;
 
-typedef struct {
+typedef struct Session Session;
+
+struct Session {
     sqlite3 *db;
     const char *path; /* Borrowed. */
     SessionMode mode;
@@ -26,16 +29,19 @@ typedef struct {
     bool held_secrets;     /* Copies of them may lie in the unused parts of pages, so the commit rebuilds the file. */
     bool is_for_summaries; /* If it is new, it gets small pages, since most of its tables will be empty or nearly. */
     Waiting waiting;
-    Buffer news; /* Lines for the user about the file itself. A commit says them; a reader may. */
-} Session;
+    bool is_frozen;    /* It is open for reading, so neither its schema nor its rows change. */
+    Prepared prepared; /* Only if so. */
+    Session *beside;   /* See session_beside. */
+    Buffer news;       /* Lines for the user about the file itself. A commit says them; a reader may. */
+};
 
 /* Refuses, untouched, a file that is not a session or is newer. An older one is upgraded with its
  * first change, just as a new file then gets its tables. Close the session even when this fails. */
 bool session_open(Session *session, const char *path, SessionMode mode, Error *error);
 
-/* Another connection to a session that is open for reading. False, with nothing to close, if it would have to wait, or
- * if the first is temporary. */
-bool session_open_beside(Session *session, const Session *first);
+/* Another connection to a session that is open for reading, which closes with it. NULL if it would have to wait, or if
+ * the first is temporary. Ask that one for a third. */
+Session *session_beside(Session *first);
 
 /* A session that lives in memory. */
 bool session_open_temporary(Session *session, Error *error);

@@ -4,7 +4,7 @@
 #include "analysis/contents.h"
 #include "base/sort.h"
 #include "session/catalog.h"
-#include "session/writing/batch.h"
+#include "session/sql/batch.h"
 
 enum { KIND, NAME, UNIT, COUNT, VALUE, TYPICAL_VALUE, NATURE, FIRST_OF_VARIANT };
 enum { LAYERS_AT_ONCE = 8 };
@@ -264,7 +264,7 @@ static bool read_sources(Measuring *measuring, const Source *sources, Index coun
                 (BatchQuery){
                     statement->sql.bytes, NO_INDEX, &tables[i], NULL, {sources[i / each].parameters, PARAMETER_COUNT}});
     }
-    bool ok = session_batch(measuring->session, &queries, error);
+    bool ok = session_batch(measuring->session, &queries, NULL, error);
     for (Index i = 0; ok && i < count; i++)
         ok = add_source(measuring, &sources[i], &tables[(size_t)i * each], error);
     for (Index i = 0; i < count * each; i++)

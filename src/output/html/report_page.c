@@ -67,10 +67,11 @@ static void find_flames(Task *task) {
 }
 
 /* Both read every span, so they do it side by side. With no second connection, the flames wait their turn. */
-static bool find_pictures(Subject *subject, Session *session, Session *beside, Error *error) {
-    Pool *pool = pool_start(beside->db ? 2 : 1);
+static bool find_pictures(Subject *subject, Session *session, Error *error) {
+    Session *beside = session_beside(session);
+    Pool *pool = pool_start(beside ? 2 : 1);
     subject->task.run = find_flames;
-    subject->session = beside->db ? beside : session;
+    subject->session = beside ? beside : session;
     pool_submit(pool, &subject->task);
     bool ok = timeline_build(session, subject->id, &subject->timeline, error);
     pool_wait(pool, &subject->task);
@@ -83,20 +84,17 @@ static bool find_pictures(Subject *subject, Session *session, Session *beside, E
 static bool add_subjects(Buffer *json, Session *session, const LayerIds *layers, const ReportOptions *options,
                          size_t budget, Error *error) {
     Report report = {0};
-    Session beside = {0};
     bool ok = report_build(session, layers, options, &report, error), are_runs = options->summed;
-    if (!are_runs)
-        session_open_beside(&beside, session);
+
     for (Index i = 0; ok && i < layers->count; i++) {
         Subject subject = {.report = &report, .id = layers->items[i], .flames.wanted_metric = options->metric};
-        ok = are_runs || find_pictures(&subject, session, &beside, error);
+        ok = are_runs || find_pictures(&subject, session, error);
         json_separate(json);
         if (ok)
             add_fitted(json, budget / layers->count, write_subject, &subject);
         timeline_free(&subject.timeline);
         flames_free(&subject.flames);
     }
-    session_close(&beside);
     report_free(&report);
     return ok;
 }

@@ -25,8 +25,9 @@ Query query_adopt(Session *session, sqlite3_stmt *statement) {
 }
 
 Query query_start(Session *session, const char *sql, Cells parameters) {
-    Query query = query_adopt(session, NULL);
-    check(&query, sqlite3_prepare_v2(session->db, sql, -1, &query.statement, NULL) == SQLITE_OK);
+    Query query = query_adopt(session, take_prepared(&session->prepared, sql));
+    query.is_reusable = session->is_frozen;
+    check(&query, query.statement || sqlite3_prepare_v2(session->db, sql, -1, &query.statement, NULL) == SQLITE_OK);
     for (int i = 0; i < (int)parameters.count && i < sqlite3_bind_parameter_count(query.statement); i++)
         query_bind(&query, i + 1, parameters.items[i]);
     return query;
@@ -55,7 +56,10 @@ bool query_next(Query *query) {
 }
 
 bool query_finish(Query *query, Error *error) {
-    sqlite3_finalize(query->statement);
+    if (query->is_reusable && query->statement && !query->error.kind)
+        keep_prepared(&query->session->prepared, query->statement);
+    else
+        sqlite3_finalize(query->statement);
     if (query->error.kind)
         *error = query->error;
     return !query->error.kind;

@@ -8,7 +8,7 @@
 typedef struct {
     Session *session;
     sqlite3_stmt *statement;
-    bool has_row, done;
+    bool has_row, done, is_reusable;
     Error error;
 } Query;
 
