@@ -5,7 +5,7 @@ PREFIX ?= /usr/local
 CFLAGS ?= -O3 -g
 PKG_CONFIG ?= pkg-config
 
-LIBRARIES := sqlite3 yajl expat zlib libzstd libxxhash
+LIBRARIES := sqlite3 yajl expat zlib libisal libzstd libxxhash
 ifeq ($(shell uname -s),Darwin)
 # Homebrew keeps these out of the default path, since macOS has its own.
 BREW = $(shell brew --prefix 2>/dev/null)

@@ -13,11 +13,12 @@ import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from shapes import SHAPES
+from shapes import SHAPES, span
 
 Command = list[str | Path]
 MB = 1e6
@@ -26,7 +27,8 @@ MB = 1e6
 @dataclass
 class Cost:
     seconds: float
-    peak_bytes: int
+    peak_bytes: int = 0
+    cpu_seconds: float = 0
 
 
 def run(command: Command) -> Cost:
@@ -38,7 +40,30 @@ def run(command: Command) -> Cost:
         process.returncode = os.waitstatus_to_exitcode(status)
     if status:
         sys.exit(f"{command[0]} failed: {messages.decode(errors='replace')}")
-    return Cost(time.perf_counter() - start, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(time.perf_counter() - start, peak_bytes, usage.ru_utime + usage.ru_stime)
+
+
+def typical(costs: list[Cost]) -> Cost:
+    return Cost(
+        statistics.median(cost.seconds for cost in costs),
+        max(cost.peak_bytes for cost in costs),
+        statistics.median(cost.cpu_seconds for cost in costs),
+    )
+
+
+def gzipped(path: Path) -> Path:
+    packed = Path(f"{path}.gz")
+    with path.open("rb") as plain, gzip.open(packed, "wb", compresslevel=6) as out:
+        shutil.copyfileobj(plain, out)
+    return packed
+
+
+def write_events(path: Path, events: Iterable[str]) -> Path:
+    with path.open("w") as out:
+        out.write("[")
+        out.writelines(f"{event},\n" for event in events)
+    return path
 
 
 def row(what: str, figure: float, target: float | None, detail: str) -> None:
@@ -80,13 +105,11 @@ class Bench:
             for command, its_costs in zip(commands, costs, strict=True):
                 self.scratch.unlink(missing_ok=True)
                 its_costs.append(run(command))
-        return [Cost(statistics.median(c.seconds for c in its), max(c.peak_bytes for c in its)) for its in costs]
+        return [typical(its_costs) for its_costs in costs]
 
     def chrome(self) -> None:
         trace = self.capture("chrome", 500)
-        packed, pair = Path(f"{trace}.gz"), self.folder / "pair.db"
-        with trace.open("rb") as plain, gzip.open(packed, "wb", compresslevel=6) as out:
-            shutil.copyfileobj(plain, out)
+        packed, pair = gzipped(trace), self.folder / "pair.db"
         pair.unlink(missing_ok=True)
         run(self.tsdb("import", trace, "--name", "a", db=pair))
         share = pair.stat().st_size / trace.stat().st_size
@@ -103,8 +126,9 @@ class Bench:
             self.tsdb("import", "--summary", trace),
         )
         summary_bytes = self.scratch.stat().st_size
-        time_row("Chrome import / yajl", plain_import, yajl, 1.7)
-        time_row("import --summary / yajl", summary, yajl, 1.2)
+        time_row("Chrome import / yajl", plain_import, yajl, 1.6)
+        time_row("the same in CPU time", Cost(plain_import.cpu_seconds), Cost(yajl.cpu_seconds), 2.2)
+        time_row("import --summary / yajl", summary, yajl, 1)
         row(
             "summary size, in % of the JSON",
             100 * summary_bytes / trace.stat().st_size,
@@ -144,6 +168,36 @@ class Bench:
             run(self.tsdb("import", "--summary", "--run", "job", folder, db=session))
         small, large = self.measure(*(self.tsdb("report", "job", db=session) for session in sessions))
         time_row(f"report RUN for {sizes[1]:,} ranks / for {sizes[0]:,}", large, small, 12)
+        folder, session, steps = self.folder / "job-long", self.folder / "job-long.db", max(1, round(3000 * self.scale))
+        run([sys.executable, Path(__file__).with_name("make-job"), folder, "--steps", str(steps)])
+        session.unlink(missing_ok=True)
+        importing = ("import", "--summary", "--run", "job", folder)
+        run(self.tsdb(*importing, db=session))
+        imported, report = self.measure(self.tsdb(*importing), self.tsdb("report", "job", db=session))
+        time_row(f"report RUN, 8 ranks of {steps:,} collectives / import --summary", report, imported, 0.2)
+
+    def small(self) -> None:
+        """A history of tiny traces, in whose second half one op is slower."""
+        chooser, folder, session = random.Random(1), self.folder / "history", self.folder / "history.db"
+        count = max(8, round(1000 * self.scale))
+        shutil.rmtree(folder, ignore_errors=True)
+        folder.mkdir()
+        for index in range(count):
+            lengths = [chooser.randint(500, 520) + 300 * (op == 0 and 2 * index >= count) for op in range(10)]
+            write_events(
+                folder / f"run{index:04}.json", (span(f"op{i % 10}", 1000 * i, lengths[i % 10]) for i in range(50))
+            )
+        traces = sorted(folder.iterdir())
+        session.unlink(missing_ok=True)
+        run(self.tsdb("import", *traces, db=session))
+        shell, one, imported, trend = self.measure(
+            ["sqlite3", session, "SELECT count(*) FROM layers"],
+            self.tsdb("import", traces[0]),
+            self.tsdb("import", *traces),
+            self.tsdb("trend", db=session),
+        )
+        time_row("a tiny import into a new session / sqlite3 opening a session", one, shell, None)
+        time_row(f"trend on {count:,} tiny runs / importing them", trend, imported, 1)
 
     def other_formats(self) -> None:
         xml, lines = self.capture("xctrace", 300_000), self.capture("etw", 1_000_000)
@@ -163,14 +217,15 @@ class Bench:
         memory_row("ETW", etw, lines)
         for (name, log), cost in zip(logs.items(), log_costs, strict=True):
             speed, yajl_speed = log.stat().st_size / cost.seconds / MB, trace.stat().st_size / yajl.seconds / MB
-            row(f"yajl's bytes a second / {name} log's", yajl_speed / speed, 4, f"{yajl_speed:.0f}, {speed:.0f} MB/s")
+            detail, target = f"{yajl_speed:.0f}, {speed:.0f} MB/s", 3 if name == "stall" else 4
+            row(f"yajl's bytes a second / {name} log's", yajl_speed / speed, target, detail)
             memory_row(f"{name} log", cost, log)
 
     def perf(self) -> None:
         script, trace = self.capture("perf", 315_000), self.capture("chrome", 500)
         yajl, cost = self.measure([self.build / "yajl-floor", trace], self.tsdb("import", script))
         size = script.stat().st_size
-        as_many_bytes = Cost(yajl.seconds * size / trace.stat().st_size, 0)
+        as_many_bytes = Cost(yajl.seconds * size / trace.stat().st_size)
         time_row(f"perf script ({size / MB:.0f} MB) import / yajl on as many bytes", cost, as_many_bytes, 1)
         row("perf script memory / its size", cost.peak_bytes / size, 0.25, f"{cost.peak_bytes / MB:.0f} MB")
         for collapser in ("stackcollapse-perf.pl", "inferno-collapse-perf"):
@@ -215,11 +270,7 @@ class Bench:
     def shapes(self) -> None:
         for name, events, full_size in SHAPES:
             sizes = [max(1, round(full_size * self.scale / tenths)) for tenths in (10, 1)]
-            paths = [self.folder / f"shape-{size}" for size in sizes]
-            for path, size in zip(paths, sizes, strict=True):
-                with path.open("w") as out:
-                    out.write("[")
-                    out.writelines(f"{event},\n" for event in events(size))
+            paths = [write_events(self.folder / f"shape-{size}", events(size)) for size in sizes]
             small, large = self.measure(*(self.tsdb("import", path) for path in paths), rounds=1)
             time_row(f"{sizes[1]:,} {name} / a tenth as many", large, small, None)
             for path in paths:
@@ -235,14 +286,23 @@ class Bench:
         plain = self.folder / "real.json"
         with (gzip.open if trace.suffix == ".gz" else open)(trace, "rb") as source, plain.open("wb") as out:
             shutil.copyfileobj(source, out)
+        packed = gzipped(plain)
         os.sync()
-        commands: list[Command] = [[self.build / "yajl-floor", plain], self.tsdb("import", plain)]
-        yajl, cost = self.measure(*commands, rounds=3 * self.rounds)
-        time_row(f"{trace.name} ({plain.stat().st_size / MB:.0f} MB) import / yajl", cost, yajl, 3)
+        yajl, cost, packed_cost, summary = self.measure(
+            [self.build / "yajl-floor", plain],
+            self.tsdb("import", plain),
+            self.tsdb("import", packed),
+            self.tsdb("import", "--summary", plain),
+            rounds=3 * self.rounds,
+        )
+        name = trace.name.split(".")[0]
+        time_row(f"{name} ({plain.stat().st_size / MB:.0f} MB): import / yajl", cost, yajl, 2.2)
+        time_row(f"{name}: gzipped import / yajl on the plain file", packed_cost, yajl, 2.2)
+        time_row(f"{name}: import --summary / import", summary, cost, 1)
 
 
 def main() -> None:
-    parts = ["chrome", "ranks", "other_formats", "perf", "stacks", "databases", "shapes", "tenfold"]
+    parts = ["chrome", "ranks", "small", "other_formats", "perf", "stacks", "databases", "shapes", "tenfold"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the folder with tsdb and the floor programs")
     parser.add_argument("--only", nargs="*", choices=parts, default=parts, help="tenfold needs 4 GB of disk")

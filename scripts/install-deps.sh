@@ -15,6 +15,7 @@ library:sqlite3 libsqlite3-dev sqlite-devel sqlite
 library:yajl libyajl-dev yajl-devel yajl
 library:expat libexpat1-dev expat-devel expat
 library:zlib zlib1g-dev zlib-devel zlib
+library:libisal libisal-dev isa-l-devel isa-l
 library:libzstd libzstd-dev libzstd-devel zstd
 library:libxxhash libxxhash-dev xxhash-devel xxhash
 library:check check check-devel check

@@ -1,4 +1,5 @@
 /* A file as people really save it gives the same result as a clean one. */
+#include "base/source.h"
 #include "support.h"
 
 static const char *const captures[] = {
@@ -64,4 +65,32 @@ TEST(odd_paths_are_only_paths) {
     run("tsdb import --db 'file:a?mode=memory' caf* && tsdb import --db :memory: caf* && test -s :memory: && mv file:* session.db");
     assert_rows("SELECT layer, name FROM interval_details", "caf\xc3\xa9 'x'|na\xc3\xafve");
     assert_has(run("tsdb report \"caf\xc3\xa9 'x'\""), "na\xc3\xafve");
+}
+
+/* Decodes a file whose second member starts `shift` bytes before the end of the first block that is read. */
+static const char *decode_shifted(Text member, size_t shift) {
+    Buffer file = {0}, out = {0};
+    Error error = {0};
+    buffer_add(&file, member);
+    while (file.length < 4 + (64 << 10) - shift)
+        buffer_add_byte(&file, 0);
+    buffer_add(&file, member);
+    write_bytes("two.gz", buffer_text(&file));
+    Source *source = source_open("two.gz", (ReadObserver){0}, &error);
+    for (size_t before = 1; out.length != before;) {
+        before = out.length;
+        ck_assert_msg(source_read(source, &out, 1 + shift % 7, &error), "%zu: %s", shift, error.message);
+    }
+    source_close(source);
+    buffer_free(&file);
+    return keep(&out);
+}
+
+TEST(a_gzip_member_may_be_split_anywhere_between_reads) {
+    /* With an extra field as bgzip writes, a name and a comment. */
+    run("{ printf '\\37\\213\\10\\34\\0\\0\\0\\0\\0\\3\\6\\0BC\\2\\0xxname.json\\0a comment\\0';"
+        " printf 'one one one one two' | gzip | tail -c +11; } > member.gz && gzip -t member.gz");
+    Text member = {read_file("member.gz"), (size_t)strtol(run("wc -c < member.gz"), NULL, 10)};
+    for (size_t shift = 0; shift <= member.length; shift++)
+        ck_assert_str_eq(decode_shifted(member, shift), "one one one one twoone one one one two");
 }

@@ -3,13 +3,12 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <isa-l/igzip_lib.h>
 #include <sys/select.h>
 #include <unistd.h>
 #include <xxhash.h>
 #include <zstd.h>
 #include <zstd_errors.h>
-#define ZLIB_CONST
-#include <zlib.h>
 
 #include "base/memory.h"
 #include "base/process.h"
@@ -22,8 +21,9 @@ struct Source {
     XXH3_state_t *hash;
     int64_t file_offset;
     Text unread; /* The part of `packed` that is still to be decoded. */
-    bool is_gzip, inside_frame;
-    z_stream gzip;
+    bool inside_frame, is_past_header;
+    struct inflate_state *gzip;
+    struct isal_gzip_header header;
     ZSTD_DCtx *zstd;
     char packed[PACKED_BLOCK];
 };
@@ -70,10 +70,8 @@ static bool choose_decoder(Source *source, Error *error) {
     for (size_t length = 1; length && source->unread.length < MAGIC_LENGTH; source->unread.length += length)
         if (!read_file(source, source->packed + source->unread.length, MAGIC_LENGTH, &length, error))
             return false;
-    if (text_starts(source->unread, "\x1f\x8b")) {
-        source->is_gzip = inflateInit2(&source->gzip, MAX_WBITS + 16) == Z_OK;
-        return source->is_gzip || fail(error, "out of memory");
-    }
+    if (text_starts(source->unread, "\x1f\x8b"))
+        source->gzip = allocate(1, sizeof *source->gzip);
     if (is_zstd(source->unread)) {
         source->zstd = ZSTD_createDCtx();
         if (!source->zstd)
@@ -97,7 +95,7 @@ Source *source_open(const char *path, ReadObserver observer, Error *error) {
 }
 
 static bool fail_packed(const Source *source, const char *cause, Error *error) {
-    return fail_damaged(error, 0, "the %s data is damaged at byte %" PRId64 ": %s", source->is_gzip ? "gzip" : "zstd",
+    return fail_damaged(error, 0, "the %s data is damaged at byte %" PRId64 ": %s", source->gzip ? "gzip" : "zstd",
                         source->file_offset - (int64_t)source->unread.length, cause);
 }
 
@@ -107,22 +105,29 @@ static bool decode_gzip(Source *source, char *into, size_t limit, size_t *length
         source->unread = text_from(source->unread, 1);
     if (!source->inside_frame && !source->unread.length)
         return true;
-    z_stream *gzip = &source->gzip;
-    gzip->next_in = (const Bytef *)source->unread.bytes;
-    gzip->avail_in = (uInt)source->unread.length;
-    gzip->next_out = (Bytef *)into;
-    gzip->avail_out = (uInt)limit;
-    int status = inflate(gzip, Z_NO_FLUSH);
+    struct inflate_state *gzip = source->gzip;
+    if (!source->inside_frame) {
+        isal_inflate_init(gzip);
+        gzip->crc_flag = ISAL_GZIP_NO_HDR_VER;
+        source->header = (struct isal_gzip_header){0};
+        source->is_past_header = false;
+    }
+    gzip->next_in = (uint8_t *)source->packed + (source->unread.bytes - source->packed);
+    gzip->avail_in = (uint32_t)source->unread.length;
+    gzip->next_out = (uint8_t *)into;
+    gzip->avail_out = (uint32_t)limit;
+    /* isal_inflate would read the header itself, but forgets its place in one that comes in two parts. */
+    int status = source->is_past_header ? ISAL_DECOMP_OK : isal_read_gzip_header(gzip, &source->header);
+    if ((source->is_past_header = status == ISAL_DECOMP_OK))
+        status = isal_inflate(gzip);
     *length = limit - gzip->avail_out;
     source->unread = (Text){(const char *)gzip->next_in, gzip->avail_in};
-    source->inside_frame = status != Z_STREAM_END;
-    if (status == Z_STREAM_END)
-        inflateReset(gzip);
-    else if (status == Z_MEM_ERROR)
-        return fail(error, "out of memory");
-    else if (status != Z_OK && status != Z_BUF_ERROR)
-        return fail_packed(source, gzip->msg ? gzip->msg : "it cannot be decoded", error);
-    return true;
+    source->inside_frame = gzip->block_state != ISAL_BLOCK_FINISH;
+    return status >= 0 || fail_packed(source,
+                                      !source->is_past_header             ? "a gzip header should be here"
+                                      : status == ISAL_INCORRECT_CHECKSUM ? "its checksum is wrong"
+                                                                          : "it cannot be decoded",
+                                      error);
 }
 
 static bool decode_zstd(Source *source, char *into, size_t limit, size_t *length, Error *error) {
@@ -151,7 +156,7 @@ static bool read_packed(Source *source, char *into, size_t limit, size_t *length
                 return false;
         }
         bool at_end = !source->unread.length;
-        if (!(source->is_gzip ? decode_gzip : decode_zstd)(source, into, limit, length, error))
+        if (!(source->gzip ? decode_gzip : decode_zstd)(source, into, limit, length, error))
             return false;
         if (at_end && !*length)
             return !source->inside_frame || fail_packed(source, "it is cut off", error);
@@ -172,14 +177,14 @@ static bool read_plain(Source *source, char *into, size_t limit, size_t *length,
 bool source_read(Source *source, Buffer *out, size_t limit, Error *error) {
     char *into = buffer_reserve(out, limit);
     size_t length = 0;
-    bool ok = (source->is_gzip || source->zstd ? read_packed : read_plain)(source, into, limit, &length, error);
+    bool ok = (source->gzip || source->zstd ? read_packed : read_plain)(source, into, limit, &length, error);
     XXH3_64bits_update(source->hash, into, length);
     out->length += length;
     return ok && (!interrupted() || fail_interrupted(error));
 }
 
 bool source_is_compressed(const Source *source) {
-    return source->is_gzip || source->zstd;
+    return source->gzip || source->zstd;
 }
 
 uint64_t source_hash(const Source *source) {
@@ -189,8 +194,7 @@ uint64_t source_hash(const Source *source) {
 void source_close(Source *source) {
     if (!source)
         return;
-    if (source->is_gzip)
-        inflateEnd(&source->gzip);
+    free(source->gzip);
     ZSTD_freeDCtx(source->zstd);
     XXH3_freeState(source->hash);
     if (source->file >= 0)

@@ -10,6 +10,7 @@ for target; do
     mkdir -p "$corpus"
     case $target in
     repair) for case in tests/cases/chrome/*.json; do grep -a '^ *{"ph"' "$case" | head -n 3 >"$corpus/${case##*/}"; done ;;
+    shapes) for case in tests/cases/chrome/*.json tests/cases/etw/*.jsonl; do grep -a '^ *{"' "$case" | sed -n '2,4{p;p;}' >"$corpus/${case##*/}"; done ;;
     toc) cp tests/cases/xctrace/*toc.xml "$corpus" ;;
     detect) cp tests/cases/*/* "$corpus" 2>/dev/null || true ;;
     *) for case in tests/cases/"$target"/*; do gzip -dcf "$case" | head -c 6000 >"$corpus/${case##*/}"; done ;;

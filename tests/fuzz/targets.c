@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "base/json.h"
+#include "fuzz/shapes.h"
 #include "import/capture.h"
 #include "import/chrome/reader.h"
 #include "import/chrome/repair.h"
@@ -14,7 +15,7 @@
 #include "session/upkeep/check.h"
 #include "session/writing/writer.h"
 
-static void require(bool holds, const char *what) {
+void require(bool holds, const char *what) {
     if (holds)
         return;
     fprintf(stderr, "fuzz: %s\n", what);
@@ -86,6 +87,11 @@ static void fuzz_reader(const char *format, const char *path, uint64_t dice) {
 }
 
 void fuzz_one(const char *target, Text input) {
+    uint64_t dice = XXH3_64bits(input.bytes, input.length);
+    if (strcmp(target, "shapes") == 0) {
+        fuzz_shapes(input, dice);
+        return;
+    }
     if (strcmp(target, "repair") == 0) {
         fuzz_repair(input);
         return;
@@ -102,5 +108,5 @@ void fuzz_one(const char *target, Text input) {
     if (strcmp(target, "toc") == 0)
         toc_free(toc_read(path, &error));
     else
-        fuzz_reader(strcmp(target, "detect") == 0 ? NULL : target, path, XXH3_64bits(input.bytes, input.length));
+        fuzz_reader(strcmp(target, "detect") == 0 ? NULL : target, path, dice);
 }

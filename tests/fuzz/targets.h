@@ -4,7 +4,8 @@
 
 #include "base/text.h"
 
-/* `target` is a format's name, "detect" to let the content decide, "toc", or "repair". */
+/* `target` is a format's name, "detect" to let the content decide, "toc", "repair" or "shapes". */
 void fuzz_one(const char *target, Text input);
+void require(bool holds, const char *what);
 
 #endif

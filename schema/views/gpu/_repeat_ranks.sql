@@ -36,12 +36,11 @@ shorts AS MATERIALIZED (
                 AND max(first_ns) - min(first_ns) < 0.95 * max(max(first_ns) - min(first_ns)) OVER () AS is_short
         FROM partners GROUP BY layer_id, device HAVING max(is_matched))
     WHERE is_short),
-groups AS MATERIALIZED (SELECT process_group, max(members) AS members FROM partners GROUP BY process_group),
 -- Beside one, only those count that their whole group has, from the time that it covers.
 counted AS (
     SELECT layer_id, device, duration_ns, longer_ns, is_matched,
         is_matched AND (until_ns IS NULL OR first_ns <= until_ns + 1000000 AND last_ns >= since_ns - 1000000
-            AND members = (SELECT members FROM groups WHERE process_group IS partners.process_group)) AS is_shared
+            AND members = max(members) OVER (PARTITION BY process_group)) AS is_shared
     FROM (SELECT max(since_ns) AS since_ns, min(until_ns) AS until_ns FROM shorts) CROSS JOIN partners),
 waits AS (
     SELECT layer_id, device, sum(is_matched) AS matched, sum(is_shared) AS shared, count(*) AS collectives,

@@ -90,6 +90,8 @@ bool session_of_layer(Session *session, Layer *layer, int64_t *layer_id, Error *
                            .options = TEXT("{}")};
     if (!session_open_temporary(session, error))
         return false;
+    if (!layer->derived.count)
+        derive_layer(layer, 1);
     Placed placed = {0};
     bool ok = session_begin(session, error) && session_store_layer(session, layer, &placement, &placed, error);
     *layer_id = placed.id;
