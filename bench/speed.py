@@ -181,19 +181,17 @@ class Bench:
         chooser, folder, session = random.Random(1), self.folder / "history", self.folder / "history.db"
         count = max(8, round(1000 * self.scale))
         shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        for index in range(count):
+        traces = [folder / f"run{index:04}" / "trace.json" for index in range(count)]
+        for index, trace in enumerate(traces):
+            trace.parent.mkdir(parents=True)
             lengths = [chooser.randint(500, 520) + 300 * (op == 0 and 2 * index >= count) for op in range(10)]
-            write_events(
-                folder / f"run{index:04}.json", (span(f"op{i % 10}", 1000 * i, lengths[i % 10]) for i in range(50))
-            )
-        traces = sorted(folder.iterdir())
+            write_events(trace, (span(f"op{i % 10}", 1000 * i, lengths[i % 10]) for i in range(50)))
         session.unlink(missing_ok=True)
-        run(self.tsdb("import", *traces, db=session))
+        run(self.tsdb("import", "--run-by-folder", folder, db=session))
         shell, one, imported, trend = self.measure(
             ["sqlite3", session, "SELECT count(*) FROM layers"],
             self.tsdb("import", traces[0]),
-            self.tsdb("import", *traces),
+            self.tsdb("import", "--run-by-folder", folder),
             self.tsdb("trend", db=session),
         )
         time_row("a tiny import into a new session / sqlite3 opening a session", one, shell, None)

@@ -112,10 +112,22 @@ TEST(an_even_job_has_no_straggler) {
 TEST(matching_collectives_takes_work_in_step_with_the_ranks) {
     import_job("small.db", 10, 3);
     import_job("large.db", 40, 3);
-    const char *queries[] = {"SELECT * FROM rank_summary", "SELECT * FROM rank_summary WHERE run = 'r' ORDER BY rank",
-                             "SELECT * FROM rank_summary WHERE layer = 'rank1'"};
+    const char *queries[] = {"SELECT * FROM rank_summary",
+                             "SELECT * FROM rank_summary WHERE run = 'r' ORDER BY rank",
+                             "SELECT * FROM rank_summary WHERE layer = 'rank1'",
+                             "SELECT * FROM rank_summary WHERE layer IN (SELECT name FROM layers)",
+                             "SELECT * FROM rank_summary WHERE layer_id IN (SELECT id FROM layers WHERE run = 'r')",
+                             "SELECT * FROM rank_summary WHERE run IN (SELECT run FROM layers)"};
     for (size_t n = 0; n < COUNT_OF(queries); n++)
         ck_assert_int_lt(work_of("large.db", queries[n]), 5L * work_of("small.db", queries[n]));
+}
+
+TEST(one_ranks_row_does_not_match_the_collectives_of_other_runs) {
+    import_job("session.db", 4, 3);
+    const char *query = "SELECT * FROM rank_summary WHERE layer = 'rank1'";
+    int alone = work_of("session.db", query);
+    run("python3 \"$SOURCE/bench/make-job\" other --ranks 20 && tsdb import --summary --run other other");
+    ck_assert_int_lt(work_of("session.db", query), 3L * alone / 2);
 }
 
 /* Rank 2 joins each collective last. The trace of rank 1, which waits as long as rank 0, ends early. */

@@ -22,8 +22,9 @@ typedef struct {
     Buffer *together;  /* By source: the names of the layers that it is about, as SQL. */
     Text layers;       /* Those of the one in hand. */
     ShownStacks stacks;
-    Buffer of_ranks; /* A condition that holds for the runs with several ranks that are summed up. */
-    Buffer ids;      /* Of all the layers that are reported on, as a JSON array. */
+    bool shares_ranks; /* Several sections will read rank_summary. */
+    Buffer runs;       /* Of all that is reported on, as SQL. */
+    Buffer ids;        /* Of all the layers that are reported on, as a JSON array. */
 } Builder;
 
 static bool is_of_run(const Builder *builder) {
@@ -190,7 +191,8 @@ static bool add_subject(Builder *builder, int64_t layer_id, Error *error) {
               catalog_run_of(builder->session, layer_id, &builder->run, error) &&
               choose_stacks(builder, layer_id, error);
     if (ok && is_of_run(builder) && contents_have(&builder->contents, TEXT("launches other_ranks")))
-        sql_add(&builder->of_ranks, "%srun = %Q", builder->of_ranks.length ? " OR " : "", buffer_string(&builder->run));
+        builder->shares_ranks = true;
+    sql_add(&builder->runs, "%s%Q", builder->runs.length ? ", " : "", buffer_string(&builder->run));
     for (int leads = 1; leads >= 0; leads--)
         for (Index i = 0; ok && i < sources->list.count; i++)
             if ((builder->options->for_people && shown_of(&sources->list.items[i]) == SHOWN_AS_LEAD) == leads)
@@ -230,8 +232,8 @@ static bool fill_sections(Builder *builder, Error *error) {
             PUSH(queries, (BatchQuery){buffer_string(&section->sql), limit == NO_NUMBER ? NO_INDEX : (Index)limit,
                                        &section->rows, &section->has_more, NO_CELLS});
     }
-    SharedRows ranks = {"rank_summary", buffer_string(&builder->of_ranks)};
-    bool ok = session_batch(builder->session, &queries, builder->of_ranks.length ? &ranks : NULL, error);
+    SharedRows ranks = {"rank_summary", "run", buffer_string(&builder->runs)};
+    bool ok = session_batch(builder->session, &queries, builder->shares_ranks ? &ranks : NULL, error);
     free(queries.items);
     return ok;
 }
@@ -270,7 +272,7 @@ bool report_build(Session *session, const LayerIds *layers, const ReportOptions 
     buffer_free(&builder.layer);
     buffer_free(&builder.run);
     buffer_free(&builder.ids);
-    buffer_free(&builder.of_ranks);
+    buffer_free(&builder.runs);
     return ok;
 }
 

@@ -18,7 +18,7 @@ bursts AS (
         SELECT *, sequence IS NULL AND end_ns - lag(end_ns) OVER (PARTITION BY kind ORDER BY end_ns) > 1000000 AS is_new
         FROM ends WHERE end_ns IS NOT NULL)),
 -- In a burst, a rank's nth collective is matched with the nth of each rank that has equally many.
-partners AS MATERIALIZED (
+partners AS (
     SELECT layer_id, device, duration_ns, duration_ns - min(duration_ns) OVER same AS longer_ns,
         min(layer_id) OVER same < max(layer_id) OVER same AS is_matched, process_group,
         count(*) OVER same AS members, min(end_ns) OVER same AS first_ns, max(end_ns) OVER same AS last_ns
@@ -27,25 +27,31 @@ partners AS MATERIALIZED (
             {ranked(kind, burst, layer_id, device; end_ns)}
         FROM bursts)
     WINDOW same AS (PARTITION BY kind, burst, size, position)),
+-- SQLite would match them all again at each mention of `partners`, so the matched ones travel on in a list.
+by_group AS (
+    SELECT layer_id, device, sum(count(*)) OVER own AS collectives, sum(sum(is_matched)) OVER own AS matched,
+        min(min(first_ns)) OVER own AS own_since_ns, max(max(first_ns)) OVER own AS own_until_ns,
+        max(max(members)) OVER (PARTITION BY process_group) AS whole_group,
+        json_group_array(json_array(longer_ns, duration_ns, first_ns, last_ns, members)) FILTER (WHERE is_matched) AS listed
+    FROM partners GROUP BY layer_id, device, process_group
+    WINDOW own AS (PARTITION BY layer_id, device)),
 -- A short trace has fewer collectives than another, over less time.
-shorts AS MATERIALIZED (
-    SELECT layer_id, device, since_ns, until_ns
-    FROM (
-        SELECT layer_id, device, min(first_ns) AS since_ns, max(first_ns) AS until_ns,
-            count(*) < 0.95 * max(count(*)) OVER ()
-                AND max(first_ns) - min(first_ns) < 0.95 * max(max(first_ns) - min(first_ns)) OVER () AS is_short
-        FROM partners GROUP BY layer_id, device HAVING max(is_matched))
-    WHERE is_short),
+marked AS (
+    SELECT *, matched > 0 AND collectives < 0.95 * max(collectives * (matched > 0)) OVER ()
+        AND own_until_ns - own_since_ns < 0.95 * max((own_until_ns - own_since_ns) * (matched > 0)) OVER () AS is_short
+    FROM by_group),
 -- Beside one, only those count that their whole group has, from the time that it covers.
 counted AS (
-    SELECT layer_id, device, duration_ns, longer_ns, is_matched,
-        is_matched AND (until_ns IS NULL OR first_ns <= until_ns + 1000000 AND last_ns >= since_ns - 1000000
-            AND members = max(members) OVER (PARTITION BY process_group)) AS is_shared
-    FROM (SELECT max(since_ns) AS since_ns, min(until_ns) AS until_ns FROM shorts) CROSS JOIN partners),
+    SELECT layer_id, device, collectives, matched, is_short,
+        json_extract(one.value, '$[0]') AS longer_ns, json_extract(one.value, '$[1]') AS duration_ns
+    FROM (
+        SELECT *, max(own_since_ns) FILTER (WHERE is_short) OVER () AS since_ns, min(own_until_ns) FILTER (WHERE is_short) OVER () AS until_ns
+        FROM marked)
+    LEFT JOIN json_each(listed) one ON until_ns IS NULL OR json_extract(one.value, '$[2]') <= until_ns + 1000000
+        AND json_extract(one.value, '$[3]') >= since_ns - 1000000 AND json_extract(one.value, '$[4]') = whole_group),
 waits AS (
-    SELECT layer_id, device, sum(is_matched) AS matched, sum(is_shared) AS shared, count(*) AS collectives,
-        iif(max(is_shared), {sum(is_shared * longer_ns)}, NULL) AS wait_ns,
-        total(duration_ns * is_shared) AS matched_ns
+    SELECT layer_id, device, matched, count(longer_ns) AS shared, collectives, is_short,
+        iif(count(longer_ns), {sum(longer_ns)}, NULL) AS wait_ns, total(duration_ns) AS matched_ns
     FROM counted GROUP BY layer_id, device)
 SELECT layer_id, device, max(compute_ns), max(communication_ns), max(idle_ns), max(wait_ns), coalesce(max(is_awaited), 0),
     coalesce(max(matched), 0), coalesce(max(collectives - matched), 0), max(counts.ranks_present),
@@ -57,8 +63,6 @@ CROSS JOIN (
     FROM (SELECT id FROM peers UNION SELECT :leader) member CROSS JOIN gpu_summary g ON g.layer_id = member.id
     UNION ALL
     SELECT layer_id, device, NULL, NULL, NULL, wait_ns,
-        wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives, shared, NULL
-    FROM waits
-    UNION ALL
-    SELECT layer_id, device, NULL, NULL, NULL, NULL, NULL, NULL, NULL, NULL, 1 FROM shorts)
+        wait_ns = min(wait_ns) OVER () AND max(wait_ns) OVER () - wait_ns > 0.01 * matched_ns, matched, collectives, shared, is_short
+    FROM waits)
 GROUP BY layer_id, device;

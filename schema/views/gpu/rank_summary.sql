@@ -20,11 +20,12 @@ CREATE VIEW rank_summary (
     shared, -- How many of the matched ones wait_ns is over: all, unless a rank is short, and then those that it has too.
     is_short -- 1 if its trace has 5% fewer collectives than another's, over 5% less time.
 ) AS
--- Ranks are matched once for a whole repeat, under its first layer. Either condition alone would do: with both,
--- SQLite can start from the repeats when all are wanted, and from the layer when one is.
+-- Ranks are matched once for a whole repeat, under its first layer. Either of the last two conditions would do.
+-- With all three and their odds, SQLite starts from the layer when a few are wanted, and otherwise from the repeats.
 SELECT l.name, l.id, r.run, r.repeat, l.rank, r.device, r.compute_ns, r.communication_ns, r.idle_ns, r.wait_ns,
     r.others_wait_for_it, r.matched, iif(r.run IS NULL, NULL, r.unmatched), r.ranks_present,
     (SELECT world_size FROM rank_counts WHERE layer_id = l.id), r.shared, r.is_short
 FROM _repeat_ranks r JOIN layers l ON l.id = r.member_id
-WHERE likelihood(r.leader_id = {leader_of(r; r.leader_id)}, 0.001)
-    AND r.leader_id = {leader_of(l; l.id)};
+WHERE likelihood(r.leader_id >= (SELECT min(id) FROM layers), 0.00005)
+    AND likelihood(r.leader_id = {leader_of(r; r.leader_id)}, 0.001)
+    AND likelihood(r.leader_id = {leader_of(l; l.id)}, 1.0);

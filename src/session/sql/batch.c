@@ -36,8 +36,8 @@ static bool reads_copy(const SharedRows *shared, const BatchQuery *item) {
 static void run_on_copy(Worker *worker) {
     const SharedRows *shared = worker->shared;
     if (!session_runf(worker->session, &worker->error,
-                      "PRAGMA query_only = OFF; CREATE TEMP TABLE %s AS SELECT * FROM main.%s WHERE %s", shared->view,
-                      shared->view, shared->condition))
+                      "PRAGMA query_only = OFF; CREATE TEMP TABLE %s AS SELECT * FROM main.%s WHERE %s IN (%s)",
+                      shared->view, shared->view, shared->column, shared->values))
         return;
     for (Index i = 0; !worker->error.kind && i < worker->queries->count; i++)
         if (reads_copy(shared, &worker->queries->items[i]))

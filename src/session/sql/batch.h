@@ -17,7 +17,7 @@ typedef VECTOR(BatchQuery) BatchQueries;
 
 /* The rows of a costly view that several of the queries read, which are then found only once. */
 typedef struct {
-    const char *view, *condition;
+    const char *view, *column, *values; /* The last is a list in SQL. */
 } SharedRows;
 
 /* `session` must be open for reading: its lock is what keeps every connection on one snapshot. `shared` may be NULL. */
