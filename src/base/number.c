@@ -69,7 +69,7 @@ NumberStatus parse_scaled(Text text, int decimals, int64_t *value) {
     return NUMBER_OK;
 }
 
-static bool parse_digits(Text text, unsigned base, uint64_t *value) {
+static inline bool parse_digits(Text text, unsigned base, uint64_t *value) {
     uint64_t result = 0;
     for (size_t i = 0; i < text.length; i++) {
         char c = text.bytes[i];
@@ -96,8 +96,8 @@ bool parse_hexadecimal(Text text, uint64_t *value) {
 }
 
 bool parse_unsigned(Text text, uint64_t *value) {
-    bool hexadecimal = text_take(&text, "0x") || text_take(&text, "0X");
-    return parse_digits(text, hexadecimal ? 16 : 10, value);
+    return text_take(&text, "0x") || text_take(&text, "0X") ? parse_digits(text, 16, value)
+                                                            : parse_digits(text, 10, value);
 }
 
 bool parse_real(Text text, double *value) {

@@ -17,14 +17,14 @@ size_t text_find_last_byte(Text text, char byte) {
     return NOT_FOUND;
 }
 
-size_t text_find(Text text, const char *needle) {
-    size_t length = strlen(needle);
+size_t text_find_text(Text text, Text needle) {
+    size_t length = needle.length;
     for (size_t at = 0; at + length <= text.length; at++) {
-        size_t skipped = text_find_byte((Text){text.bytes + at, text.length - length - at + 1}, needle[0]);
+        size_t skipped = text_find_byte((Text){text.bytes + at, text.length - length - at + 1}, needle.bytes[0]);
         if (skipped == NOT_FOUND)
             break;
         at += skipped;
-        if (memcmp(text.bytes + at, needle, length) == 0)
+        if (same_bytes(text.bytes + at, needle.bytes, length))
             return at;
     }
     return NOT_FOUND;

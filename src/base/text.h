@@ -109,7 +109,12 @@ static inline Text text_inside(Text text, const char *opening, const char *closi
 }
 
 /* Searches return an offset, or NOT_FOUND. */
-size_t text_find(Text text, const char *needle);
+size_t text_find_text(Text text, Text needle);
+
+static inline size_t text_find(Text text, const char *needle) {
+    return text_find_text(text, text_of(needle));
+}
+
 size_t text_find_byte(Text text, char byte);
 size_t text_find_last_byte(Text text, char byte);
 

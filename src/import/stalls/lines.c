@@ -1,5 +1,7 @@
 #include "import/stalls/lines.h"
 
+#include <ctype.h>
+
 #include "base/number.h"
 #include "import/log_line.h"
 #include "import/stalls/messages.h"
@@ -17,6 +19,16 @@ static void read_ahead(LogLines *lines) {
         buffer_add(&lines->ahead, plain_log_line(line, &lines->scratch));
 }
 
+/* Spares most lines the full test. Only digits can continue an address, and a time stamp soon has something else. */
+static bool may_continue_frame(Text tail, Text next) {
+    if (!text_starts(tail, "0x"))
+        return tail.bytes[0] == '/' || tail.bytes[0] == '0' || text_contains(tail, "+0");
+    size_t digits = 0;
+    while (digits < next.length && isxdigit((unsigned char)next.bytes[digits]))
+        digits++;
+    return digits == next.length || is_space(next.bytes[digits]);
+}
+
 /* Whether `line` stops in the middle of a frame, and `next` has the rest of it and nothing but frames. */
 static bool is_wrapped_in_frame(Text line, Text next, Buffer *scratch) {
     enum { LONGEST_FRAME = 512 };
@@ -24,7 +36,10 @@ static bool is_wrapped_in_frame(Text line, Text next, Buffer *scratch) {
         text_starts(next, "0x"))
         return false;
     line = text_from(line, line.length > LONGEST_FRAME ? line.length - LONGEST_FRAME : 0);
-    Text tail = text_take_last_word(&line), head = text_take_word(&next);
+    Text tail = text_take_last_word(&line);
+    if (!may_continue_frame(tail, next))
+        return false;
+    Text head = text_take_word(&next);
     LoggedFrame unused;
     bool is_in_path = text_starts(tail, "/") && !text_contains(tail, "+0x");
     if (!is_in_path && (parse_frame(head, &unused) || !(text_starts(tail, "0") || text_contains(tail, "+0"))))

@@ -115,10 +115,15 @@ Stamp find_stamp(Text text, Text *after) {
 
 void format_stamp(const Stamp *stamp, Buffer *out) {
     size_t start = out->length;
-    if (stamp->at.has_year)
-        buffer_printf(out, "%d", stamp->at.year);
-    buffer_printf(out, "%s-%02d-%02dT", stamp->at.has_year ? "" : "-", stamp->at.month, stamp->at.day);
-
+    const Moment *at = &stamp->at;
+    if (at->has_year)
+        buffer_add_integer(out, at->year);
+    else
+        buffer_add_byte(out, '-');
+    const char date[] = {'-', (char)('0' + at->month / 10), (char)('0' + at->month % 10),
+                         '-', (char)('0' + at->day / 10),   (char)('0' + at->day % 10),
+                         'T'};
+    buffer_add(out, (Text){date, sizeof date});
     buffer_add(out, stamp->clock);
     for (char *c = out->bytes + start; c < out->bytes + out->length; c++)
         *c = (char)(*c == ',' ? '.' : *c);

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/json.h"
+#include "base/number.h"
 #include "import/format.h"
 #include "import/log_line.h"
 #include "import/stalls/decoded.h"
@@ -51,7 +52,9 @@ typedef struct {
     Interner build_ids;
     Text record; /* The whole line, if it is a JSON log record. */
     int64_t message_number;
-    Buffer wrapped; /* A header that its line cut short. */
+    int64_t frame_message;  /* The last that was a frame on a line of its own, */
+    Speaker *frame_speaker; /* and whose. */
+    Buffer wrapped;         /* A header that its line cut short. */
     int64_t wrapped_line;
     int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
     Buffer scratch;
@@ -318,9 +321,24 @@ static void read_other_message(Reader *reader, Text message) {
         continue_backtrace(reader, speaker, &frames);
     } else if (belongs && !starts_another) {
         read_frame_line(reader, speaker, text_from(message, frames_start));
+        reader->frame_message = reader->message_number;
+        reader->frame_speaker = speaker->phase == IN_LINES && !reader->record.length ? speaker : NULL;
     } else if (starts_another || is_late) {
         speaker->phase = FRAMES_DONE;
     }
+}
+
+/* Most lines of a backtrace are the one before with another address, and need none of the tests that it passed. */
+static bool read_next_address(Reader *reader, Text message) {
+    Text prefix = buffer_text(&reader->last_prefix_text), address = text_from(message, prefix.length);
+    Frame frame = {.has_address = true};
+    if (!reader->frame_speaker || reader->frame_message + 1 != reader->message_number || reader->record.length ||
+        !text_take(&address, "0x") || !text_equals(text_before(message, prefix.length), prefix) ||
+        !parse_hexadecimal(address, &frame.address))
+        return false;
+    PUSH(reader->frame_speaker->frames, layer_frame(reader->layer, frame));
+    reader->frame_speaker->last_message = reader->frame_message = reader->message_number;
+    return true;
 }
 
 static bool read_message(Reader *reader, Text message, int64_t line) {
@@ -385,7 +403,7 @@ static bool read_part(Reader *reader, Text message) {
     if (reader->wrapped.length && !release_wrapped(reader, &message))
         return false;
     reader->message_number += message.length > 0;
-    return !message.length || read_message(reader, message, reader->lines.number);
+    return !message.length || read_next_address(reader, message) || read_message(reader, message, reader->lines.number);
 }
 
 /* A report pasted into a JSON string ends at a quote, and has "\n" for its line ends. */
