@@ -18,7 +18,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from shapes import SHAPES, span
+from shapes import SHAPES, sample_types, span
 
 Command = list[str | Path]
 MB = 1e6
@@ -273,6 +273,11 @@ class Bench:
             time_row(f"{sizes[1]:,} {name} / a tenth as many", large, small, None)
             for path in paths:
                 path.unlink(missing_ok=True)
+        profiles = {count: self.folder / f"types-{count}.pb" for count in (100, 1000)}
+        for count, path in profiles.items():
+            path.write_bytes(sample_types(max(1, round(count * self.scale))))
+        small, large = self.measure(*(self.tsdb("import", path) for path in profiles.values()))
+        time_row("1,000 pprof sample types / a tenth as many", large, small, 12)
 
     def tenfold(self) -> None:
         traces = [self.capture("chrome", size) for size in (500, 5000)]

@@ -145,6 +145,20 @@ CREATE TABLE _memory_totals (
 );
 CREATE INDEX _memory_totals_by_layer ON _memory_totals (layer_id);
 
+CREATE TABLE _memory_levels (
+    -- One row of memory_levels.
+    id INTEGER PRIMARY KEY, -- Row id.
+    layer_id INTEGER NOT NULL REFERENCES layers, -- The layer.
+    device_type INTEGER, -- PyTorch's number.
+    device INTEGER, -- As in memory_levels.
+    time_ns INTEGER NOT NULL, -- As in memory_levels.
+    events INTEGER NOT NULL, -- As in memory_levels.
+    highest_bytes INTEGER NOT NULL, -- As in memory_levels.
+    final_bytes INTEGER NOT NULL, -- As in memory_levels.
+    reserved_bytes INTEGER -- As in memory_levels.
+);
+CREATE INDEX _memory_levels_by_layer ON _memory_levels (layer_id);
+
 CREATE TABLE added_peaks (
     -- One device that you add to device_peaks, or put in place of one of its rows.
     id INTEGER PRIMARY KEY, -- Row id.

@@ -89,7 +89,15 @@ TEST(the_holders_add_up_to_the_peak_and_a_leak_grows) {
         "SELECT op_name, frame, allocations, bytes / 1000000, growth_per_step_bytes FROM memory_holders ORDER BY bytes DESC",
         "(before the capture)|||100|\nscratch|a.py(1): f|1|20|0\nleak||3|9|3000000\nstate||1|5|0");
     assert_rows("SELECT sum(bytes) = (SELECT peak_allocated_bytes FROM memory_summary) FROM memory_holders", "1");
+    assert_rows("SELECT time_ns, highest_bytes / 1000000 FROM memory_levels WHERE time_ns > 20000",
+                "22500|114\n25500|134\n27000|114");
     assert_has(
         run("tsdb report | tr '\\n' ' '"),
         "Memory on cuda:0 peaks at 134 MB, of which 75% is from before the capture. What is from leak grows by 3 MB a step.");
+}
+
+TEST(memory_levels_keep_the_peak_of_a_burst_and_what_it_left) {
+    import_events(MEMORY(0, 1, 5, 5) MEMORY(1, 2, 20, 25) MEMORY(2, 2, -20, 5) MEMORY(9000, 3, 1, 6));
+    assert_rows("SELECT time_ns, events, highest_bytes, final_bytes FROM memory_levels",
+                "1000|3|25000000|5000000\n9000000|1|6000000|6000000");
 }

@@ -147,3 +147,11 @@ TEST(a_short_trace_is_not_taken_for_the_straggler) {
     assert_has(report,
                "The trace of rank 1 is short, so ranks are compared over the 3 of 12 collectives that all have.");
 }
+
+TEST(the_summary_of_a_trace_with_only_points_is_not_empty) {
+    write_json("i.json", "[{'ph':'i','name':'a','ts':1}]");
+    write_json("c.json", "[{'ph':'C','name':'a','ts':1,'args':{'v':1}}]");
+    write_json("none.json", "{'traceEvents':[]}");
+    run("tsdb import --summary i.json c.json none.json");
+    assert_rows("SELECT layer FROM layer_contents WHERE events ORDER BY layer", "c\ni");
+}

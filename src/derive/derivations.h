@@ -26,7 +26,7 @@ enum {
     X(calls, PART_SPANS, false, "texts", "op_variants", "call_groups") \
     X(places, PART_SPANS | PART_POINTS, false, "_place_totals") \
     X(critical_path, PART_SPANS, false, "path_totals", "_savings") \
-    X(memory, PART_SPANS | PART_POINTS, false, "_memory_totals") \
+    X(memory, PART_SPANS | PART_POINTS, false, "_memory_totals", "_memory_levels") \
     X(coverage, PART_SPANS | PART_LOGS, false, "track_totals", "device_totals", "stream_totals", "step_totals", "steps", "_step_spans") \
     X(op_totals, PART_SPANS, false, "ops", "op_kernel_map") \
     X(code_totals, PART_SPANS, false, "modules", "code_totals") \

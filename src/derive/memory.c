@@ -1,14 +1,20 @@
-/* What held each device's memory at its peak, from PyTorch's [memory] events. */
+/* How each device's memory rose and fell, and what held it at its peak, from PyTorch's [memory] events. */
 #include "base/sort.h"
 #include "derive/derivations.h"
 #include "derive/steps.h"
 #include "layer/arguments.h"
 
+enum { SLICES = 400 };
+
 typedef struct {
     int64_t type, number;
     int64_t running, peak; /* In bytes. */
-    Index peak_event;
+    Index peak_event, last_level;
 } Device;
+
+typedef struct {
+    int64_t device_type, device, slice, time_ns, events, highest, final, reserved;
+} Level;
 
 typedef struct {
     Index device;
@@ -38,6 +44,7 @@ typedef struct {
     VECTOR(Event) events;
     VECTOR(Device) devices;
     VECTOR(Holder) holders;
+    VECTOR(Level) levels;
     Interner device_keys, holder_keys, addresses;
     Indexes live; /* By address: the latest allocation that is not yet freed. */
     Indexes all_spans;
@@ -78,6 +85,24 @@ static Index find_holder(Memory *memory, const Point *instant, Index device) {
     return holder_of(memory, (HolderKey){device, interval_name(layer, op), interval_name(layer, frame)});
 }
 
+static void note_level(Memory *memory, Device *device, const Point *instant, int64_t total) {
+    int64_t first_ns = memory->events.items[0].time_ns,
+            slice_ns = LAST(memory->events).time_ns / SLICES - first_ns / SLICES + 2;
+    int64_t slice = (int64_t)(((uint64_t)instant->time_ns - (uint64_t)first_ns) / (uint64_t)slice_ns);
+    if (device->last_level == NO_INDEX || memory->levels.items[device->last_level].slice != slice) {
+        device->last_level = memory->levels.count;
+        PUSH(memory->levels,
+             (Level){device->type, device->number, slice, instant->time_ns, 0, total, total, NO_NUMBER});
+    }
+    Level *level = &memory->levels.items[device->last_level];
+    if (total > level->highest)
+        level->highest = total, level->time_ns = instant->time_ns;
+    level->events++;
+    level->final = total;
+    level->reserved =
+        larger(level->reserved, layer_integer_argument(memory->layer, instant->arguments, "Total Reserved"));
+}
+
 /* Old traces have no addresses, and then a free goes with the latest allocation of its size. */
 static void read_event(Memory *memory, Index index) {
     const Layer *layer = memory->layer;
@@ -87,11 +112,12 @@ static void read_event(Memory *memory, Index index) {
                          layer_integer_argument(layer, instant->arguments, "Device Id")};
     event->device = intern(&memory->device_keys, KEY(numbers));
     if (event->device >= memory->devices.count)
-        PUSH(memory->devices, (Device){numbers[0], numbers[1], 0, 0, NO_INDEX});
+        PUSH(memory->devices, (Device){numbers[0], numbers[1], 0, 0, NO_INDEX, NO_INDEX});
     Device *device = &memory->devices.items[event->device];
     int64_t total = layer_integer_argument(layer, instant->arguments, "Total Allocated");
     add_to(&device->running, event->bytes);
     total = total == NO_NUMBER ? device->running : total;
+    note_level(memory, device, instant, total);
     if (total > device->peak)
         device->peak = total, device->peak_event = index;
     int64_t key[] = {event->device, layer_integer_argument(layer, instant->arguments, "Addr"), llabs(event->bytes)};
@@ -193,15 +219,27 @@ static void holder_row(RowSource *w, Index i, Row *row) {
     put(row, "growth_per_step_bytes", cell_integer(holder->growth));
 }
 
+static void level_row(RowSource *w, Index i, Row *row) {
+    const Level *level = row_item(w, i);
+    put(row, "device_type", cell_integer(level->device_type));
+    put(row, "device", cell_integer(level->device));
+    put(row, "time_ns", cell_integer(level->time_ns));
+    put(row, "events", cell_integer(level->events));
+    put(row, "highest_bytes", cell_integer(level->highest));
+    put(row, "final_bytes", cell_integer(level->final));
+    put(row, "reserved_bytes", cell_integer(level->reserved));
+}
+
 static void list_events(Memory *memory) {
     const Layer *layer = memory->layer;
     bool *is_event = test_labels(layer, is_memory_event);
     for (Index i = 0; i < layer->instants.count; i++) {
         const Point *instant = &layer->instants.items[i];
-        int64_t bytes =
-            is_event[instant->label] ? layer_integer_argument(layer, instant->arguments, "Bytes") : NO_NUMBER;
-        if (bytes != NO_NUMBER)
-            PUSH(memory->events, (Event){instant->time_ns, bytes, i, 0, NO_INDEX, NO_INDEX, NO_INDEX});
+        if (!is_event[instant->label])
+            continue;
+        int64_t bytes = layer_integer_argument(layer, instant->arguments, "Bytes");
+        PUSH(memory->events,
+             (Event){instant->time_ns, bytes == NO_NUMBER ? 0 : bytes, i, 0, NO_INDEX, NO_INDEX, NO_INDEX});
     }
     SORT(memory->events, by_time, NULL);
     free(is_event);
@@ -224,6 +262,7 @@ void derive_memory(Layer *layer, Rows *rows) {
             memory.holders.items[kept++] = memory.holders.items[i];
     memory.holders.count = kept;
     rows[0] = ROWS(memory.holders, holder_row);
+    rows[1] = ROWS(memory.levels, level_row);
     void *blocks[] = {memory.events.items, memory.devices.items, memory.live.items, memory.all_spans.items,
                       memory.frames};
     for (size_t i = 0; i < COUNT_OF(blocks); i++)

@@ -1,17 +1,17 @@
 #include "derive/stack_totals.h"
 
+#include "base/sort.h"
 #include "derive/derivations.h"
 #include "derive/owner_totals.h"
 
-StackWeights weights_in(const Layer *layer, Index metric) {
+/* Of the layer's weights at these indexes. */
+static StackWeights sum_by_stack(const Layer *layer, const Index *chosen, Index count) {
     Index stacks = layer->stack_openings.count, kept = 0;
     StackWeight *all = allocate(stacks, sizeof *all);
     for (Index i = 0; i < stacks; i++)
         all[i].stack = NO_INDEX;
-    for (Index i = 0; i < layer->weights.count; i++) {
-        const Weight *weight = &layer->weights.items[i];
-        if (weight->metric != metric)
-            continue;
+    for (Index i = 0; i < count; i++) {
+        const Weight *weight = &layer->weights.items[chosen[i]];
         all[weight->stack].stack = weight->stack;
         add_to(&all[weight->stack].amount, weight->amount);
     }
@@ -19,6 +19,16 @@ StackWeights weights_in(const Layer *layer, Index metric) {
         if (all[i].stack != NO_INDEX)
             all[kept++] = all[i];
     return (StackWeights){all, kept, stacks};
+}
+
+StackWeights weights_in(const Layer *layer, Index metric) {
+    VECTOR(Index) chosen = {0};
+    for (Index i = 0; i < layer->weights.count; i++)
+        if (layer->weights.items[i].metric == metric)
+            PUSH(chosen, i);
+    StackWeights weights = sum_by_stack(layer, chosen.items, chosen.count);
+    free(chosen.items);
+    return weights;
 }
 
 static void count_once(FunctionTotal *sum, const StackWeights *weights, Index weight, Index depth) {
@@ -59,6 +69,7 @@ typedef struct {
     Layer *layer;
     Walker walker;
     Index metric;
+    StringId modules_end; /* Later strings are lists of callees. */
     StackWeights weights;
     Sums functions, modules, hot_paths;
 } Summing;
@@ -131,7 +142,7 @@ static void sum_functions(Summing *summing) {
 
 static void sum_modules(Summing *summing) {
     Walker *walker = &summing->walker;
-    Index count = interner_count(&summing->layer->strings) + 1;
+    Index count = summing->modules_end;
     FunctionTotal *totals = allocate(count, sizeof *totals);
     for (Index i = 0; i < summing->weights.count; i++) {
         walk_stack(walker, summing->weights.items[i].stack);
@@ -184,6 +195,11 @@ static void hot_call_row(RowSource *w, Index i, Row *row) {
     put(row, "depth", cell_integer((int64_t)sum->depth));
 }
 
+static int by_metric(const void *a, const void *b, const void *unused) {
+    (void)unused;
+    return ORDER(((const Weight *)a)->metric, ((const Weight *)b)->metric);
+}
+
 void derive_stack_totals(Layer *layer, Rows *rows) {
     Summing summing = {.layer = layer, .walker = walker_of(layer)};
     VECTOR(Function) names = {0};
@@ -194,8 +210,12 @@ void derive_stack_totals(Layer *layer, Rows *rows) {
         names.items[summing.walker.sites.items[i].function].is_own |= kinds[i] == CODE_OWN;
     rows[4] = find_owner_totals(&summing.walker, kinds);
     free(kinds);
-    for (; summing.metric < layer->metrics.count; summing.metric++) {
-        summing.weights = weights_in(layer, summing.metric);
+    summing.modules_end = interner_count(&layer->strings) + 1;
+    Index *order = SORTED_ORDER(layer->weights, by_metric, NULL);
+    for (Index from = 0, to = 0; summing.metric < layer->metrics.count; summing.metric++, from = to) {
+        while (to < layer->weights.count && layer->weights.items[order[to]].metric == summing.metric)
+            to++;
+        summing.weights = sum_by_stack(layer, order + from, to - from);
         sum_modules(&summing);
         sum_functions(&summing);
         HotPath path = find_hot_path(&summing.walker, &summing.weights);
@@ -204,6 +224,7 @@ void derive_stack_totals(Layer *layer, Rows *rows) {
         free(path.items);
         free(summing.weights.items);
     }
+    free(order);
     walker_free(&summing.walker);
     rows[0] = ROWS(names, name_row);
     rows[1] = ROWS(summing.functions, function_row);

@@ -30,7 +30,8 @@ SELECT
         OR EXISTS (SELECT 1 FROM command_buffers WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM stalls WHERE layer_id = l.id)
         OR EXISTS (SELECT 1 FROM instants WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM counters WHERE layer_id = l.id)
         OR EXISTS (SELECT 1 FROM flows WHERE layer_id = l.id) OR EXISTS (SELECT 1 FROM app_events WHERE layer_id = l.id)
-        OR EXISTS (SELECT 1 FROM sample_weights WHERE layer_id = l.id) OR instr(l.traits, 'events'),
+        OR EXISTS (SELECT 1 FROM sample_weights WHERE layer_id = l.id) OR instr(l.traits, 'events')
+        OR l.is_summary AND instr(l.traits, 'trace') AND l.start_ns IS NOT NULL,
     l.start_ns IS NOT NULL,
     instr(l.traits, 'trace') > 0,
     EXISTS (SELECT 1 FROM interval_ranges r CROSS JOIN tracks t ON t.id = r.track_id WHERE r.layer_id = l.id AND t.kind = 'thread')

@@ -122,10 +122,10 @@ static void flow_row(RowSource *w, Index i, Row *row) {
 
 bool write_track_and_point_rows(Writer *w) {
     const Layer *layer = w->source.layer;
-    Index sets = w->is_summary && !layer_has_lanes(layer) && !layer->instants.count ? 0 : layer->argument_sets.count;
+    Index sets = w->is_summary && !layer_has_lanes(layer) ? 0 : layer->argument_sets.count;
     return write_table(w, "tracks", layer->tracks.count, RECORD_TRACK, track_row) &&
            write_table(w, "argument_sets", sets, RECORD_ARGUMENT_SET, argument_set_row) &&
-           write_table(w, "instants", layer->instants.count, NOT_REFERRED_TO, instant_row) &&
+           write_table(w, "instants", w->is_summary ? 0 : layer->instants.count, NOT_REFERRED_TO, instant_row) &&
            write_table(w, "counters", w->is_summary ? 0 : layer->counters.count, NOT_REFERRED_TO, counter_row) &&
            write_table(w, "flows", w->is_summary ? 0 : layer->flows.count, NOT_REFERRED_TO, flow_row);
 }
