@@ -130,6 +130,20 @@ TEST(the_opening_steps_of_a_long_trace_stand_for_it) {
     ck_assert_str_eq(pick("whatif t host=0", "before_ns after_ns", "1"), "2000000|200000");
 }
 
+/* `slow` says which of 550,000 calls take 7 us, not 1. The others' op takes 2 us each time. */
+static const char *findings_of_a_million_spans(const char *slow) {
+    run(format(
+        "awk 'BEGIN { print \"[\"; event = \"{\\\"ph\\\":\\\"X\\\",\\\"cat\\\":\\\"cpu_op\\\",\\\"name\\\":\\\"%%s\\\",\\\"ts\\\":%%d,\\\"dur\\\":%%d},\\n\";"
+        " for (i = 0; i < 550000; i++) { us = %s ? 7 : 1; printf event event, \"a\", t, us, \"b\", t + us, 2; t += us + 2 } }'"
+        " | tsdb import --summary --replace --name t -",
+        slow));
+    return rows("SELECT subject, round(saving_ns / 1e6) FROM findings WHERE rule = 'op' AND place = 1");
+}
+
+LOOP_TEST(the_start_of_a_huge_trace_with_no_steps_stands_for_it_only_if_it_is_like_the_rest, 2) {
+    ck_assert_str_eq(findings_of_a_million_spans(i ? "i >= 275000" : "i % 2"), "a|2200.0");
+}
+
 TEST(every_format_opens_with_the_same_findings) {
     import_loop(&(Loop){BUSY, .collective = 2000}, 4, "--run r");
     const char *first = "1. aten::mm costs up to 3.95 ms a step (66%) on the GPU, in 4 launches";

@@ -254,13 +254,16 @@ static Rows walk_path(Layer *layer, PathStretches *stretches, Rows *savings) {
     if (walk.now_ns <= walk.first_ns)
         return (Rows){0};
     prepare(&walk);
+    Period steady = {walk.times.steady_from_ns < walk.now_ns ? larger(walk.first_ns, walk.times.steady_from_ns)
+                                                             : walk.first_ns,
+                     walk.now_ns};
     while (walk.now_ns > walk.first_ns)
         position =
             position.launch != NO_INDEX ? leave_launch(&walk, position.launch) : leave_piece(&walk, position.track);
     stop_walking(&walk);
     PathShares shares = find_steady_shares(&walk);
     if (savings)
-        *savings = find_savings(layer, &walk.graph, &walk.times, &walk.names, &shares);
+        *savings = find_savings(layer, &walk.graph, &walk.times, steady, &walk.names, &shares);
     free(shares.items);
     graph_free(&walk.graph);
     step_times_free(&walk.times);

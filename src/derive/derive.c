@@ -7,6 +7,9 @@
 #include "derive/selection.h"
 #include "layer/arguments.h"
 
+/* Each derivation at work takes up to a fifth of the layer's memory again. */
+enum { MOST_THREADS = 2 };
+
 #define AS_DERIVATION(name, needs, adds_strings, ...) {derive_##name, needs, adds_strings, {__VA_ARGS__}},
 const Derivation derivations[DERIVATION_COUNT] = {DERIVATIONS(AS_DERIVATION)};
 
@@ -98,20 +101,35 @@ static void run_derivation(Task *task) {
 
 void start_deriving(Layer *layer, int threads) {
     Deriving *deriving = layer->deriving = allocate(1, sizeof *deriving);
-    deriving->pool = pool_start((int)smaller(threads, DERIVATION_COUNT));
+    deriving->pool = pool_start((int)smaller(threads, MOST_THREADS));
     deriving->linking = (Chore){{.run = run_linking}, layer, 0};
     pool_submit(deriving->pool, &deriving->linking.task);
 }
 
-void await_links(Layer *layer) {
+static void keep_backward_flows(Layer *layer) {
+    Index kept = 0;
+    for (Index i = 0; i < layer->flows.count; i++)
+        if (layer->labels.items[layer->flows.items[i].label].role == ROLE_BACKWARD_FLOW)
+            layer->flows.items[kept++] = layer->flows.items[i];
+    layer->flows.items = reallocate(layer->flows.items, kept * sizeof(Point));
+    layer->flows.count = layer->flows.capacity = kept;
+}
+
+static void start_sums(Layer *layer, bool are_flows_stored) {
     Deriving *deriving = layer->deriving;
     pool_wait(deriving->pool, &deriving->linking.task);
+    if (are_flows_stored && layer->flows.count)
+        keep_backward_flows(layer);
     derive_names(layer);
     deriving->strings = interner_count(&layer->strings);
     for (size_t i = 0; i < DERIVATION_COUNT; i++) {
         deriving->sums[i] = (Chore){{.run = run_derivation}, layer, i};
         pool_submit(deriving->pool, &deriving->sums[i].task);
     }
+}
+
+void await_links(Layer *layer) {
+    start_sums(layer, true);
 }
 
 void finish_deriving(Layer *layer) {
@@ -130,6 +148,6 @@ void abandon_deriving(Layer *layer) {
 
 void derive_layer(Layer *layer, int threads) {
     start_deriving(layer, threads);
-    await_links(layer);
+    start_sums(layer, false);
     finish_deriving(layer);
 }

@@ -11,6 +11,7 @@ void derive_layer(Layer *layer, int threads);
 
 /* The same in three calls, between which other threads work, so that rows can be written meanwhile. After the first,
  * the layer's tracks, points, arguments and strings may be read; after the second, its spans too; after the third, all.
+ * The second drops most flows, to make room.
  */
 void start_deriving(Layer *layer, int threads);
 void await_links(Layer *layer);

@@ -48,14 +48,7 @@ void sort_intervals(Layer *layer) {
     for (Index i = 0; i < layer->op_external_ids.count; i++)
         layer->op_external_ids.items[i].interval = moved_to[layer->op_external_ids.items[i].interval];
     free(moved_to);
-    /* A second copy is much quicker than moving them in place, and the nesting is about to need that room anyway. */
-    Span *sorted = reallocate(NULL, layer->intervals.count * sizeof *sorted);
-    for (Index i = 0; i < layer->intervals.count; i++)
-        sorted[i] = layer->intervals.items[order[i]];
-    free(order);
-    free(layer->intervals.items);
-    layer->intervals.items = sorted;
-    layer->intervals.capacity = layer->intervals.count;
+    apply_order(layer->intervals.items, layer->intervals.count, sizeof(Span), order);
 }
 
 /* This is where an import's memory peaks, so the self times shrink as the records grow. */

@@ -117,9 +117,9 @@ static void place_row(RowSource *w, Index i, Row *row) {
 void derive_places(Layer *layer, Rows *rows) {
     if (!has_label(layer, is_op_label))
         return;
+    int64_t *self_ns = find_self_cpu_times(layer); /* First, since it needs more room for a while. */
     Placing placing = {.layer = layer, .around = find_surroundings(layer)};
     Index *steps = find_all_steps(layer), *forward_ops = find_forward_ops(layer);
-    int64_t *self_ns = find_self_cpu_times(layer);
     for (Index i = 0; i < layer->intervals.count; i++) {
         if (role_is_op(role_of(layer, i)))
             add_op_time(&placing, PLACED_OP_CPU, i, forward_ops ? forward_ops[i] : NO_INDEX, self_ns[i], steps[i]);

@@ -20,6 +20,10 @@ typedef struct {
     int64_t steady_from_ns, steady_to_ns;
 } StepTimes;
 
+typedef struct {
+    int64_t from_ns, to_ns;
+} Period;
+
 StepTimes find_step_times(const Layer *layer);
 void step_times_free(StepTimes *times);
 

@@ -49,7 +49,7 @@ static inline int64_t span_end(const Span *span) {
 }
 
 /* Where an interval stands among the others, under the same index. */
-typedef struct {
+typedef struct __attribute__((packed, aligned(4))) { /* Padding would add a fifth. */
     int64_t self_ns;
     Index parent, parent_op, depth;
 } Nesting;

@@ -2,9 +2,11 @@
 
 #include <math.h>
 
-enum { LEAST_STEPS = 12 };
+enum { LEAST_STEPS = 12, MOST_PARTS = 16 };
 
 #define FEW_RECORDS 20000.0
+/* With no steps, the likeness is less sure, so only a trace whose replay would need much memory is cut. */
+enum { MANY_RECORDS = 1000000 };
 #define ALIKE 0.02
 
 /* How many steps to keep, or 0. */
@@ -22,15 +24,60 @@ static Index choose_length(const Layer *layer, const StepTimes *times) {
     return 0;
 }
 
+/* When a span began, or for a launch when it was called. The launches are numbered after the intervals. */
+static int64_t begun_at(const Layer *layer, Index record) {
+    if (record < layer->intervals.count)
+        return layer->intervals.items[record].start_ns;
+    const Launch *launch = &layer->launches.items[record - layer->intervals.count];
+    return launch_caller(launch) == NO_INDEX ? launch->span.start_ns
+                                             : layer->intervals.items[launch_caller(launch)].start_ns;
+}
+
+/* Whether what begins in `first` takes one in `parts` of each name's time. A span around it all tells nothing. */
+static bool has_same_mix(const Layer *layer, Period first, int64_t last_ns, int parts) {
+    double *excess = allocate(layer->labels.count, sizeof *excess), all = 0, unlike = 0;
+    for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
+        bool is_launch = i >= layer->intervals.count, is_first = begun_at(layer, i) < first.to_ns;
+        const Span *span =
+            is_launch ? &layer->launches.items[i - layer->intervals.count].span : &layer->intervals.items[i];
+        if (begun_at(layer, i) < first.from_ns || (!is_launch && is_first && span_end(span) >= last_ns))
+            continue;
+        double own_ns = (double)(is_launch ? span->duration_ns : layer->nesting.items[i].self_ns);
+        excess[span->label] += own_ns * (is_first ? parts - 1 : -1);
+        all += own_ns;
+    }
+    for (Index i = 0; i < layer->labels.count; i++)
+        unlike += fabs(excess[i]);
+    free(excess);
+    return unlike <= ALIKE * all;
+}
+
+/* When the opening ends, or NO_NUMBER. */
+static int64_t choose_end(const Layer *layer, const StepTimes *steps, int64_t steady_from_ns) {
+    if (steps->list.count) {
+        Index kept = choose_length(layer, steps);
+        return kept ? steps->list.items[kept].start_ns : NO_NUMBER;
+    }
+    Index records = layer->intervals.count + layer->launches.count;
+    int64_t last_ns = steady_from_ns;
+    for (Index i = 0; records > MANY_RECORDS && i < records; i++)
+        last_ns = larger(last_ns, begun_at(layer, i));
+    for (int parts = MOST_PARTS; parts > 2; parts /= 2) {
+        Period first = {steady_from_ns, steady_from_ns + time_between(steady_from_ns, last_ns) / parts};
+        if (first.to_ns > first.from_ns && has_same_mix(layer, first, last_ns, parts))
+            return first.to_ns;
+    }
+    return NO_NUMBER;
+}
+
 static Index moved(const Index *places, Index interval) {
     return interval == NO_INDEX ? NO_INDEX : places[interval];
 }
 
-bool cut_opening(const Layer *layer, const StepTimes *steps, Layer *opening) {
-    Index kept = choose_length(layer, steps);
-    if (!kept)
+bool cut_opening(const Layer *layer, const StepTimes *steps, int64_t steady_from_ns, Layer *opening) {
+    int64_t end_ns = choose_end(layer, steps, steady_from_ns);
+    if (end_ns == NO_NUMBER)
         return false;
-    int64_t end_ns = steps->list.items[kept].start_ns;
     Index *places = allocate_indexes(layer->intervals.count);
     *opening = *layer;
     memset(&opening->intervals, 0, sizeof opening->intervals);
@@ -46,6 +93,9 @@ bool cut_opening(const Layer *layer, const StepTimes *steps, Layer *opening) {
         places[i] = opening->intervals.count;
         PUSH(opening->intervals, layer->intervals.items[i]);
         PUSH(opening->nesting, nesting);
+        if (!steps->list.count) /* One around the whole trace would keep the opening as long. */
+            LAST(opening->intervals).duration_ns =
+                smaller(LAST(opening->intervals).duration_ns, time_between(LAST(opening->intervals).start_ns, end_ns));
     }
     for (Index i = 0; i < layer->launches.count; i++) {
         Launch launch = layer->launches.items[i];

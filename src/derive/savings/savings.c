@@ -124,7 +124,7 @@ static void share_out(Study *study) {
     study->remedies.count = kept;
 }
 
-static Cell whole_ns(double ns) {
+static Cell rounded_cell(double ns) {
     return cell_integer(llround(fmin(ns, (double)TIME_LIMIT_NS)));
 }
 
@@ -135,8 +135,8 @@ static void saving_row(RowSource *w, Index i, Row *row) {
     put(row, "subject", cell_text(name_text(w->layer, remedy->subject)));
     put(row, "detail", string_cell(w, remedy->detail));
     put(row, "count", cell_integer(llround(ceil(remedy->count - 0.49))));
-    put(row, "saving_ns", whole_ns(remedy->saving_ns));
-    put(row, "whole_ns", whole_ns(remedy->whole_ns));
+    put(row, "saving_ns", rounded_cell(remedy->saving_ns));
+    put(row, "whole_ns", rounded_cell(remedy->whole_ns));
     put(row, "per", cell_string(remedy->is_per_step ? "step" : NULL));
     put(row, "next_limit", cell_string(remedy->next_limit));
 }
@@ -178,11 +178,18 @@ static void run_study(Study *study, Graph *graph) {
         free(blocks[i]);
 }
 
-Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, const PathNames *names, PathShares *shares) {
+/* An estimate must not look like a count. */
+static double in_two_digits(double estimate) {
+    double unit = pow(10, floor(log10(fmax(estimate, 10))) - 1);
+    return unit * round(estimate / unit);
+}
+
+Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, Period steady, const PathNames *names,
+                  PathShares *shares) {
     Study study = {.layer = layer, .names = names, .shares = shares};
     Layer opening;
     make_parts_of_one(shares);
-    if (!cut_opening(layer, steps, &opening)) {
+    if (!cut_opening(layer, steps, steady.from_ns, &opening)) {
         run_study(&study, graph);
         return ROWS(study.remedies, saving_row);
     }
@@ -192,10 +199,13 @@ Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, const Path
     graph_free(&of_opening);
     opening_free(&opening);
     Index counted;
-    double step_ns = mean_step_length(steps, steps->list.count, &counted);
+    double whole_ns = steps->list.count ? mean_step_length(steps, steps->list.count, &counted)
+                                        : (double)time_between(steady.from_ns, steady.to_ns);
     for (Index i = 0; i < study.remedies.count; i++) {
-        study.remedies.items[i].saving_ns *= step_ns / study.remedies.items[i].whole_ns;
-        study.remedies.items[i].whole_ns = step_ns;
+        Remedy *remedy = &study.remedies.items[i];
+        remedy->saving_ns *= whole_ns / remedy->whole_ns;
+        remedy->count = steps->list.count ? remedy->count : in_two_digits(remedy->count * whole_ns / remedy->whole_ns);
+        remedy->whole_ns = whole_ns;
     }
     return ROWS(study.remedies, saving_row);
 }

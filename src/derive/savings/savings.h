@@ -18,6 +18,7 @@ typedef struct {
 
 typedef VECTOR(PathShare) PathShares;
 
-Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, const PathNames *names, PathShares *shares);
+Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, Period steady, const PathNames *names,
+                  PathShares *shares);
 
 #endif
