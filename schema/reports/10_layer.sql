@@ -10,8 +10,3 @@ WHERE l.name = :layer;
 -- title: Contents
 -- shown: page
 SELECT * FROM layer_contents WHERE layer = :layer;
-
--- section: headlines
--- title: Headline figures
--- shown: page
-SELECT name, unit, count, value FROM headlines WHERE layer = :layer;

@@ -9,16 +9,6 @@ WHERE layer_id = {layer_id(:layer)} AND (NOT :brief OR aside IS NULL AND categor
 GROUP BY category, name
 ORDER BY duration_ns DESC, name, category;
 
--- section: path_categories
--- title: Critical path
--- needs: path
--- shown: page
-SELECT category, {sum(duration_ns)} AS duration_ns
-FROM path_totals
-WHERE layer_id = {layer_id(:layer)} AND aside IS NULL AND category <> 'unrecorded'
-GROUP BY category
-ORDER BY duration_ns DESC;
-
 -- section: gpu_gaps
 -- title: Why the GPU stood idle, and what the CPU was in
 -- needs: launches

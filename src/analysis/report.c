@@ -17,10 +17,13 @@ typedef struct {
     Report *report;
     VECTOR(int64_t) limits; /* By section. */
     Contents contents;
-    Buffer layer, run; /* Their names. For a run, the layer is its first. */
-    const char *scope; /* As the header has it. */
-    Buffer *together;  /* By source: the names of the layers that it is about, as SQL. */
-    Text layers;       /* Those of the one in hand. */
+    Buffer layer, run;  /* Their names. For a run, the layer is its first. */
+    const char *scope;  /* As the header has it. */
+    Buffer *together;   /* By source: the names of the layers that it is about, as SQL. */
+    Text layers;        /* Those of the one in hand. */
+    const char *metric; /* That of the options, if the subject has it. */
+    Index with_metric;  /* How many subjects had. */
+    Error lack;         /* Why the first that has stacks had not. */
     ShownStacks stacks;
     bool shares_ranks; /* Several sections will read rank_summary. */
     Buffer runs;       /* Of all that is reported on, as SQL. */
@@ -41,7 +44,7 @@ static void add_select(Buffer *sql, Text source, const Builder *builder, int64_t
     } parameters[] = {{":layer", cell_text(buffer_text(&builder->layer))},
                       {":run", cell_text(buffer_text(&builder->run))},
                       {":summed", is_of_run(builder) ? cell_text(buffer_text(&builder->run)) : NULL_CELL},
-                      {":metric", options->metric ? cell_text(buffer_text(&builder->stacks.metric)) : NULL_CELL},
+                      {":metric", builder->metric ? cell_text(buffer_text(&builder->stacks.metric)) : NULL_CELL},
                       {":hot_path", cell_text(buffer_text(&builder->stacks.hot_path))},
                       {":callers", cell_string(options->drill.globs[DRILL_CALLERS])},
                       {":callees", cell_string(options->drill.globs[DRILL_CALLEES])},
@@ -163,6 +166,24 @@ static bool is_summed(const ReportOptions *options, int64_t layer_id) {
     return false;
 }
 
+/* People may ask for a metric that only some of the subjects have. The others then show their own. */
+static bool choose_metric(Builder *builder, const LayerIds *layers, Error *error) {
+    Error lack = {0};
+    builder->metric = builder->options->metric;
+    if (choose_shown_metric(builder->session, layers, builder->metric, &builder->stacks,
+                            builder->metric && builder->options->for_people ? &lack : error)) {
+        builder->with_metric += builder->stacks.metric.length > 0;
+        return true;
+    }
+    if (!lack.kind)
+        return false;
+    builder->lack = builder->lack.kind ? builder->lack : lack;
+    builder->metric = NULL;
+    shown_stacks_free(&builder->stacks);
+    builder->stacks = (ShownStacks){0};
+    return choose_shown_metric(builder->session, layers, NULL, &builder->stacks, error);
+}
+
 static bool choose_stacks(Builder *builder, int64_t layer_id, Error *error) {
     LayerIds layers = {0};
     Buffer run = {0};
@@ -170,7 +191,7 @@ static bool choose_stacks(Builder *builder, int64_t layer_id, Error *error) {
     if (!is_of_run(builder))
         PUSH(layers, layer_id);
     bool ok = (layers.count || catalog_find_layers(builder->session, buffer_string(&run), &layers, error)) &&
-              choose_shown_metric(builder->session, &layers, builder->options->metric, &builder->stacks, error) &&
+              choose_metric(builder, &layers, error) &&
               (!is_of_run(builder) || drills_down(&builder->options->drill) ||
                find_shared_hot_path(builder->session, &layers, &builder->stacks, error));
     for (Index i = 0; i < layers.count; i++) {
@@ -262,6 +283,9 @@ bool report_build(Session *session, const LayerIds *layers, const ReportOptions 
     for (Index i = 0; ok && i < layers->count; i++)
         ok = add_subject(&builder, layers->items[i], error);
     buffer_add_byte(&builder.ids, ']');
+    bool has_more_subjects = options->for_page && options->summed; /* A page's layers follow its runs. */
+    if (ok && builder.lack.kind && !builder.with_metric && !has_more_subjects)
+        ok = fail(error, "%s", builder.lack.message);
     ok = ok && check_drill_down(session, buffer_text(&builder.ids), &options->drill, error);
     add_shared_sections(&builder);
     ok = ok && fill_sections(&builder, error);

@@ -123,3 +123,8 @@ int64_t scale_time(int64_t value, int64_t numerator, int64_t denominator) {
     __extension__ __int128 scaled = ((__int128)value * numerator + denominator / 2) / denominator;
     return scaled > TIME_LIMIT_NS ? NO_NUMBER : (int64_t)scaled;
 }
+
+double in_digits(double value, int digits) {
+    double unit = value == 0 ? 1 : pow(10, floor(log10(fabs(value))) + 1 - digits);
+    return unit * round(value / unit);
+}

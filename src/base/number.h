@@ -58,4 +58,7 @@ static inline int64_t cover(int64_t *reach, int64_t start, int64_t end) {
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* Rounded to that many significant digits. */
+double in_digits(double value, int digits);
+
 #endif

@@ -58,15 +58,27 @@ static bool print_pooled_stacks(Printing *printing, const LayerIds *layers, Erro
     return ok;
 }
 
-static bool print_tree(Printing *printing, const LayerIds *layers, TreeKind kind, Error *error) {
+/* Without a metric a tree counts samples, idle ones too, or the ms of stalls. That serves where it is the default. */
+static bool find_default_weight(Printing *printing, const Contents *leader, FoundMetric *found, Error *error) {
+    bool ok = contents_have(leader, TEXT("stalls")) || find_metric(&printing->session, leader->id, NULL, found, error);
+    if (text_is(buffer_text(&found->name), "samples"))
+        found->name.length = 0;
+    return ok;
+}
+
+static bool print_tree(Printing *printing, const LayerIds *layers, const Contents *leader, TreeKind kind,
+                       Error *error) {
     const Call *call = printing->call;
     bool is_pprof = strcmp(call->format, "pprof") == 0;
     if (is_pprof && kind == TREE_STACKS)
         return print_pooled_stacks(printing, layers, error);
     CallTree tree = {
         .metric = call->metric, .work_only = call->no_idle, .with_modules = call->modules, .with_frames = call->frames};
+    FoundMetric usual = {0};
     double *scales, finest;
-    bool ok = find_weight_scales(&printing->session, layers, &scales, &finest, error);
+    bool ok = find_weight_scales(&printing->session, layers, &scales, &finest, error) &&
+              (call->metric || find_default_weight(printing, leader, &usual, error));
+    tree.metric = usual.name.length ? buffer_string(&usual.name) : tree.metric;
     for (Index i = 0; ok && i < layers->count; i++)
         ok = call_tree_add(&tree, &printing->session, layers->items[i], kind, BASE, scales[i], error);
     if (ok && is_pprof)
@@ -74,6 +86,7 @@ static bool print_tree(Printing *printing, const LayerIds *layers, TreeKind kind
     else if (ok)
         print_folded(&printing->sink, &tree);
     free(scales);
+    found_metric_free(&usual);
     call_tree_free(&tree);
     return ok;
 }
@@ -101,7 +114,7 @@ static bool export_stacks(Printing *printing, const LayerIds *layers, const Cont
               choose_tree(call, leader, &kind, error);
     for (Index i = 0; ok && i < layers->count; i++)
         ok = check_layer(printing, &contents[i], kind, error);
-    return ok && print_tree(printing, layers, kind, error);
+    return ok && print_tree(printing, layers, leader, kind, error);
 }
 
 static bool export_layers(Printing *printing, Error *error) {
@@ -143,11 +156,12 @@ const Command export_command = {
     .name = "export",
     .operands = "LAYER|RUN",
     .summary = "write a layer for Perfetto's UI, a flame-graph tool or pprof",
-    .description = "Writes a layer as a Chrome trace; as folded stacks, weighted in samples, ms (stalls) or ns; or as\n"
-                   "a pprof profile, with every metric. A run's stacks are added up over its layers.\n"
-                   "A TIME with a unit (ns, us, ms or s) counts from the layer's start; a number alone is a\n"
-                   "start_ns as in the tables. A trace has the spans that reach into the window, whole;\n"
-                   "stacks have the time that lies in it.",
+    .description =
+        "Writes a layer as a Chrome trace; as folded stacks, weighted by its default metric, or in ns; or as\n"
+        "a pprof profile, with every metric. A run's stacks are added up over its layers.\n"
+        "A TIME with a unit (ns, us, ms or s) counts from the layer's start; a number alone is a\n"
+        "start_ns as in the tables. A trace has the spans that reach into the window, whole;\n"
+        "stacks have the time that lies in it.",
     .examples = "tsdb export gpu --format chrome -o gpu.json\n"
                 "tsdb export train --format chrome --from 2s --to 2.5s -o window.json\n"
                 "tsdb export train --format folded --weight gpu | flamegraph.pl > gpu.svg\n"

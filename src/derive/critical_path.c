@@ -62,7 +62,8 @@ static void charge(Walk *walk, int64_t time_ns, PathKey key) {
     if (time_between(time_ns, walk->now_ns) < BRIEF_NS)
         add_to(&walk->totals.items[index].brief_ns, walk->now_ns - time_ns);
     if (walk->stretches)
-        PUSH(*walk->stretches, (PathStretch){time_ns, walk->now_ns, key.category, key.name.string});
+        PUSH(*walk->stretches,
+             (PathStretch){time_ns, walk->now_ns, key.category, key.name.string, step_number(walk->layer, key.step)});
     walk->now_ns = time_ns;
 }
 

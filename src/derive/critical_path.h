@@ -30,6 +30,7 @@ typedef struct {
     int64_t start_ns, end_ns;
     PathCategory category;
     StringId name;
+    int64_t step; /* Its number, or NO_NUMBER. */
 } PathStretch;
 
 typedef VECTOR(PathStretch) PathStretches;

@@ -35,8 +35,7 @@ void add_cells(Table *table, Cells cells) {
         table_add(table, cells.items[i]);
 }
 
-/* On the critical path, what changed is the category. */
-static Cell cause_cell(const Comparison *comparison, const Change *change) {
+Cell cause_cell(const Comparison *comparison, const Change *change) {
     return change->kind == KIND_PATH ? cell_text(comparison_text(comparison, change->caller))
                                      : cell_string(change->cause);
 }
@@ -122,24 +121,6 @@ static void add_values(Listing *listing, const Change *change) {
     add_amounts(listing, change_name(listing->comparison, change), values, change_unit(listing->comparison, change));
 }
 
-static void add_verdict(Listing *listing, const Change *change) {
-    const Side *sides = listing->comparison->sides;
-    bool has_moved = change->replaces == NO_INDEX && change->verdict <= VERDICT_FASTER;
-    buffer_add_string(&listing->text,
-                      has_moved ? worse_or_better(listing->comparison, change, change->verdict == VERDICT_SLOWER)
-                                : verdict_name(change));
-    buffer_add_string(&listing->text, !has_moved                              ? ""
-                                      : change->basis == TYPICAL              ? " typically"
-                                      : change->basis == OWN                  ? " by itself"
-                                      : mean_disagrees(&change->tests[TOTAL]) ? " in most runs"
-                                                                              : "");
-    for (int side = 0; side < SIDE_COUNT; side++)
-        if (change->verdict != VERDICT_MOVED && !change->present[!side] && change->present[side] < sides[side].repeats)
-            buffer_printf(&listing->text, " in %u of %u repeats", change->present[side], sides[side].repeats);
-    buffer_add_string(&listing->text, change->fails ? ", FAILS" : "");
-    end_cell(listing);
-}
-
 static void add_readable_row(Listing *listing, const Change *change) {
     const Test *total = &change->tests[TOTAL];
     Buffer *text = &listing->text;
@@ -150,7 +131,8 @@ static void add_readable_row(Listing *listing, const Change *change) {
     if (!isnan(total->ci_low))
         buffer_printf(text, "%+.1f..%+.1f%%", total->ci_low, total->ci_high);
     end_cell(listing);
-    add_verdict(listing, change);
+    add_verdict_words(text, listing->comparison, change);
+    end_cell(listing);
     table_add(&listing->table, cell_string(change->cause));
     Index before = change->replaces != NO_INDEX ? change->replaces : change->moved_from;
     buffer_add_string(text, before == NO_INDEX ? "" : change->moved_to != NO_INDEX ? "was on " : "was ");

@@ -20,6 +20,9 @@ void add_columns(Table *table, const char *names);
 void add_cells(Table *table, Cells cells);
 Cell number_cell(double number);
 
+/* On the critical path, what changed is the category. */
+Cell cause_cell(const Comparison *comparison, const Change *change);
+
 /* Such as "main (5 repeats) against branch (5 repeats), per step". */
 void add_comparison_title(Buffer *out, const Comparison *comparison);
 

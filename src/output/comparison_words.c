@@ -72,6 +72,22 @@ const char *worse_or_better(const Comparison *comparison, const Change *change, 
     return is_worse ? "slower" : "faster";
 }
 
+void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *change) {
+    const Side *sides = comparison->sides;
+    bool has_moved = change->replaces == NO_INDEX && change->verdict <= VERDICT_FASTER;
+    buffer_add_string(out, has_moved ? worse_or_better(comparison, change, change->verdict == VERDICT_SLOWER)
+                                     : verdict_name(change));
+    buffer_add_string(out, !has_moved                              ? ""
+                           : change->basis == TYPICAL              ? " typically"
+                           : change->basis == OWN                  ? " by itself"
+                           : mean_disagrees(&change->tests[TOTAL]) ? " in most runs"
+                                                                   : "");
+    for (int side = 0; side < SIDE_COUNT; side++)
+        if (change->verdict != VERDICT_MOVED && !change->present[!side] && change->present[side] < sides[side].repeats)
+            buffer_printf(out, " in %u of %u repeats", change->present[side], sides[side].repeats);
+    buffer_add_string(out, change->fails ? ", FAILS" : "");
+}
+
 static int weight_of_news(const Change *change) {
     return change->nature == NATURE_LENGTH ? -1
            : change->fails                 ? 3
@@ -94,8 +110,8 @@ static bool waits_longer(const Comparison *comparison, const Change *wall) {
                                               : work->verdict != VERDICT_SLOWER);
 }
 
-/* The first headline, unless a later one has more to say. Shorter steps or frames are faster, whatever else grew. */
-static const Change *leading_headline(const Comparison *comparison) {
+/* Shorter steps or frames are faster, whatever else grew. */
+const Change *leading_headline(const Comparison *comparison) {
     const Change *lead = NULL, *wall = find_headline(comparison, NATURE_WALL);
     for (Index i = 0; i < comparison->changes.count && comparison->changes.items[i].kind == KIND_HEADLINE; i++)
         if (!lead || (weight_of_news(&comparison->changes.items[i]) > weight_of_news(lead) &&
@@ -181,7 +197,7 @@ void add_outcome(Buffer *out, Style style, const Comparison *comparison) {
     if (comparison->is_blind) {
         buffer_printf(
             out,
-            "These captures cannot say which side is faster: all are windows of %.3g s, and hold no steps to count. In them, ",
+            "These captures cannot say which side is faster: all are windows of %g s, and hold no steps to count. In them, ",
             comparison->window_seconds);
         add_movement(out, style, comparison, lead);
         buffer_add_byte(out, '.');
@@ -257,14 +273,18 @@ static void add_advice(Buffer *out, const Comparison *comparison) {
                                                   : "No name can be blamed without repeats.");
 }
 
+bool is_notable_move(const Comparison *comparison, const Change *change) {
+    bool follows_another = kind_is_leaf(change->kind) || change->kind == KIND_THREAD || change->kind == KIND_KERNEL;
+    return change->moved_from != NO_INDEX && !repeats_an_op(comparison, change) &&
+           (!follows_another || comparison->options.kind) &&
+           change->tests[OWN].mean[NEW] >= SMALL_PART * SMALL_PART * change->whole;
+}
+
 static void add_moves(Buffer *out, Style style, const Comparison *comparison) {
     int told = 0;
     for (Index i = 0; i < comparison->changes.count && told < MOST_MOVES; i++) {
         const Change *change = &comparison->changes.items[i];
-        if (change->verdict != VERDICT_MOVED || change->moved_from == NO_INDEX || repeats_an_op(comparison, change) ||
-            ((kind_is_leaf(change->kind) || change->kind == KIND_THREAD || change->kind == KIND_KERNEL) &&
-             !comparison->options.kind) ||
-            change->tests[OWN].mean[NEW] < SMALL_PART * SMALL_PART * change->whole)
+        if (change->verdict != VERDICT_MOVED || !is_notable_move(comparison, change))
             continue;
         buffer_add_string(out, told++ ? "; " : "Only moved: ");
         add_name(out, style, change_name(comparison, change));

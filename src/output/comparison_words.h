@@ -14,6 +14,15 @@ void print_finding(Sink *sink, Style style, Buffer *sentence);
 /* "slower" or "faster"; for bytes, "larger" or "smaller". */
 const char *worse_or_better(const Comparison *comparison, const Change *change, bool is_worse);
 
+/* A row's verdict, with what it rests on: such as "slower typically, FAILS". */
+void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *change);
+
+/* The headline that the first sentence is about: the first, unless a later one has more to say. Or NULL. */
+const Change *leading_headline(const Comparison *comparison);
+
+/* Whether it took over a cost that is large enough to tell of, and no other row says the same. */
+bool is_notable_move(const Comparison *comparison, const Change *change);
+
 /* Such as "step time went from 10.0 ms to 16.5 ms (+65.0%)". */
 void add_movement(Buffer *out, Style style, const Comparison *comparison, const Change *change);
 

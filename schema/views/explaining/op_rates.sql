@@ -15,18 +15,24 @@ CREATE VIEW op_rates (
     limited_by, -- arithmetic or memory: whichever the device needs longer for. NULL if the device is not in device_peaks.
     percent_of_peak, -- That time, as a share of gpu_ns.
     precision, -- The column of device_peaks that applies; none if the arithmetic is too little to count.
-    obstacle -- unaligned sizes or strided inputs, which slow kernels down.
+    obstacle, -- unaligned sizes or strided inputs, which slow kernels down.
+    flops_per_byte, -- flops over bytes: the arithmetic intensity of a roofline chart.
+    peak_tflop_per_s, -- The device's limit for that precision.
+    peak_tb_per_s -- Its limit for memory.
 ) AS
 SELECT layer, layer_id, name, {text_of(r.shapes_id)}, {text_of(r.types_id)},
     calls, self_cpu_time_ns, gpu_time_ns, flops, flops / 1e3 / time_ns, bytes, bytes / 1e3 / time_ns,
     CASE WHEN arithmetic_ns > memory_ns THEN 'arithmetic' WHEN arithmetic_ns <= memory_ns THEN 'memory' END,
-    100 * max(arithmetic_ns, memory_ns) / gpu_time_ns, precision, obstacle
+    100 * max(arithmetic_ns, memory_ns) / gpu_time_ns, precision, obstacle, 1.0 * flops / bytes, peak_tflop_per_s, peak_tb_per_s
 FROM (
-    SELECT p.layer, p.layer_id, v.name, v.shapes_id, v.types_id, v.calls, v.self_cpu_time_ns, v.gpu_time_ns, v.flops, v.bytes, v.precision,
-        v.obstacle, iif(v.gpu_time_ns > 0, v.gpu_time_ns, v.self_cpu_time_ns) AS time_ns,
-        iif(v.gpu_time_ns > 0, v.bytes / 1e3 / p.tb_per_s, NULL) AS memory_ns,
-        iif(v.precision = 'none', 0, v.flops / 1e3 / CASE v.precision
-            WHEN 'fp64' THEN p.fp64 WHEN 'fp32' THEN p.fp32 WHEN 'tf32' THEN p.tf32 WHEN 'fp16' THEN p.fp16 WHEN 'bf16' THEN p.bf16
-            WHEN 'fp8' THEN p.fp8 WHEN 'int8' THEN p.int8
-        END) AS arithmetic_ns
-    FROM _layer_peaks p CROSS JOIN op_variants v ON v.layer_id = p.layer_id) r;
+    SELECT *, iif(gpu_time_ns > 0, gpu_time_ns, self_cpu_time_ns) AS time_ns,
+        iif(gpu_time_ns > 0, bytes / 1e3 / peak_tb_per_s, NULL) AS memory_ns,
+        iif(precision = 'none', 0, flops / 1e3 / peak_tflop_per_s) AS arithmetic_ns
+    FROM (
+        SELECT p.layer, p.layer_id, v.name, v.shapes_id, v.types_id, v.calls, v.self_cpu_time_ns, v.gpu_time_ns, v.flops, v.bytes,
+            v.precision, v.obstacle, p.tb_per_s AS peak_tb_per_s,
+            CASE v.precision
+                WHEN 'fp64' THEN p.fp64 WHEN 'fp32' THEN p.fp32 WHEN 'tf32' THEN p.tf32 WHEN 'fp16' THEN p.fp16 WHEN 'bf16' THEN p.bf16
+                WHEN 'fp8' THEN p.fp8 WHEN 'int8' THEN p.int8
+            END AS peak_tflop_per_s
+        FROM _layer_peaks p CROSS JOIN op_variants v ON v.layer_id = p.layer_id)) r;

@@ -51,7 +51,8 @@ counted AS (
         AND json_extract(one.value, '$[3]') >= since_ns - 1000000 AND json_extract(one.value, '$[4]') = whole_group),
 waits AS (
     SELECT layer_id, device, matched, count(longer_ns) AS shared, collectives, is_short,
-        iif(count(longer_ns), {sum(longer_ns)}, NULL) AS wait_ns, total(duration_ns) AS matched_ns
+        iif(count(longer_ns), {sum(longer_ns)}, NULL) AS wait_ns,
+        total(duration_ns) AS matched_ns
     FROM counted GROUP BY layer_id, device)
 SELECT layer_id, device, max(compute_ns), max(communication_ns), max(idle_ns), max(wait_ns), coalesce(max(is_awaited), 0),
     coalesce(max(matched), 0), coalesce(max(collectives - matched), 0), max(counts.ranks_present),

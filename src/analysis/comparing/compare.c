@@ -213,8 +213,8 @@ static bool look_for_windows(Session *session, Comparison *comparison, Error *er
         buffer_printf(
             &remark,
             by_step
-                ? "Every capture lasts about %.3g s, yet their steps differ in number, so they are compared per step."
-                : "Warning: every capture lasts about %.3g s, like a window of fixed length. Totals then do not say how much work was done; record a fixed amount of work instead.",
+                ? "Every capture lasts about %g s, yet their steps differ in number, so they are compared per step."
+                : "Warning: every capture lasts about %g s, like a window of fixed length. Totals then do not say how much work was done; record a fixed amount of work instead.",
             windows.seconds);
         PUSH(comparison->remarks, copy_text(buffer_text(&remark)));
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/json.h"
+#include "base/number.h"
 #include "session/catalog.h"
 #include "session/sql/sql_source.h"
 
@@ -74,7 +75,7 @@ bool find_windows(Session *session, const Side sides[SIDE_COUNT], Windows *windo
     double slack = windows->has_steps ? fmin(LENGTH_TOLERANCE, 2 / query_real(&found, 4)) : 0;
     bool are_alike = shortest > 0 && longest <= shortest * (1 + fmax(slack, WINDOW_TOLERANCE));
     windows->steps_differ = are_alike && windows->has_steps && query_integer(&found, 3) == 1;
-    windows->seconds = windows->steps_differ || (are_alike && is_round(seconds)) ? seconds : 0;
+    windows->seconds = windows->steps_differ || (are_alike && is_round(seconds)) ? in_digits(seconds, 3) : 0;
     bool ok = query_finish(&found, error);
     buffer_free(&ids);
     return ok;
@@ -145,6 +146,11 @@ static bool mean_lengths(Session *session, const Side *side, double means[UNIT_C
     return true;
 }
 
+/* Four, or as many as it takes to need no exponent. */
+static int digits_for(double length) {
+    return (int)fmax(4, floor(log10(length + 0.5)) + 1);
+}
+
 static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], bool per_second, Remarks *remarks,
                             Error *error) {
     double base[UNIT_COUNT] = {0}, other[UNIT_COUNT] = {0};
@@ -166,8 +172,8 @@ static bool compare_lengths(Session *session, const Side sides[SIDE_COUNT], bool
         if (base[unit] <= 0 || other[unit] <= 0 || fabs(other[unit] / base[unit] - 1) <= tolerance ||
             (unit == UNIT_SECOND ? counts_work : per_second))
             continue;
-        buffer_printf(&remark, "Warning: the captures differ in length: %.4g %s against %.4g. ", base[unit],
-                      units[unit].plural, other[unit]);
+        buffer_printf(&remark, "Warning: the captures differ in length: %.*g %s against %.*g. ", digits_for(base[unit]),
+                      base[unit], units[unit].plural, digits_for(other[unit]), other[unit]);
         if (per_second)
             buffer_add_string(&remark, "--per second leaves that out; if both did the same work, compare without it.");
         else
@@ -226,4 +232,15 @@ bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COU
         "SELECT * FROM layer_diff\nWHERE base_layer = %Q AND new_layer = %Q\nORDER BY abs(delta) DESC',"
         " (SELECT name FROM layers WHERE id = ?1), (SELECT name FROM layers WHERE id = ?2))",
         CELLS(cell_integer(sides[BASE].layers.items[0].id), cell_integer(sides[NEW].layers.items[0].id)), out, error);
+}
+
+bool count_devices(Session *session, const Side sides[SIDE_COUNT], int64_t *devices, Error *error) {
+    Buffer ids = {0};
+    add_layer_ids(&ids, sides, SIDE_COUNT);
+    bool ok = session_integer(
+        session,
+        "SELECT max((SELECT count(*) FROM gpu_summary WHERE layer_id = listed.value)) FROM json_each(?1) listed",
+        CELLS(cell_text(buffer_text(&ids))), devices, error);
+    buffer_free(&ids);
+    return ok;
 }

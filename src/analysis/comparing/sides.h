@@ -51,4 +51,7 @@ bool add_comparison_sql(Buffer *out, Session *session, const Side sides[SIDE_COU
 bool find_unlikeness(Session *session, const Side sides[SIDE_COUNT], const char *per, const char *metric,
                      Remarks *remarks, Error *error);
 
+/* The most GPUs that any one layer of the sides uses. */
+bool count_devices(Session *session, const Side sides[SIDE_COUNT], int64_t *devices, Error *error);
+
 #endif

@@ -293,7 +293,7 @@ Index choose_series(const Comparison *history, const Measurements *measurements,
     for (Index key = 0; key < history->changes.count; key++)
         if (history->changes.items[key].kind == KIND_HEADLINE)
             PUSH(all, (Series){key, (double)INFINITY});
-        else if (history->options.kind)
+        else if (history->options.kind && is_asked_for(history, &history->changes.items[key]))
             PUSH(all, (Series){key, fmax(0, values_of(measurements, TOTAL, key)[measurements->repeats - 1])});
     SORT(all, largest_first, NULL);
     Index count = 0;
@@ -303,10 +303,24 @@ Index choose_series(const Comparison *history, const Measurements *measurements,
     return count;
 }
 
+Index find_in_history(const Comparison *history, const Comparison *shift, const Change *change) {
+    for (Index key = 0; key < history->changes.count; key++) {
+        const Change *own = &history->changes.items[key];
+        if (strcmp(history->kinds.items[own->kind].name, shift->kinds.items[change->kind].name) == 0 &&
+            text_equals(change_name(history, own), change_name(shift, change)) &&
+            text_equals(change_unit(history, own), change_unit(shift, change)))
+            return key;
+    }
+    return NO_INDEX;
+}
+
 bool measure_repeats(Session *session, const Trend *trend, Comparison *history, Measurements *measurements,
                      Error *error) {
     history->options = trend->all.options;
-    history->options.kind = history->options.kind ? history->options.kind : "headline";
+    for (Index i = 0; i < trend->shifts.count; i++) /* Some kinds that are blamed are measured only then. */
+        measurements->is_for_judging |= find_blamed(&trend->shifts.items[i].comparison, 1) != NULL;
+    if (!history->options.kind && !measurements->is_for_judging)
+        history->options.kind = "headline";
     history->sides[BASE].name = trend->all.sides[BASE].name;
     for (Index i = 0; i < trend->runs.count; i++)
         side_add(&history->sides[BASE], &trend->runs.items[i], false);

@@ -31,7 +31,11 @@ void trend_free(Trend *trend);
 enum { MOST_SERIES = 12 };
 Index choose_series(const Comparison *history, const Measurements *measurements, Index keys[MOST_SERIES]);
 
-/* Measures those again, with every repeat of every run as a repeat of the base. Free both even when this fails. */
+/* The key of the cost that is this change of a shift's comparison, or NO_INDEX. */
+Index find_in_history(const Comparison *history, const Comparison *shift, const Change *change);
+
+/* Measures those again, and what is blamed, with every repeat of every run as a repeat of the base. Free both even when
+ * this fails. */
 bool measure_repeats(Session *session, const Trend *trend, Comparison *history, Measurements *measurements,
                      Error *error);
 

@@ -3,7 +3,13 @@
 #include <stdlib.h>
 
 #include "analysis/stacks/stored_stacks.h"
+#include "base/sort.h"
 #include "session/sql/sql_source.h"
+
+typedef struct {
+    int64_t track_id;
+    VECTOR(int64_t) starts, ends;
+} TrackSteps;
 
 typedef struct {
     CallTree *tree;
@@ -11,6 +17,7 @@ typedef struct {
     Cell layer;
     int side;
     double scale;
+    bool only_steps;
 
     Interner unstable_names, stable_names;
     VECTOR(Index) stable_of; /* By unstable name. */
@@ -108,21 +115,50 @@ static void remember(Adding *adding, int64_t interval_id, Index node) {
         PUSH(adding->interval_nodes, node);
 }
 
-/* `columns` are an interval's parent, its name and its weight. Ids rise by track, parents before their children. */
-static bool add_intervals(Adding *adding, const char *columns, Error *error) {
-    Buffer sql = {0};
-    buffer_printf(
-        &sql,
-        "SELECT s.id, %s FROM _intervals s CROSS JOIN tracks t ON t.id = s.track_id WHERE s.layer_id = ?1 ORDER BY s.track_id, s.id",
-        columns);
-    Query intervals =
-        query_start(adding->session, buffer_string(&sql), CELLS(adding->layer, cell_integer(adding->tree->work_only)));
-    while (query_next(&intervals))
-        remember(adding, query_integer(&intervals, 0),
-                 add_span(adding, node_of_interval(adding, query_integer(&intervals, 1)), query_text(&intervals, 2),
-                          query_real(&intervals, 3)));
-    buffer_free(&sql);
-    return query_finish(&intervals, error);
+/* The steps of the track's process. */
+static bool load_steps(const Adding *adding, int64_t track_id, TrackSteps *steps, Error *error) {
+    Query step =
+        query_file(adding->session, "schema/exports/track_steps.sql", CELLS(adding->layer, cell_integer(track_id)));
+    steps->track_id = track_id;
+    for (steps->starts.count = steps->ends.count = 0; query_next(&step);) {
+        PUSH(steps->starts, query_integer(&step, 0));
+        PUSH(steps->ends, query_integer(&step, 1));
+    }
+    return query_finish(&step, error);
+}
+
+/* As derive/steps.h has it. */
+static bool is_in_step(const TrackSteps *steps, int64_t start_ns) {
+    Index begun = COUNT_UP_TO(steps->starts, &start_ns, integers_ascending, NULL);
+    return begun && steps->ends.items && start_ns <= steps->ends.items[begun - 1];
+}
+
+/* Ids rise by track, parents before their children. */
+static bool add_self_times(Adding *adding, Error *error) {
+    enum { ID, PARENT, NAME, SELF, TRACK, START };
+    TrackSteps steps = {.track_id = NO_NUMBER};
+    Query span = query_file(adding->session, "schema/exports/self_times.sql",
+                            CELLS(adding->layer, cell_integer(adding->tree->work_only)));
+    bool ok = true;
+    while (ok && query_next(&span)) {
+        if (adding->only_steps && query_integer(&span, TRACK) != steps.track_id)
+            ok = load_steps(adding, query_integer(&span, TRACK), &steps, error);
+        bool counts = !adding->only_steps || is_in_step(&steps, query_integer(&span, START));
+        remember(adding, query_integer(&span, ID),
+                 add_span(adding, node_of_interval(adding, query_integer(&span, PARENT)), query_text(&span, NAME),
+                          counts ? query_real(&span, SELF) : 0));
+    }
+    free(steps.starts.items);
+    free(steps.ends.items);
+    return query_finish(&span, error) && ok;
+}
+
+static bool add_ops(Adding *adding, Error *error) {
+    Query op = query_file(adding->session, "schema/exports/launching_ops.sql", CELLS(adding->layer));
+    while (query_next(&op))
+        remember(adding, query_integer(&op, 0),
+                 add_span(adding, node_of_interval(adding, query_integer(&op, 1)), query_text(&op, 2), 0));
+    return query_finish(&op, error);
 }
 
 /* The intervals that are not shown are passed over: each stands for the node of its parent. */
@@ -143,9 +179,8 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
     Query launches = query_start(
         adding->session,
         "SELECT coalesce(s.op_interval_id, iif(?2, s.call_interval_id, NULL)), s.kernel_name, s.duration_ns FROM launches s"
-        " WHERE s.layer_id = ?1",
-        CELLS(adding->layer, cell_integer(has_code)));
-
+        " WHERE s.layer_id = ?1 AND (NOT ?3 OR s.step_interval_id IS NOT NULL)",
+        CELLS(adding->layer, cell_integer(has_code), cell_integer(adding->only_steps)));
     while (query_next(&launches)) {
         Index op = node_of_interval(adding, query_integer(&launches, 0));
         add_span(adding, op != NO_INDEX ? op : add_span(adding, NO_INDEX, TEXT("<no op>"), 0), query_text(&launches, 1),
@@ -156,15 +191,13 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
 
 static bool add_spans(Adding *adding, TreeKind kind, Error *error) {
     const CallTree *tree = adding->tree;
-
     bool has_code = tree->with_modules || tree->with_frames;
+    if (tree->only_steps && !layer_has(adding->session, adding->layer.integer, "steps", &adding->only_steps, error))
+        return false;
     if (kind == TREE_GPU)
-        return (has_code ? add_code_and_ops(adding, error)
-                         : add_intervals(adding, "s.parent_op_id, s.name, 0", error)) &&
-               add_launches(adding, has_code, error);
+        return (has_code ? add_code_and_ops : add_ops)(adding, error) && add_launches(adding, has_code, error);
     if (kind == TREE_CPU)
-        return add_intervals(
-            adding, "s.parent_id, s.name, iif(t.kind = 'thread' AND NOT (?2 AND t.is_idle), s.self_ns, 0)", error);
+        return add_self_times(adding, error);
     Query cost = query_start(
         adding->session,
         "SELECT name, total - ?2 * idle_total FROM costs WHERE layer_id = ?1 AND kind IN ('stage', 'interval')",

@@ -24,6 +24,7 @@ typedef struct {
     const char *metric; /* What TREE_STACKS is weighed in, or NULL. */
     Interner names, keys;
     bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */
+    bool only_steps;                /* Counts only the spans inside steps, where a layer has steps. */
     bool is_for_comparing;          /* Stacks get the names that comparisons use. Spans always do. */
     bool with_modules, with_frames; /* Puts nn.Modules, and Python frames, above the ops of TREE_GPU. */
 } CallTree;

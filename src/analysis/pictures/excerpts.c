@@ -7,7 +7,8 @@ typedef VECTOR(int64_t) Values;
 
 static bool holds(const Excerpt *excerpt, const LaneEvent *event) {
     return event->start <= excerpt->to && event->start + event->length >= excerpt->from &&
-           event->length >= excerpt->shortest;
+           (event->length >= excerpt->shortest || event->start + event->length == excerpt->moment_from ||
+            event->start == excerpt->moment_to);
 }
 
 bool is_in_excerpts(const Excerpts *excerpts, const LaneEvent *event) {
@@ -39,13 +40,14 @@ static Excerpt around_moment(const Timeline *timeline, Index moment) {
     int64_t length = table_cell(&timeline->moments, moment, MOMENT_LENGTH).integer, from = start, to = start;
     add_to(&from, -length);
     add_to(&to, length);
+    int64_t end = to;
     add_to(&to, length);
-    return (Excerpt){larger(from, timeline->start), smaller(to, timeline->end), 0};
+    return (Excerpt){larger(from, timeline->start), smaller(to, timeline->end), 0, start, end};
 }
 
 Excerpts choose_excerpts(const Timeline *timeline, Index most) {
     Excerpts excerpts = {0};
-    Excerpt main = {timeline->start, timeline->end, 0};
+    Excerpt main = {timeline->start, timeline->end, 0, NO_NUMBER, NO_NUMBER};
     Values values = {0};
     gather(timeline, &main, true, &values);
     Index moments = values.count > most ? table_row_count(&timeline->moments) : 0, share = moments ? most / 2 : most;

@@ -4,9 +4,10 @@
 
 #include "analysis/pictures/timeline.h"
 
-/* The events that reach into a stretch of time, and are no shorter than `shortest`. */
+/* The events that reach into a stretch of time, and are no shorter than `shortest` or touch its moment. */
 typedef struct {
     int64_t from, to, shortest;
+    int64_t moment_from, moment_to; /* NO_NUMBER if it is around none. */
 } Excerpt;
 
 typedef VECTOR(Excerpt) Excerpts;

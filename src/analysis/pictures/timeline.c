@@ -7,10 +7,16 @@
 #include "session/sql/sql_source.h"
 
 typedef struct {
+    int64_t start_ns, end_ns;
+} StepReach;
+
+typedef struct {
     Timeline *timeline;
     Layer *layer;
     RowSource source;
-    Index *name_of_string; /* By the layer's StringId. */
+    Index *name_of_string;     /* By the layer's StringId. */
+    Interner steps;            /* By number. */
+    VECTOR(StepReach) reaches; /* By those: where the step's part of the critical path lies. */
 } Filling;
 
 static bool lane_is(const Timeline *timeline, Index lane, Index column, const char *text) {
@@ -58,6 +64,31 @@ static void fill_device(Filling *filling, Lane *lane, Cell device) {
             add_span(filling, lane, &layer->launches.items[i].span);
 }
 
+static void reach_step(Filling *filling, const PathStretch *stretch) {
+    Index index = intern(&filling->steps, KEY(stretch->step));
+    if (index >= filling->reaches.count)
+        PUSH(filling->reaches, (StepReach){stretch->start_ns, 0});
+    filling->reaches.items[index].end_ns = stretch->end_ns;
+}
+
+static bool list_steps_on_path(const Filling *filling, Session *session, int64_t layer_id, Error *error) {
+    Table *steps = &filling->timeline->steps;
+    for (Text columns = TEXT("start length label"); columns.length;)
+        table_add_column(steps, text_take_word(&columns));
+    Query step = query_file(session, "schema/timeline/steps.sql", CELLS(cell_integer(layer_id)));
+    while (query_next(&step)) {
+        int64_t number = query_integer(&step, 0);
+        Index index = interner_find(&filling->steps, KEY(number));
+        if (index >= filling->reaches.count)
+            continue;
+        const StepReach *reach = &filling->reaches.items[index];
+        table_add(steps, cell_integer(reach->start_ns));
+        table_add(steps, cell_integer(time_between(reach->start_ns, reach->end_ns)));
+        table_add(steps, cell_text(query_text(&step, 1)));
+    }
+    return query_finish(&step, error);
+}
+
 /* Its names start with their categories, which colour them. */
 static void fill_path(Filling *filling, Lane *lane) {
     Layer *layer = filling->layer;
@@ -65,6 +96,7 @@ static void fill_path(Filling *filling, Lane *lane) {
     PathStretches stretches = find_path_stretches(layer);
     for (Index i = stretches.count; i-- > 0; name.length = 0) {
         const PathStretch *stretch = &stretches.items[i];
+        reach_step(filling, stretch);
         buffer_add_string(&name, path_category_names[stretch->category]);
         buffer_add_string(&name, ": ");
         buffer_add(&name, layer_text(layer, stretch->name));
@@ -90,6 +122,9 @@ static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Er
             fill_device(&filling, &timeline->lanes[i], table_cell(&timeline->rows, i, LANE_SOURCE));
         else if (lane_is(timeline, i, LANE_KIND, "path"))
             fill_path(&filling, &timeline->lanes[i]);
+    ok = ok && list_steps_on_path(&filling, session, layer_id, error);
+    interner_free(&filling.steps);
+    free(filling.reaches.items);
     free(filling.name_of_string);
     row_source_free(&filling.source);
     layer_free(filling.layer);
@@ -209,5 +244,6 @@ void timeline_free(Timeline *timeline) {
     free(timeline->lanes);
     table_free(&timeline->rows);
     table_free(&timeline->moments);
+    table_free(&timeline->steps);
     interner_free(&timeline->names);
 }

@@ -7,9 +7,9 @@
 
 enum { TIMELINE_SLICES = 600, TIMELINE_LANES = 40 };
 
-/* The columns of schema/timeline/lanes.sql, and of moments.sql. */
+/* The columns of schema/timeline/lanes.sql, and of moments.sql, whose first three the steps have too. */
 enum { LANE_SOURCE, LANE_KIND, LANE_LABEL, LANE_MEASURE };
-enum { MOMENT_START, MOMENT_LENGTH, MOMENT_LABEL };
+enum { MOMENT_START, MOMENT_LENGTH, MOMENT_LABEL, MOMENT_BEFORE, MOMENT_AFTER };
 
 typedef struct {
     int64_t start, length;
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
     Table rows; /* One for each lane. */
     Lane *lanes;
-    Table moments;
+    Table moments, steps;
     Interner names;
     /* In ns, or in clock ticks of unknown length. The lanes reach from `start` to `end`. */
     int64_t origin, start, end, slowest_step;

@@ -178,12 +178,6 @@ static void run_study(Study *study, Graph *graph) {
         free(blocks[i]);
 }
 
-/* An estimate must not look like a count. */
-static double in_two_digits(double estimate) {
-    double unit = pow(10, floor(log10(fmax(estimate, 10))) - 1);
-    return unit * round(estimate / unit);
-}
-
 Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, Period steady, const PathNames *names,
                   PathShares *shares) {
     Study study = {.layer = layer, .names = names, .shares = shares};
@@ -204,7 +198,8 @@ Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, Period ste
     for (Index i = 0; i < study.remedies.count; i++) {
         Remedy *remedy = &study.remedies.items[i];
         remedy->saving_ns *= whole_ns / remedy->whole_ns;
-        remedy->count = steps->list.count ? remedy->count : in_two_digits(remedy->count * whole_ns / remedy->whole_ns);
+        if (!steps->list.count) /* An estimate must not look like a count. */
+            remedy->count = in_digits(remedy->count * whole_ns / remedy->whole_ns, 2);
         remedy->whole_ns = whole_ns;
     }
     return ROWS(study.remedies, saving_row);

@@ -7,22 +7,41 @@
 
 enum { MOST_FLAME_NODES = 30000, MOST_FLAME_NAMES = 3000, DEEPEST_FLAME = 400 };
 
-/* Two metrics cannot share a graph, so the first that comes has it. */
-static bool choose_metric(Flames *flames, Session *session, int64_t layer_id, Error *error) {
-    bool ok =
-        flames->metric.name.length || find_metric(session, layer_id, flames->wanted_metric, &flames->metric, error);
-    flames->trees[TREE_STACKS].metric = buffer_string(&flames->metric.name);
-    return ok;
+/* The first layer that has stacks decides. If it lacks the metric that is wanted, its default comes first. */
+static bool choose_metrics(Flames *flames, Session *session, int64_t layer_id, Error *error) {
+    FoundMetric *first = &flames->stacks[0].metric;
+    if (first->name.length)
+        return true;
+    if (!find_metric(session, layer_id, flames->wanted_metric, first, error) ||
+        (!first->name.length && !flames->is_for_comparing && !find_metric(session, layer_id, NULL, first, error)))
+        return false;
+    Query other =
+        query_start(session, "SELECT name, unit FROM sample_metrics WHERE layer_id = ?1 AND name <> ?2 ORDER BY id",
+                    CELLS(cell_integer(layer_id), cell_text(buffer_text(&first->name))));
+    for (int i = 1; !flames->is_for_comparing && i < MOST_FLAME_METRICS && query_next(&other); i++) {
+        buffer_add(&flames->stacks[i].metric.name, query_text(&other, 0));
+        buffer_add(&flames->stacks[i].metric.unit, query_text(&other, 1));
+    }
+    return query_finish(&other, error);
 }
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error) {
     Contents layer;
-    bool ok = contents_load(session, layer_id, &layer, error) && choose_metric(flames, session, layer_id, error);
-    for (TreeKind kind = 0; ok && kind < TREE_KIND_COUNT; kind++) {
-        flames->trees[kind].work_only = true;
-        flames->has_summary |= contents_have(&layer, TEXT("summary trace"));
-        ok = !has_tree(&layer, kind) || (kind == TREE_ENCODERS && !flames->with_encoders) ||
-             call_tree_add(&flames->trees[kind], session, layer_id, kind, side, scale, error);
+    bool ok = contents_load(session, layer_id, &layer, error);
+    bool has_stacks = ok && has_tree(&layer, TREE_STACKS);
+    ok = ok && (!has_stacks || choose_metrics(flames, session, layer_id, error));
+    for (int i = 0; ok && has_stacks && i < MOST_FLAME_METRICS && flames->stacks[i].metric.name.length; i++) {
+        CallTree *tree = &flames->stacks[i].tree;
+        tree->metric = buffer_string(&flames->stacks[i].metric.name);
+        tree->is_for_comparing = flames->is_for_comparing;
+        ok = call_tree_add(tree, session, layer_id, TREE_STACKS, side, scale, error);
+    }
+    flames->has_summary |= ok && contents_have(&layer, TEXT("summary trace"));
+    for (TreeKind kind = TREE_GPU; ok && kind < TREE_KIND_COUNT; kind++) {
+        flames->spans[kind].work_only = true;
+        flames->spans[kind].only_steps = flames->only_steps;
+        ok = !has_tree(&layer, kind) || (kind == TREE_ENCODERS && !flames->is_for_comparing) ||
+             call_tree_add(&flames->spans[kind], session, layer_id, kind, side, scale, error);
     }
     contents_free(&layer);
     return ok;
@@ -139,29 +158,35 @@ static void add_nodes(PageData *data, const CallTree *tree) {
     free(totals);
 }
 
+static void add_flame(PageData *data, const CallTree *tree, const char *title, Text metric, Text unit) {
+    Buffer *out = &data->json;
+    if (!tree->nodes.count)
+        return;
+    json_separate(out);
+    buffer_add_byte(out, '{');
+    json_add_member(out, "title", cell_string(title));
+    json_add_member(out, "metric", cell_text(metric));
+    json_add_member(out, "unit", cell_text(unit));
+    add_nodes(data, tree);
+    buffer_add_byte(out, '}');
+}
+
 void data_add_flames(PageData *data, const Flames *flames) {
     static const char *const titles[] = {"stacks", "GPU time under ops", "CPU time, callees included", "time by name"};
-    Buffer *out = &data->json, title = {0};
-    buffer_add_string(out, ",\"flames\":[");
-    for (TreeKind kind = 0; kind < TREE_KIND_COUNT; kind++) {
-        if (!flames->trees[kind].nodes.count || (flames->has_summary && (kind == TREE_GPU || kind == TREE_CPU)))
-            continue;
-        json_separate(out);
-        buffer_add_byte(out, '{');
-        buffer_add_string(&title, titles[kind]);
-        if (kind == TREE_STACKS)
-            buffer_printf(&title, " (%.*s)", (int)flames->metric.name.length, flames->metric.name.bytes);
-        data_move_text(data, "title", &title);
-        json_add_member(out, "unit", cell_text(kind == TREE_STACKS ? buffer_text(&flames->metric.unit) : TEXT("ns")));
-        add_nodes(data, &flames->trees[kind]);
-        buffer_add_byte(out, '}');
-    }
-    buffer_add_byte(out, ']');
-    buffer_free(&title);
+    buffer_add_string(&data->json, ",\"flames\":[");
+    for (const MetricFlame *each = flames->stacks; each < flames->stacks + MOST_FLAME_METRICS; each++)
+        add_flame(data, &each->tree, titles[TREE_STACKS], buffer_text(&each->metric.name),
+                  buffer_text(&each->metric.unit));
+    for (TreeKind kind = flames->has_summary ? TREE_ENCODERS : TREE_GPU; kind < TREE_KIND_COUNT; kind++)
+        add_flame(data, &flames->spans[kind], titles[kind], NO_TEXT, TEXT("ns"));
+    buffer_add_byte(&data->json, ']');
 }
 
 void flames_free(Flames *flames) {
+    for (int i = 0; i < MOST_FLAME_METRICS; i++) {
+        call_tree_free(&flames->stacks[i].tree);
+        found_metric_free(&flames->stacks[i].metric);
+    }
     for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
-        call_tree_free(&flames->trees[kind]);
-    found_metric_free(&flames->metric);
+        call_tree_free(&flames->spans[kind]);
 }

@@ -1,4 +1,4 @@
-/* A page's flame graphs: one for each kind of tree that its layers have. */
+/* A page's flame graphs: one for each kind of tree that its layers have, and for stacks one for each metric. */
 #ifndef TSDB_OUTPUT_HTML_FLAMES_H
 #define TSDB_OUTPUT_HTML_FLAMES_H
 
@@ -6,12 +6,20 @@
 #include "analysis/stacks/metrics.h"
 #include "output/html/data.h"
 
+enum { MOST_FLAME_METRICS = 8 };
+
 typedef struct {
-    bool with_encoders; /* One level of names says no more than their table, unless it shows a difference. */
-    CallTree trees[TREE_KIND_COUNT];
-    bool has_summary;          /* A graph of spans would then lack that layer's. */
-    const char *wanted_metric; /* NULL for the default. */
-    FoundMetric metric;        /* Of TREE_STACKS. */
+    CallTree tree;
+    FoundMetric metric;
+} MetricFlame;
+
+typedef struct {
+    bool is_for_comparing; /* Then only one metric is drawn, and also a single level of names. */
+    bool only_steps;
+    const char *wanted_metric;              /* NULL for the default. */
+    MetricFlame stacks[MOST_FLAME_METRICS]; /* That one first. */
+    CallTree spans[TREE_KIND_COUNT];        /* The trees of the other kinds. */
+    bool has_summary;                       /* A graph of spans would then lack that layer's. */
 } Flames;
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error);

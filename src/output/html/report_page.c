@@ -36,6 +36,7 @@ static void add_section(PageData *data, const Section *section) {
     json_add_member(out, "note", cell_text(section->note));
     json_add_member(out, "sql", cell_text(buffer_text(&section->sql)));
     json_add_member(out, "isSentences", cell_integer(section->shown >= SHOWN_AS_SENTENCES));
+    json_add_member(out, "isLead", cell_integer(section->shown == SHOWN_AS_LEAD));
     json_add_member(out, "limit", cell_integer(section->own_limit));
     data_add_rows(data, &section->rows, section->has_more);
     buffer_add_byte(out, '}');
@@ -81,11 +82,35 @@ static bool find_pictures(Subject *subject, Session *session, Error *error) {
     return ok && !subject->error.kind;
 }
 
+static void list_slow_layers(const Report *report, Interner *slow) {
+    enum { LAYER_ID, IS_SLOW };
+    for (Index i = 0; i < report->sections.count; i++) {
+        const Section *section = &report->sections.items[i];
+        for (Index row = 0; text_is(section->key, "rank_layers") && row < table_row_count(&section->rows); row++) {
+            int64_t id = table_cell(&section->rows, row, LAYER_ID).integer;
+            if (cell_number(table_cell(&section->rows, row, IS_SLOW)) == 1)
+                intern(slow, KEY(id));
+        }
+    }
+}
+
+/* The slow ranks of the runs, and as many of the first layers as there is room for beside them. */
+static LayerIds choose_layers(const LayerIds *layers, const Interner *slow) {
+    LayerIds shown = {0};
+    int64_t room = MOST_LAYERS;
+    for (Index i = 0; i < layers->count; i++)
+        room -= interner_find(slow, KEY(layers->items[i])) != NO_INDEX;
+    for (Index i = 0; i < layers->count; i++)
+        if (interner_find(slow, KEY(layers->items[i])) != NO_INDEX || room-- > 0)
+            PUSH(shown, layers->items[i]);
+    return shown;
+}
+
 static bool add_subjects(Buffer *json, Session *session, const LayerIds *layers, const ReportOptions *options,
-                         size_t budget, Error *error) {
+                         size_t budget, Interner *slow, Error *error) {
     Report report = {0};
     bool ok = report_build(session, layers, options, &report, error), are_runs = options->summed;
-
+    list_slow_layers(&report, slow);
     for (Index i = 0; ok && i < layers->count; i++) {
         Subject subject = {.report = &report, .id = layers->items[i], .flames.wanted_metric = options->metric};
         ok = are_runs || find_pictures(&subject, session, error);
@@ -125,23 +150,25 @@ static bool find_runs(Session *session, const LayerIds *layers, LayerIds *runs, 
 }
 
 bool print_report_page(Sink *sink, Session *session, const LayerIds *layers, ReportOptions options, Error *error) {
-    LayerIds shown = *layers, runs = {0};
-    shown.count = (Index)smaller(layers->count, MOST_LAYERS);
+    LayerIds runs = {0};
+    Interner slow = {0};
     Buffer json = {0};
-    buffer_printf(&json, "{\"omitted\":%u", layers->count - shown.count);
-    buffer_add_string(&json, ",\"subjects\":[");
+    buffer_add_string(&json, "{\"subjects\":[");
     options.for_page = true;
     options.summed = &runs;
     bool ok = find_runs(session, layers, &runs, error) &&
-              (!runs.count || add_subjects(&json, session, &runs, &options, PAGE_DATA_BYTES / 2, error));
+              (!runs.count || add_subjects(&json, session, &runs, &options, PAGE_DATA_BYTES / 2, &slow, error));
+    LayerIds shown = choose_layers(layers, &slow);
     options.summed = NULL;
-    ok = ok && add_subjects(&json, session, &shown, &options, PAGE_DATA_BYTES - json.length, error);
-    buffer_add_string(&json, "]}");
+    ok = ok && add_subjects(&json, session, &shown, &options, PAGE_DATA_BYTES - json.length, &slow, error);
+    buffer_printf(&json, "],\"omitted\":%u}", layers->count - shown.count);
     if (ok)
         print_page(sink, buffer_text(&json));
     if (ok && shown.count < layers->count)
-        say("the page shows the first %u of %u layers singly; name layers to see others", shown.count, layers->count);
+        say("the page shows %u of %u layers singly; name layers to see others", shown.count, layers->count);
     buffer_free(&json);
     free(runs.items);
+    free(shown.items);
+    interner_free(&slow);
     return ok;
 }

@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "base/number.h"
 
-enum { MOST_EVENTS = 120000, FEWEST_LANES = 8, MOST_SLICES_JOINED = 40 };
+enum { MOST_EVENTS = 120000, MOST_STEPS = 5000, FEWEST_LANES = 8, FEWEST_STEPS = 20, MOST_SLICES_JOINED = 40 };
 
 static void add_number(Buffer *out, int64_t number) {
     json_separate(out);
@@ -61,7 +61,7 @@ static void open_stretch(Buffer *out, const Timeline *timeline, int64_t from, in
     json_add_member(out, "to", cell_integer(since_origin(timeline, to)));
 }
 
-static void add_stretches(PageData *data, const Timeline *timeline, const Excerpts *excerpts) {
+static void add_excerpts(PageData *data, const Timeline *timeline, const Excerpts *excerpts) {
     Buffer *out = &data->json;
     buffer_add_string(out, ",\"excerpts\":[");
     for (Index i = 0; i < excerpts->count; i++) {
@@ -69,12 +69,22 @@ static void add_stretches(PageData *data, const Timeline *timeline, const Excerp
         json_add_member(out, "shortest", cell_integer(excerpts->items[i].shortest));
         buffer_add_byte(out, '}');
     }
-    buffer_add_string(out, "],\"moments\":[");
-    for (Index i = 0; i < table_row_count(&timeline->moments); i++) {
-        int64_t start = table_cell(&timeline->moments, i, MOMENT_START).integer;
-        open_stretch(out, timeline, start, start + table_cell(&timeline->moments, i, MOMENT_LENGTH).integer);
-        json_add_key(out, "label");
-        data_add_name(data, table_cell(&timeline->moments, i, MOMENT_LABEL).text);
+    buffer_add_byte(out, ']');
+}
+
+static void add_labelled(PageData *data, const Timeline *timeline, const char *key, const Table *rows, Index most) {
+    static const char *const texts[] = {[MOMENT_LABEL] = "label", [MOMENT_BEFORE] = "before", [MOMENT_AFTER] = "after"};
+    Buffer *out = &data->json;
+    json_add_key(out, key);
+    buffer_add_byte(out, '[');
+    for (Index i = 0; i < table_row_count(rows) && i < most; i++) {
+        int64_t start = table_cell(rows, i, MOMENT_START).integer, end = start;
+        add_to(&end, table_cell(rows, i, MOMENT_LENGTH).integer);
+        open_stretch(out, timeline, start, end);
+        for (Index column = MOMENT_LABEL; column < rows->columns.count; column++) {
+            json_add_key(out, texts[column]);
+            data_add_name(data, cell_words(table_cell(rows, i, column)));
+        }
         buffer_add_byte(out, '}');
     }
     buffer_add_byte(out, ']');
@@ -90,7 +100,10 @@ void data_add_timeline(PageData *data, const Timeline *timeline) {
     open_stretch(out, timeline, timeline->start, timeline->end);
     json_add_member(out, "unit", cell_string(timeline->in_ticks ? "ticks" : "ns"));
     data_add_rows(data, &timeline->rows, false);
-    add_stretches(data, timeline, &excerpts);
+    add_excerpts(data, timeline, &excerpts);
+    add_labelled(data, timeline, "moments", &timeline->moments, NO_INDEX);
+    add_labelled(data, timeline, "steps", &timeline->steps, FEWEST_STEPS + scaled(data, MOST_STEPS));
+    json_add_member(out, "allSteps", cell_integer(table_row_count(&timeline->steps)));
     buffer_add_string(out, ",\"lanes\":[");
     for (Index i = 0; i < lane_count(timeline) && i < FEWEST_LANES + scaled(data, TIMELINE_LANES); i++)
         add_lane(data, timeline, &timeline->lanes[i], &excerpts, &used);

@@ -1,9 +1,10 @@
 #include "base/json.h"
+#include "base/number.h"
 #include "output/comparison_words.h"
 #include "output/html/pages.h"
 #include "output/trend_text.h"
 
-enum { MOST_SHIFTS = 200 };
+enum { MOST_SHIFTS = 200, MOST_BLAMED_SERIES = 30 };
 
 typedef struct {
     const Trend *trend;
@@ -37,11 +38,31 @@ static void add_series(PageData *data, const TrendPage *page, const Change *chan
     json_separate(out);
     buffer_add_string(out, "{\"name\":");
     data_add_name(data, change_name(&page->history, change));
+    json_add_member(out, "kind", cell_string(page->history.kinds.items[change->kind].name));
     json_add_member(out, "unit", cell_text(change_unit(&page->history, change)));
     buffer_add_string(out, ",\"runs\":[");
     for (Index run = 0; run < page->trend->runs.count; values += page->trend->runs.items[run++].repeats)
         add_run(out, change, values, page->trend->runs.items[run].repeats);
     buffer_add_string(out, "]}");
+}
+
+/* The usual ones, and then the blamed names, those of the latest change first. */
+static void add_all_series(PageData *data, const TrendPage *page) {
+    Index keys[MOST_SERIES + MOST_BLAMED_SERIES];
+    Index count = (Index)smaller(choose_series(&page->history, &page->repeats, keys), scaled(data, MOST_SERIES));
+    Index most = count + scaled(data, MOST_BLAMED_SERIES);
+    for (Index shift = page->trend->shifts.count; shift-- > 0;) {
+        const Comparison *comparison = &page->trend->shifts.items[shift].comparison;
+        for (int place = 1; place <= BLAMED && find_blamed(comparison, place) && count < most; place++) {
+            Index at = 0;
+            keys[count] = find_in_history(&page->history, comparison, find_blamed(comparison, place));
+            while (keys[at] != keys[count])
+                at++;
+            count += at == count && keys[count] != NO_INDEX;
+        }
+    }
+    for (Index i = 0; i < count; i++)
+        add_series(data, page, &page->history.changes.items[keys[i]]);
 }
 
 static void write_trend(PageData *data, const void *subject) {
@@ -62,6 +83,7 @@ static void write_trend(PageData *data, const void *subject) {
     buffer_add_string(out, "],\"shifts\":[");
     for (Index i = 0; i < trend->shifts.count; i++) {
         buffer_printf(out, "%s{\"run\":%u", i ? "," : "", trend->shifts.items[i].run);
+        json_add_member(out, "name", cell_string(trend->runs.items[trend->shifts.items[i].run].name));
         if (trend->shifts.count - i <= scaled(data, MOST_SHIFTS)) {
             add_shift_sentence(&text, STYLE_TABLE, trend, i);
             data_move_text(data, "sentence", &text);
@@ -70,9 +92,7 @@ static void write_trend(PageData *data, const void *subject) {
         buffer_add_byte(out, '}');
     }
     buffer_add_string(out, "],\"series\":[");
-    Index keys[MOST_SERIES], count = choose_series(&page->history, &page->repeats, keys);
-    for (Index i = 0; i < count && i < scaled(data, MOST_SERIES); i++)
-        add_series(data, page, &page->history.changes.items[keys[i]]);
+    add_all_series(data, page);
     buffer_add_string(out, "]}}");
     buffer_free(&text);
 }

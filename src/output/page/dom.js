@@ -13,18 +13,24 @@ export function element(tag, attributes = {}, ...children) {
     return made;
 }
 
-/** @param {string} label @param {() => void} action @param {Record<string, string>} attributes */
+/** @param {string | Node} label @param {() => void} action @param {Record<string, string>} attributes */
 export function button(label, action, attributes = {}) {
     const made = element("button", { type: "button", ...attributes }, label);
     made.addEventListener("click", action);
     return made;
 }
 
-/** @param {string} label @param {(text: string) => void} action Gets the text in lower case. */
+/** @param {string} label @param {(words: string[]) => void} action Gets the words in lower case. */
 export function searchBox(label, action) {
     const box = element("input", { type: "search", placeholder: label, "aria-label": label });
-    box.addEventListener("input", () => action(box.value.toLowerCase()));
+    box.addEventListener("input", () => action(box.value.toLowerCase().split(/\s+/).filter(Boolean)));
     return box;
+}
+
+/** @param {string} text @param {string[]} words */
+export function hasWords(text, words) {
+    const lower = text.toLowerCase();
+    return words.every((word) => lower.includes(word));
 }
 
 /** @param {string} title @param {(Node | null | false)[]} tools @param {...(Node | null | false)} body */

@@ -1,13 +1,14 @@
 // A flame graph with zoom and search, root on top. A differential one is as wide as both sides together,
 // so that what was removed still shows.
 import { PLAIN, colourOfGrowth, colourOfName } from "#colours.js";
-import { button, card, element, legend, note, searchBox } from "#dom.js";
+import { button, card, element, hasWords, legend, note, searchBox } from "#dom.js";
 import { amount, brief, quantity, share, signedPercent } from "#format.js";
 import { withTip } from "#tips.js";
 
 /**
  * @typedef {object} FlameData
  * @property {string} title
+ * @property {string | null} metric
  * @property {string} unit
  * @property {number} omitted
  * @property {number} hasNegative
@@ -47,14 +48,20 @@ function change(base, other) {
     return base === other ? "0.0%" : !base ? "added" : !other ? "removed" : signedPercent(100 * (other / base - 1));
 }
 
-/** @param {Flame} node @param {string} text */
-function matches(node, text) {
-    return node.sums.length > 0 && node.name.toLowerCase().includes(text);
+/** The sign, then the size, then the name. What does not fit wraps out of sight, the size as a whole. @param {Flame} node */
+function changeLabel({ name, base, other }) {
+    const size = base === other ? "" : !base ? "new" : !other ? "gone" : change(base, other).slice(1);
+    return element("span", {}, element("b", {}, base === other ? "=" : other > base ? "+" : "-"), element("b", {}, size), ` ${brief(name)}`);
 }
 
-/** The weight under nodes that match, counting none twice. @param {Flame} node @param {string} text @returns {number} */
-function matchedWidth(node, text) {
-    return matches(node, text) ? node.width : node.children.reduce((sum, child) => sum + matchedWidth(child, text), 0);
+/** @param {Flame} node @param {string[]} words */
+function matches(node, words) {
+    return node.sums.length > 0 && hasWords(node.name, words);
+}
+
+/** The weight under nodes that match, counting none twice. @param {Flame} node @param {string[]} words @returns {number} */
+function matchedWidth(node, words) {
+    return matches(node, words) ? node.width : node.children.reduce((sum, child) => sum + matchedWidth(child, words), 0);
 }
 
 /** @param {Flame} node @param {FlameData} data @param {boolean} differential */
@@ -67,10 +74,10 @@ function describe(node, data, differential) {
         (node.sums.length ? `\neverywhere, with callees: ${say(base, other)}\neverywhere, by itself: ${say(ownBase, ownOther)}` : "");
 }
 
-/** The sums by name are exact even where frames were left out. @param {Flame} root @param {FlameData} data @param {string} text */
-function describeMatches(root, data, text) {
-    const found = data.byName.filter((_, place) => data.names[place].toLowerCase().includes(text));
-    const width = found.reduce((most, [base, other]) => Math.max(most, base + other), matchedWidth(root, text));
+/** The sums by name are exact even where frames were left out. @param {Flame} root @param {FlameData} data @param {string[]} words */
+function describeMatches(root, data, words) {
+    const found = data.byName.filter((_, place) => hasWords(data.names[place], words));
+    const width = found.reduce((most, [base, other]) => Math.max(most, base + other), matchedWidth(root, words));
     return `${data.omitted && found.length !== 1 ? "at least " : ""}${share(width, root.width)} matches`;
 }
 
@@ -85,25 +92,32 @@ function walk(event, node, drawn, above) {
 }
 
 /** @param {FlameData} data @param {boolean} differential */
-function flameCard(data, differential) {
-    const root = flameTree(data);
+function titleOf(data, differential) {
+    return `${differential ? "Differential flame graph" : "Flame graph"}: ${data.title}${data.metric === null ? "" : ` (${data.metric})`}`;
+}
+
+/** @param {FlameData[]} metrics The same stacks, weighed in each. @param {boolean} differential */
+function flameCard(metrics, differential) {
+    let [data] = metrics;
+    let root = flameTree(data);
     const graph = element("div", { class: "flame" });
     const found = element("span", { class: "quiet", role: "status" });
     const count = element("p", { class: "note" });
+    const negative = element("p", { class: "note" }, "Stacks of negative weight are left out.");
     /** @type {Map<Flame, HTMLElement>} */
     const drawn = new Map();
     /** @type {Map<Flame, Flame>} */
     const above = new Map();
     let zoomed = root;
-    let search = "";
+    /** @type {string[]} */
+    let search = [];
     let deepest = 0;
 
     /** @param {Flame} node @param {Flame | undefined} parent @param {number} depth @param {number} left @param {number} width */
     function place(node, parent, depth, left, width) {
-        const label = differential ? `${brief(node.name)} ${change(node.base, node.other)}` : brief(node.name);
-        const box = withTip(button(label, () => zoom(node)), () => describe(node, data, differential));
+        const box = withTip(button(differential ? changeLabel(node) : brief(node.name), () => zoom(node)), () => describe(node, data, differential));
         const colour = differential ? colourOfGrowth((node.other - node.base) / Math.max(node.base, node.other)) : node.isGroup ? PLAIN : colourOfName(node.name);
-        const isMatch = search !== "" && (node.isGroup && node !== zoomed ? matchedWidth(node, search) > 0 : matches(node, search));
+        const isMatch = search.length > 0 && (node.isGroup && node !== zoomed ? matchedWidth(node, search) > 0 : matches(node, search));
         box.style.cssText = `top: ${depth * ROW_PIXELS}px; left: ${100 * left}%; width: ${100 * width}%; background: ${isMatch ? "var(--found)" : colour}`;
         box.tabIndex = node === zoomed ? 0 : -1;
         box.classList.toggle("match", isMatch);
@@ -138,7 +152,8 @@ function flameCard(data, differential) {
         placeSubtree(zoomed, callers.at(-1), callers.length, 0);
         graph.replaceChildren(...drawn.values());
         graph.style.height = `${(deepest + 1) * ROW_PIXELS}px`;
-        found.textContent = search && describeMatches(root, data, search);
+        found.textContent = search.length ? describeMatches(root, data, search) : "";
+        negative.hidden = !data.hasNegative;
         reset.hidden = zoomed === root;
         const shown = [...drawn.keys()].filter((node) => node.sums.length).length;
         const all = data.nodes.length + data.omitted;
@@ -153,20 +168,47 @@ function flameCard(data, differential) {
         drawn.get(node)?.focus({ preventScroll: true });
     }
 
-    const reset = button("Reset zoom", () => zoom(root));
-    const box = searchBox("Search", (text) => {
-        search = text;
+    /** Brings the widest match into view. @param {string[]} words */
+    function find(words) {
+        search = words;
         draw();
+        const [widest] = [...drawn].filter(([, each]) => each.classList.contains("match")).sort(([a], [b]) => b.width - a.width);
+        const top = widest?.[1].offsetTop ?? graph.scrollTop;
+        if (top < graph.scrollTop || top + ROW_PIXELS > graph.scrollTop + graph.clientHeight) graph.scrollTop = top - graph.clientHeight / 2;
+        return widest?.[1];
+    }
+
+    const reset = button("Reset zoom", () => zoom(root));
+    const box = searchBox("Search", find);
+    const menu = element("select", { "aria-label": "Metric" }, ...metrics.map((each) => element("option", {}, each.metric)));
+    menu.addEventListener("change", () => {
+        data = metrics[menu.selectedIndex];
+        zoomed = root = flameTree(data);
+        node.querySelector("h2")?.replaceChildren(titleOf(data, differential));
+        find(search);
     });
     draw();
-    return card(`${differential ? "Differential flame graph" : "Flame graph"}: ${data.title}`, [found, reset, box], graph,
-        differential && legend([[colourOfGrowth(1), "more than in the base"], [PLAIN, "the same"], [colourOfGrowth(-1), "less"]]), count,
-        note(data.hasNegative > 0 && "Stacks of negative weight are left out."),
-        note((differential ? "Width is both sides together. A label's change includes callees, is for that place alone, and is not tested; its tip has the tables' figures. " : "") +
+    const node = card(titleOf(data, differential), [found, reset, metrics.length > 1 && menu, box], graph,
+        differential && legend([[colourOfGrowth(1), "more than in the base"], [PLAIN, "the same"], [colourOfGrowth(-1), "less"]]), count, negative,
+        note(metrics.length > 1 && `The findings and tables are in ${metrics[0].metric}; --metric picks another for them.`),
+        note((differential ? "Width is both sides together. A label's change includes callees, is for that place alone, and is not tested; its tip has the tables' totals. " : "") +
             "Click or press Enter to zoom; arrow keys move."));
+    return {
+        node,
+        names: data.names,
+        /** @param {string} name */
+        show(name) {
+            box.value = name;
+            zoomed = root;
+            const widest = find([name.toLowerCase()]);
+            node.scrollIntoView();
+            widest?.focus({ preventScroll: true });
+        },
+    };
 }
 
 /** @param {FlameData[]} flames @param {boolean} differential */
 export function flameCards(flames, differential) {
-    return flames.filter((flame) => flame.nodes.length).map((flame) => flameCard(flame, differential));
+    const drawn = flames.filter((flame) => flame.nodes.length);
+    return [...new Set(drawn.map((flame) => flame.title))].map((title) => flameCard(drawn.filter((flame) => flame.title === title), differential));
 }

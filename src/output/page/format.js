@@ -2,7 +2,7 @@
 /** @import { Row } from "#table.js" */
 
 /** The columns that are in their row's unit. */
-const AMOUNTS = "base new delta self total base_typical new_typical before after mean min median max".split(" ");
+const AMOUNTS = "base new delta self total base_total new_total before after mean min median max".split(" ");
 
 /** @param {number} value @param {string[]} units */
 function scaled(value, units) {
@@ -23,6 +23,7 @@ export function quantity(value) {
 
 /** @param {number} value @param {string} unit */
 export function amount(value, unit) {
+    if (unit === "percent") return percent(value);
     if (unit === "bytes") return scaled(value, ["B", "kB", "MB", "GB", "TB"]);
     return unit === "ns" ? duration(value) : unit === "count" ? quantity(value) : `${quantity(value)} ${unit}`;
 }
@@ -40,9 +41,14 @@ export function signedAmount(value, unit) {
     return signed(value, amount(value, unit));
 }
 
+/** @param {number} value */
+export function percent(value) {
+    return `${value.toFixed(1)}%`;
+}
+
 /** @param {number} part @param {number} whole */
 export function share(part, whole) {
-    return `${(whole ? (100 * part) / whole : 0).toFixed(1)}%`;
+    return percent(whole ? (100 * part) / whole : 0);
 }
 
 /** @param {number} value @param {string} text */
@@ -50,9 +56,9 @@ function signed(value, text) {
     return value > 0 ? `+${text}` : text;
 }
 
-/** @param {number} percent */
-export function signedPercent(percent) {
-    return signed(percent, `${percent.toFixed(1)}%`);
+/** @param {number} value */
+export function signedPercent(value) {
+    return signed(value, percent(value));
 }
 
 /** Without the words that most kernel names open with. @param {string} name */
@@ -68,7 +74,8 @@ export function cellText(column, row) {
     if (scale) return duration(value * scale);
     if (["ns", "bytes"].includes(row.unit) && AMOUNTS.includes(column)) return amount(value, row.unit);
     if (column.endsWith("bytes")) return amount(value, "bytes");
-    if (/percent$|^ci_/.test(column)) return `${value.toFixed(1)}%`;
+    if (column.startsWith("ci_") || (column === "percent" && row.verdict)) return signedPercent(value);
+    if (/^percent|percent$/.test(column)) return percent(value);
     if (/^p(_adjusted)?$/.test(column)) return value.toPrecision(2);
     return /^(pid|tid|device|step|rank|repeat|core|shard|command_buffer)$|_(id|qpc)$/.test(column) ? String(value) : quantity(value);
 }

@@ -11,6 +11,7 @@ import { showTipBelow, withTip } from "#tips.js";
 const SLICE_PIXELS = 22;
 const ROW_PIXELS = 15;
 const FIRST_ROWS = 6;
+const NARROWEST_STEP = 4;
 
 /** Each event takes the first row that is free, which puts children under their parents. @param {LaneData} lane @param {string[]} names */
 function unpack(lane, names) {
@@ -80,10 +81,24 @@ export function laneOf(data, lane, about, view, peak) {
         paintSlices(pen, width, colour(about.kind === "gpu" || about.kind === "device" ? "accent" : "quiet"));
         pen.globalAlpha = 1;
         if (view.showsEvents) paintEvents(pen, width);
+        pen.fillStyle = colour("ink");
+        for (const step of about.kind === "path" ? data.steps : []) {
+            if (xOf(step.to, width) - xOf(step.from, width) >= NARROWEST_STEP) for (const edge of [step.from, step.to]) pen.fillRect(Math.round(xOf(edge, width)), 0, 1, height());
+        }
         pen.strokeStyle = colour("slower");
         pen.lineWidth = 2;
         if (view.marked) pen.strokeRect(xOf(view.marked.from, width), 1, xOf(view.marked.to, width) - xOf(view.marked.from, width), height() - 2);
+        if (document.activeElement === canvas) paintPlace(pen, width, colour("ink"));
     }, height);
+
+    /** @param {CanvasRenderingContext2D} pen @param {number} width @param {string} colour */
+    function paintPlace(pen, width, colour) {
+        const event = view.showsEvents ? current : undefined;
+        const tall = event ? height() / rows() : height();
+        const [left, right] = [event?.from ?? cursor, event?.to ?? cursor].map((time) => Math.max(1, Math.min(width - 1, xOf(time, width))));
+        pen.strokeStyle = colour;
+        pen.strokeRect(left, (event?.row ?? 0) * tall + 1, Math.max(1, right - left), tall - 2);
+    }
 
     /** @param {LaneEvent} event */
     const describeEvent = ({ name, from, to }) =>
@@ -100,7 +115,11 @@ export function laneOf(data, lane, about, view, peak) {
     /** The keyboard's place: an event if any are drawn, and else a time. @type {LaneEvent | undefined} */
     let current;
     let cursor = data.from;
-    const describeCurrent = () => (current && view.showsEvents ? describeEvent(current) : describeSlice(cursor));
+    function describeCurrent() {
+        const event = view.showsEvents ? (current ?? visible().findLast((each) => each.from <= cursor && cursor < each.to)) : undefined;
+        return event ? describeEvent(event) : describeSlice(cursor);
+    }
+
     withTip(canvas, (pointer) => {
         if (!pointer) return describeCurrent();
         const { x, y } = pointIn(canvas, pointer);
@@ -111,19 +130,28 @@ export function laneOf(data, lane, about, view, peak) {
         current = near.sort((a, b) => distance(a) - distance(b))[0];
         return describeCurrent();
     });
+
+    /** To the next event, wherever it is; at either end, it stays. @param {number} step */
+    function stepThroughEvents(step) {
+        const shown = events.filter((event) => event.row < rows());
+        const place = current && visible().includes(current) ? shown.indexOf(current) : -1;
+        const ahead = step > 0 ? shown.find((event) => event.to >= view.from) : shown.findLast((event) => event.from <= view.to);
+        current = place < 0 ? (ahead ?? shown.at(step > 0 ? -1 : 0)) : shown[Math.max(0, Math.min(shown.length - 1, place + step))];
+        if (current) cursor = current.from < view.from && current.to > view.from ? view.from : current.from;
+    }
+
     canvas.addEventListener("keydown", (event) => {
         const step = ({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? 0) * (event.shiftKey ? 20 : 1);
         const factor = { "+": 0.5, "=": 0.5, "-": 2 }[event.key];
         if (event.ctrlKey || event.metaKey || event.altKey || (!step && !factor)) return;
         event.preventDefault();
-        const drawn = visible();
-        const place = current ? drawn.indexOf(current) : -1;
-        if (step) current = drawn[place < 0 ? 0 : place + step];
-        cursor = Math.max(data.from, Math.min(data.to, current && step ? Math.max(view.from, current.from) : cursor + (step * (view.to - view.from)) / 100));
-        if (step && place >= 0 && !current) cursor = step > 0 ? view.to + 1 : view.from - 1;
+        if (step && view.showsEvents && events.length) stepThroughEvents(step);
+        else cursor = Math.max(data.from, Math.min(data.to, cursor + (step * (view.to - view.from)) / 100));
+        if (factor && !view.showsEvents) current = undefined;
         view.zoom(factor ?? 1, cursor);
         showTipBelow(canvas, describeCurrent, Math.max(0, xOf(cursor, canvas.clientWidth)));
     });
+    for (const change of ["focus", "blur"]) canvas.addEventListener(change, repaint);
     const label = withTip(element("span", {}, about.label), () => about.label);
     return {
         canvas,

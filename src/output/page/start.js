@@ -23,17 +23,32 @@ function showReport(report) {
     const links = subjects.map((subject) => `#${subject.isRun ? "run" : "layer"}=${encodeURIComponent(subject.name).replaceAll("'", "%27")}`);
     const choice = element("select", { autocomplete: "off" }, ...names.map((name) => element("option", {}, name)));
     const link = element("a", {}, "Link");
+    /** Pages are kept, so that one which is come back to is as it was left. @type {ReturnType<typeof subjectPage>[]} */
+    const pages = [];
+    const linkTo = (/** @type {string} */ layer) => links[subjects.findIndex((subject) => !subject.isRun && subject.name === layer)];
+    // Browsers and people escape an address in different ways.
+    const [kinds, asked] = [["layer", "run"], () => new URLSearchParams(location.hash.slice(1).replaceAll("+", "%2B"))];
+    const placeAsked = () => (kinds.some((kind) => asked().has(kind)) ? subjects.findIndex((subject) => asked().get(kinds[subject.isRun]) === subject.name) : 0);
     function show() {
-        const at = (choice.selectedIndex = Math.max(0, links.indexOf(location.hash)));
+        const at = (choice.selectedIndex = placeAsked());
+        link.hidden = at < 0;
+        if (at < 0) {
+            const name = asked().get("layer") ?? asked().get("run");
+            return showPage("Not on this page", "report", [element("p", { class: "remark" }, `This page has no ${asked().has("layer") ? "layer" : "run"} named ${name}. `,
+                omitted ? "It holds only some layers; name that one to tsdb report. " : "", element("a", { href: links[0] }, `Show ${names[0]}`))]);
+        }
         link.href = links[at];
-        showPage(names[at], "report", subjectPage(subjects[at]));
+        showPage(names[at], "report", (pages[at] ??= subjectPage(subjects[at], linkTo)));
     }
     choice.addEventListener("change", () => {
         history.pushState(null, "", links[choice.selectedIndex]);
         show();
     });
-    addEventListener("hashchange", show);
-    addEventListener("pageshow", () => (choice.selectedIndex = Math.max(0, links.indexOf(location.hash))));
+    addEventListener("hashchange", () => {
+        show();
+        scrollTo(0, 0);
+    });
+    addEventListener("pageshow", () => (choice.selectedIndex = placeAsked()));
     const layers = subjects.filter((subject) => !subject.isRun).length;
     if (subjects.length > 1) byId("top").append(element("label", {}, `Layer (${layers}${omitted ? ` of ${layers + omitted}` : ""}) `, choice), link);
     show();

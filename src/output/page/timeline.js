@@ -1,20 +1,23 @@
 // Lanes over one stretch of time, which zooms and pans.
 import { button, card, element, note, pointIn } from "#dom.js";
-import { amount, moment, quantity } from "#format.js";
+import { amount, brief, moment, quantity } from "#format.js";
 import { laneOf } from "#lane.js";
 import { rowsOf } from "#table.js";
+import { withTip } from "#tips.js";
 /** @import { Rows } from "#table.js" */
 
 /**
  * @typedef {{from: number, to: number}} Stretch Times count from the layer's start.
+ * @typedef {Stretch & {label: string, before?: string, after?: string}} Labelled A step, or a moment; a gap has its neighbours.
  * @typedef {{count: number, slices: number[], events: number[]}} LaneData See src/output/html/timeline_data.c.
- * @typedef {Rows & Stretch & {unit: string, lanes: LaneData[], names: string[], excerpts: (Stretch & {shortest: number})[], moments: (Stretch & {label: string})[]}} TimelineData
- * @typedef {Stretch & {showsEvents: boolean, showsAllRows: boolean, marked?: Stretch, zoom: (factor: number, around: number) => void}} View
+ * @typedef {Rows & Stretch & {unit: string, lanes: LaneData[], names: string[], excerpts: (Stretch & {shortest: number})[], moments: Labelled[], steps: Labelled[], allSteps: number}} TimelineData
+ * @typedef {Stretch & {showsEvents: boolean, showsAllRows: boolean, marked?: Labelled, zoom: (factor: number, around: number) => void}} View
  */
 
 const FIRST_LANES = 10;
 const FEW_EVENTS = 400;
 const SHORTEST_VIEW = 20;
+const MOST_STEP_BUTTONS = 100;
 
 /** Dragging pans, and the wheel zooms while Ctrl is held. @param {HTMLCanvasElement} canvas @param {View} view @param {(from: number, to: number) => void} show */
 function panAndZoom(canvas, view, show) {
@@ -45,6 +48,31 @@ function describeView(data, view, holdsAll) {
     return shortest ? `Single events, but those shorter than ${amount(shortest, data.unit)} were left out here.` : "Single events.";
 }
 
+/** @param {Labelled | undefined} marked */
+function describeMarked(marked) {
+    return marked?.before ? `Before the marked gap ran ${brief(marked.before)}, and after it ${brief(marked.after ?? "")}.` : "";
+}
+
+/** A strip of the steps in view, and a menu of all. @param {TimelineData} data @param {(step: Labelled) => void} choose */
+function stepsOf(data, choose) {
+    const strip = element("div", { class: "steps" });
+    const menu = element("select", { "aria-label": "Zoom to a step" }, element("option", {}, "Zoom to a step"), ...data.steps.map((step) => element("option", {}, step.label)));
+    menu.addEventListener("change", () => menu.selectedIndex && choose(data.steps[menu.selectedIndex - 1]));
+    return {
+        menu,
+        node: element("div", { class: "lane" }, element("span", { class: "quiet" }, "Steps, on the critical path"), strip),
+        /** @param {View} view @param {(time: number) => number} at In percent of its width. */
+        draw(view, at) {
+            const inView = data.steps.filter((step) => step.to > view.from && step.from < view.to);
+            menu.selectedIndex = data.steps.findIndex((step) => step === view.marked) + 1;
+            if (inView.length > MOST_STEP_BUTTONS) return strip.replaceChildren(`${quantity(inView.length)} steps are in view. Zoom in, or choose one from the menu.`);
+            strip.replaceChildren(...inView.map((step) => withTip(
+                button(step.label, () => choose(step), { tabindex: "-1", style: `left: ${at(step.from)}%; width: ${at(step.to) - at(step.from)}%` }),
+                () => `${step.label}\nat ${moment(step.from, step.to - step.from, data.unit)}, for ${amount(step.to - step.from, data.unit)}`)));
+        },
+    };
+}
+
 /** @param {TimelineData} data @param {string} layer */
 export function timelineCard(data, layer) {
     const abouts = rowsOf(data).slice(0, data.lanes.length);
@@ -58,7 +86,9 @@ export function timelineCard(data, layer) {
     const axis = element("div", { class: "axis" });
     const marks = element("div", { class: "held" });
     const status = element("p", { class: "note", role: "status" });
+    const neighbours = element("p");
     const command = element("code");
+    const steps = stepsOf(data, (step) => goTo({ from: step.from - (step.to - step.from) / 50, to: step.to + (step.to - step.from) / 50 }, step));
 
     /** @param {number} from @param {number} to */
     function show(from, to) {
@@ -70,6 +100,8 @@ export function timelineCard(data, layer) {
         const at = (/** @type {number} */ time) => Math.max(0, Math.min(100, (100 * (time - view.from)) / span));
         marks.replaceChildren(...(held < all ? near : []).map((each) => element("i", { style: `left: ${at(each.from)}%; width: ${at(each.to) - at(each.from)}%` })));
         axis.replaceChildren(...[0, 0.25, 0.5, 0.75, 1].map((part) => element("span", {}, moment(view.from + part * span, span, data.unit))));
+        steps.draw(view, at);
+        neighbours.textContent = describeMarked(view.marked);
         status.textContent = describeView(data, view, held === all);
         command.textContent = data.unit === "ns"
             ? `tsdb export ${/^\w[\w./-]*$/.test(layer) ? layer : "LAYER"} --format chrome --from ${moment(view.from, span / 1000, "ns")} --to ${moment(view.to, span / 1000, "ns")}`
@@ -85,7 +117,7 @@ export function timelineCard(data, layer) {
         show(around - part * span * factor, around + (1 - part) * span * factor);
     }
 
-    /** @param {Stretch} stretch @param {Stretch} [marked] */
+    /** @param {Stretch} stretch @param {Labelled} [marked] */
     function goTo(stretch, marked) {
         view.marked = marked;
         show(stretch.from, stretch.to);
@@ -107,6 +139,7 @@ export function timelineCard(data, layer) {
     const rest = element("div", { hidden: "" }, ...lanes.slice(FIRST_LANES).map((lane) => lane.node));
     const pan = (/** @type {number} */ part) => show(view.from + part * (view.to - view.from), view.to + part * (view.to - view.from));
     const tools = [
+        data.steps.length > 0 && steps.menu,
         levels,
         lanes.length > FIRST_LANES && toggle(`Show all ${lanes.length} lanes`, "Show fewer lanes", (isOpen) => (rest.hidden = !isOpen)),
         held < all && button("Single events", () => goTo({ from: data.excerpts[0].from, to: Math.min(data.excerpts[0].to, data.excerpts[0].from + (data.to - data.from) / 5) })),
@@ -123,10 +156,11 @@ export function timelineCard(data, layer) {
     });
     for (const lane of lanes) panAndZoom(lane.canvas, view, show);
     show(data.from, data.to);
-    return card("Timeline", tools, ...lanes.slice(0, FIRST_LANES).map((lane) => lane.node), rest,
-        element("div", { class: "lane" }, element("span"), element("div", {}, marks, axis)), status,
+    return card("Timeline", tools, data.steps.length > 0 && steps.node, ...lanes.slice(0, FIRST_LANES).map((lane) => lane.node), rest,
+        element("div", { class: "lane" }, element("span"), element("div", {}, marks, axis)), status, neighbours,
         moments.length > 0 && element("h3", {}, "The longest gaps and slow moments"), element("ul", { class: "moments" }, ...moments),
         note(held < all && `The page holds ${quantity(held)} of these lanes' ${quantity(all)} events singly; the rest are only summed.`),
+        note(data.allSteps > data.steps.length && `Only the first ${quantity(data.steps.length)} of ${quantity(data.allSteps)} steps are marked.`),
         note(abouts[0].of_lanes > lanes.length && `These are the first ${lanes.length} of ${quantity(abouts[0].of_lanes)} lanes.`),
         element("p", { class: "note" }, "Drag to pan; double-click, or scroll with Ctrl held, to zoom. Times count from the layer's start. ", command));
 }

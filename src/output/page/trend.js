@@ -1,19 +1,21 @@
-// The page of a trend: each headline over the runs, with its spread and the points where a level changed.
-import { blameOf } from "#comparison.js";
-import { card, element, legend, note, painted, pointIn, sentence } from "#dom.js";
-import { amount } from "#format.js";
-import { tableCard } from "#table.js";
-import { showTipBelow, withTip } from "#tips.js";
-/** @import { Blame } from "#comparison.js" */
+// The page of a trend: each headline and blamed name over the runs, with its spread and the points where a level changed.
+import { blameOf } from "#blame.js";
+import { axis, chart, clamp } from "#chart.js";
+import { card, element, legend, note, sentence } from "#dom.js";
+import { amount, brief } from "#format.js";
+import { rowsOf, tableCard } from "#table.js";
+import { withTip } from "#tips.js";
+/** @import { Blame } from "#blame.js" */
 /** @import { Rows } from "#table.js" */
 
 /**
- * @typedef {{name: string, unit: string, runs: (number[] | null)[]}} Series A run is the mean, least and most of its repeats.
- * @typedef {Rows & {title: string, calm: string, runs: string[], series: Series[], shifts: (Blame & {run: number, sentence?: string})[]}} TrendData
+ * @typedef {{name: string, kind: string, unit: string, runs: (number[] | null)[]}} Series A run is the mean, least and most of its repeats.
+ * @typedef {Rows & {title: string, calm: string, runs: string[], series: Series[], shifts: (Blame & {run: number, name: string, sentence?: string})[]}} TrendData
  */
 
 const HEIGHT = 170;
 const MARGIN = { left: 72, top: 8, bottom: 8 };
+const MOST_LABEL_ROWS = 3;
 
 /** The stretches between changes, each with the least and the most of its runs. @param {Series} series @param {number[]} shifts */
 function levelsOf(series, shifts) {
@@ -24,6 +26,19 @@ function levelsOf(series, shifts) {
     });
 }
 
+/** Each is beside its line, and has the room up to the next in its row. @param {TrendData} data */
+function shiftLabels(data) {
+    const rows = Math.min(MOST_LABEL_ROWS, data.shifts.length);
+    const at = (/** @type {number} */ place) => (100 * (data.shifts[place]?.run ?? (place < 0 ? 0 : data.runs.length))) / data.runs.length;
+    return element("div", { class: "shifts", style: `margin-left: ${MARGIN.left}px; height: ${1.5 * rows}em` }, ...data.shifts.map((shift, place) => {
+        const isLast = place + rows >= data.shifts.length;
+        const goesLeft = isLast && 100 - at(place) < (at(place) - at(place - rows)) / 2;
+        const room = goesLeft ? at(place) - at(place - rows) : at(place + rows) - at(place);
+        const side = goesLeft ? `right: ${100 - at(place)}%; border-width: 0 2px 0 0` : `left: ${at(place)}%`;
+        return withTip(element("span", { style: `${side}; max-width: ${room}%; top: ${1.5 * (place % rows)}em` }, data.runs[shift.run]), () => data.runs[shift.run]);
+    }));
+}
+
 /** @param {TrendData} data @param {Series} series */
 function seriesCard(data, series) {
     const shifts = data.shifts.map((shift) => shift.run);
@@ -32,7 +47,7 @@ function seriesCard(data, series) {
     const yOf = (/** @type {number} */ value) => MARGIN.top + (HEIGHT - MARGIN.top - MARGIN.bottom) * (most > least ? (most - value) / (most - least) : 0.5);
     let current = 0;
 
-    const { canvas } = painted({ "aria-label": `${series.name} over the runs. Arrow keys move.` }, (pen, width, colour) => {
+    const { node } = chart(`${series.name} over the runs`, HEIGHT, (pen, width, colour) => {
         const xOf = (/** @type {number} */ run) => MARGIN.left + ((width - MARGIN.left) * run) / series.runs.length;
         for (const level of levelsOf(series, shifts)) {
             pen.fillStyle = colour("line");
@@ -50,34 +65,27 @@ function seriesCard(data, series) {
         });
         pen.fillStyle = colour("quiet");
         for (const value of new Set([least, (least + most) / 2, most])) pen.fillText(amount(value, series.unit), 0, yOf(value) + 4, MARGIN.left - 6);
-    }, () => HEIGHT);
-
-    function describe(/** @type {PointerEvent | undefined} */ pointer = undefined) {
-        if (pointer) current = Math.floor(((pointIn(canvas, pointer).x - MARGIN.left) * series.runs.length) / (canvas.clientWidth - MARGIN.left));
-        current = Math.max(0, Math.min(series.runs.length - 1, current));
-        const [mean, low, high] = series.runs[current]?.map((value) => amount(value, series.unit)) ?? ["none"];
-        return `${data.runs[current]}: ${mean}${low === high ? "" : `, from ${low} to ${high}`}${shifts.includes(current) ? "\nthe first run after a change" : ""}`;
-    }
-
-    withTip(canvas, describe).addEventListener("keydown", (event) => {
-        const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-        if (!step) return;
-        event.preventDefault();
-        current += step;
-        showTipBelow(canvas, describe);
+    }, {
+        point: (x, _, width) => (current = clamp(Math.floor(((x - MARGIN.left) * series.runs.length) / (width - MARGIN.left)), 0, series.runs.length - 1)),
+        step: (right) => (current = clamp(current + right, 0, series.runs.length - 1)),
+        box: (width) => ({ x: MARGIN.left + ((width - MARGIN.left) * (current + 0.5)) / series.runs.length - 7, y: yOf(series.runs[current]?.[0] ?? least) - 7, width: 14, height: 14 }),
+        describe() {
+            const [mean, low, high] = series.runs[current]?.map((value) => amount(value, series.unit)) ?? ["none"];
+            return `${data.runs[current]}: ${mean}${low === high ? "" : `, from ${low} to ${high}`}${shifts.includes(current) ? "\nthe first run after a change" : ""}`;
+        },
     });
-    return card(series.name, [], canvas,
-        element("div", { class: "axis", style: `margin-left: ${MARGIN.left}px` }, element("span", {}, data.runs[0]), element("span", {}, data.runs.at(-1) ?? "")));
+    return card(series.kind === "headline" ? series.name : `${brief(series.name)} (${series.kind})`, [], shiftLabels(data), node, axis(MARGIN.left, [data.runs[0], data.runs.at(-1) ?? ""]));
 }
 
 /** @param {TrendData} data */
 export function trendPage(data) {
+    const rows = rowsOf(data);
     const told = data.shifts.filter((shift) => shift.sentence);
     return [
         element("section", { class: "answer" }, sentence(data.calm, "lead"), note(told.length < data.shifts.length && "Earlier changes are only marked."),
-            ...told.flatMap((shift) => [sentence(shift.sentence ?? "", "lead"), ...blameOf(shift)])),
+            ...told.flatMap((shift) => [sentence(shift.sentence ?? "", "lead"), ...blameOf(shift, rows.filter((row) => row.run === shift.name))])),
         legend([["var(--accent)", "a run, and the range of its repeats"], ["var(--line)", "the range of the runs between changes"], ["var(--slower)", "a change in any figure"]]),
-        note("The axes do not start at 0."),
+        note("The axes do not start at 0. A blamed name's chart shows its total, which for a function includes what it calls."),
         ...data.series.map((series) => seriesCard(data, series)),
         data.rows.length > 0 && tableCard({ ...data, title: "All changes" }, { columns: "name run tags verdict percent before after kind blame through path structure p_adjusted".split(" ") }),
     ];

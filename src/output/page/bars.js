@@ -1,45 +1,45 @@
 // The critical path and a GPU's time as bars, and histograms.
 import { PATH_COLOURS } from "#colours.js";
 import { card, element, legend, note } from "#dom.js";
-import { duration, quantity, share } from "#format.js";
+import { duration, percent, quantity } from "#format.js";
 import { rowsOf } from "#table.js";
 import { withTip } from "#tips.js";
 /** @import { Row, TableData } from "#table.js" */
 
 const HISTOGRAM_BINS = 40;
 
-/** @param {[string, string, number][]} all A colour, a name and a length for each part. */
-function splitBar(all) {
-    const whole = all.reduce((sum, [, , ns]) => sum + ns, 0);
-    const parts = all.filter(([, , ns]) => ns > 0).map(([colour, name, ns]) => ({ colour, ns, label: `${name} ${share(ns, whole)} (${duration(ns)})` }));
-    return [
-        element("div", { class: "split" }, ...parts.map((part) => withTip(element("div", { style: `flex: ${part.ns}; background: ${part.colour}` }), () => part.label))),
+/** @type {Record<string, string>} */
+const PART_COLOURS = {
+    ...PATH_COLOURS,
+    "compute and communication": `repeating-linear-gradient(90deg, ${PATH_COLOURS.compute} 0 3px, ${PATH_COLOURS.communication} 3px 6px)`,
+    idle: "var(--line)",
+};
+
+/** @param {{colour: string, percent: number, label: string}[]} parts */
+export function splitBar(parts) {
+    return parts.length ? [
+        element("div", { class: "split" }, ...parts.map((part) => withTip(element("div", { style: `flex: ${part.percent}; background: ${part.colour}` }), () => part.label))),
         legend(parts.map((part) => [part.colour, part.label])),
-    ];
+    ] : [];
+}
+
+/** @param {Row[]} rows @param {string} column That names them. */
+function timeBar(rows, column) {
+    return splitBar(rows.filter((row) => row.duration_ns > 0).map((row) =>
+        ({ colour: PART_COLOURS[row[column]], percent: row.percent, label: `${row[column]} ${percent(row.percent)} (${duration(row.duration_ns)})` })));
 }
 
 /** @param {Row[]} categories */
 export function pathBar(categories) {
-    const whole = categories.reduce((sum, row) => sum + row.duration_ns, 0);
-    return element("div", { class: "path" }, element("h3", {}, `The critical path, ${duration(whole)}: only time on it is worth saving`),
-        ...splitBar(categories.map((row) => [PATH_COLOURS[row.category], row.category, row.duration_ns])));
+    return element("div", { class: "path" }, element("h3", {}, `The critical path, ${duration(categories[0].whole_ns)}: only time on it is worth saving`),
+        ...timeBar(categories, "category"));
 }
 
-/** The parts add up to the span, so copies count only where no kernel ran. @param {Row} device */
-function gpuSplit(device) {
-    const { compute, communication, memory } = PATH_COLOURS;
-    return element("div", {}, element("h3", {}, `Device ${device.device}`), ...splitBar([
-        [compute, "compute", device.compute_ns - device.overlap_ns],
-        [`repeating-linear-gradient(90deg, ${compute} 0 3px, ${communication} 3px 6px)`, "compute and communication", device.overlap_ns],
-        [communication, "communication", device.communication_ns - device.overlap_ns],
-        [memory, "memory", device.busy_ns - device.compute_ns - device.communication_ns + device.overlap_ns],
-        ["var(--line)", "idle", device.idle_ns],
-    ]));
-}
-
-/** @param {Row[]} devices */
-export function gpuCard(devices) {
-    return card("Where the GPU's time goes", [], ...devices.slice(0, 16).map(gpuSplit),
+/** @param {Row[]} parts */
+export function gpuCard(parts) {
+    const devices = [...new Set(parts.map((part) => part.device))];
+    return card("Where the GPU's time goes", [],
+        ...devices.slice(0, 16).map((device) => element("div", {}, element("h3", {}, `Device ${device ?? "?"}`), ...timeBar(parts.filter((part) => part.device === device), "part"))),
         note("From the first launch's start to the last one's end. Memory is the time when only copies and memsets ran."),
         note(devices.length > 16 && `These are the first 16 of ${devices.length} devices.`));
 }
