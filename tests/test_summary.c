@@ -130,6 +130,13 @@ TEST(one_ranks_row_does_not_match_the_collectives_of_other_runs) {
     ck_assert_int_lt(work_of("session.db", query), 3L * alone / 2);
 }
 
+TEST(a_list_of_layers_has_its_collectives_matched_once) {
+    import_job("session.db", 12, 3);
+    const char *listed =
+        "SELECT * FROM rank_summary WHERE layer IN ('rank0', 'rank1', 'rank2', 'rank3', 'rank4', 'rank5')";
+    ck_assert_int_lt(work_of("session.db", listed), 2L * work_of("session.db", "SELECT * FROM rank_summary"));
+}
+
 /* Rank 2 joins each collective last. The trace of rank 1, which waits as long as rank 0, ends early. */
 TEST(a_short_trace_is_not_taken_for_the_straggler) {
     for (int rank = 0; rank < 3; rank++) {

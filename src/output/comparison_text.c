@@ -131,7 +131,7 @@ static void add_readable_row(Listing *listing, const Change *change) {
     if (!isnan(total->ci_low))
         buffer_printf(text, "%+.1f..%+.1f%%", total->ci_low, total->ci_high);
     end_cell(listing);
-    add_verdict_words(text, listing->comparison, change);
+    add_verdict_words(text, listing->comparison, change, change->fails);
     end_cell(listing);
     table_add(&listing->table, cell_string(change->cause));
     Index before = change->replaces != NO_INDEX ? change->replaces : change->moved_from;

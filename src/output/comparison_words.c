@@ -72,7 +72,7 @@ const char *worse_or_better(const Comparison *comparison, const Change *change, 
     return is_worse ? "slower" : "faster";
 }
 
-void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *change) {
+void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *change, bool fails) {
     const Side *sides = comparison->sides;
     bool has_moved = change->replaces == NO_INDEX && change->verdict <= VERDICT_FASTER;
     buffer_add_string(out, has_moved ? worse_or_better(comparison, change, change->verdict == VERDICT_SLOWER)
@@ -85,7 +85,7 @@ void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *
     for (int side = 0; side < SIDE_COUNT; side++)
         if (change->verdict != VERDICT_MOVED && !change->present[!side] && change->present[side] < sides[side].repeats)
             buffer_printf(out, " in %u of %u repeats", change->present[side], sides[side].repeats);
-    buffer_add_string(out, change->fails ? ", FAILS" : "");
+    buffer_add_string(out, fails ? ", FAILS" : "");
 }
 
 static int weight_of_news(const Change *change) {
@@ -176,13 +176,16 @@ static void add_text(Buffer *out, Style style, const Comparison *comparison, con
     buffer_free(&brief);
 }
 
-static void add_chief_cause(Buffer *out, Style style, const Comparison *comparison, const Change *change,
-                            bool is_worse) {
+static void add_chief_cause(Buffer *out, Style style, const Comparison *comparison, const Change *change, bool is_worse,
+                            bool follows_mean) {
     buffer_add_string(out, is_worse ? " The chief cause is " : " But ");
     add_name(out, style, change_name(comparison, change));
     buffer_printf(out, "%s %s ", is_worse ? ", which" : "", change->kind == KIND_WAIT ? "waits" : "costs");
     add_cost(out, comparison, change, change->guilt, true);
-    buffer_printf(out, " more%s%s", comparison->options.per ? " a " : "",
+    buffer_printf(out, " more%s%s",
+                  comparison->options.per ? " a "
+                  : follows_mean          ? " over the capture"
+                                          : "",
                   comparison->options.per ? comparison->options.per : "");
     add_text(out, style, comparison, ", through ", change->through);
     buffer_add_byte(out, '.');
@@ -212,7 +215,8 @@ void add_outcome(Buffer *out, Style style, const Comparison *comparison) {
                 : " To see where, record its waits too: perf record --off-cpu, or perf record -g -e cpu-clock -e sched:sched_switch --switch-events and then perf script --show-switch-events.");
     if (culprit)
         add_chief_cause(out, style, comparison, culprit,
-                        weight_of_news(lead) >= 2 || (lead->verdict == VERDICT_UNTESTED && change_delta(lead) > 0));
+                        weight_of_news(lead) >= 2 || (lead->verdict == VERDICT_UNTESTED && change_delta(lead) > 0),
+                        change_is_mean(lead));
 }
 
 static void add_blamed(Buffer *out, Style style, const Comparison *comparison, const Change *change) {

@@ -15,7 +15,7 @@ void print_finding(Sink *sink, Style style, Buffer *sentence);
 const char *worse_or_better(const Comparison *comparison, const Change *change, bool is_worse);
 
 /* A row's verdict, with what it rests on: such as "slower typically, FAILS". */
-void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *change);
+void add_verdict_words(Buffer *out, const Comparison *comparison, const Change *change, bool fails);
 
 /* The headline that the first sentence is about: the first, unless a later one has more to say. Or NULL. */
 const Change *leading_headline(const Comparison *comparison);

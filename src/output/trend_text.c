@@ -12,27 +12,35 @@ static Cell tags_cell(const Trend *trend, Index run) {
     return cell_string(*trend->tags.items[run] ? trend->tags.items[run] : NULL);
 }
 
-void trend_rows(const Trend *trend, Table *rows) {
+static void add_row(Table *rows, const Trend *trend, Index shift, const Change *c, bool as_judged) {
+    const Comparison *comparison = &trend->shifts.items[shift].comparison;
+    Index run = trend->shifts.items[shift].run;
+    const double *figures = as_judged ? c->tests[c->basis].estimate : c->tests[TOTAL].mean;
+    Buffer verdict = {0};
+    if (as_judged)
+        add_verdict_words(&verdict, comparison, c, still_fails(trend, shift, c));
+    else
+        buffer_add_string(&verdict, verdict_name(c));
+    add_cells(rows,
+              CELLS(cell_string(trend->runs.items[run].name), cell_string(comparison->kinds.items[c->kind].name),
+                    cell_text(change_name(comparison, c)), number_cell(figures[BASE]), number_cell(figures[NEW]),
+                    cell_real(change_percent(c, as_judged ? c->basis : TOTAL)),
+                    cell_real(c->tests[c->basis].p_adjusted), cell_text(comparison_text(comparison, c->structure)),
+                    cell_integer(c->blame ? c->blame : NO_NUMBER), cell_text(change_unit(comparison, c)),
+                    cell_text(buffer_text(&verdict)), cell_integer(still_fails(trend, shift, c)), tags_cell(trend, run),
+                    cell_text(comparison_text(comparison, c->through)),
+                    cell_text(comparison_text(comparison, c->path))));
+    buffer_free(&verdict);
+}
+
+void trend_rows(const Trend *trend, bool as_judged, Table *rows) {
     add_columns(rows,
                 "run kind name before after percent p_adjusted structure blame unit verdict fails tags through path");
     for (Index shift = 0; shift < trend->shifts.count; shift++) {
         const Comparison *comparison = &trend->shifts.items[shift].comparison;
-        for (Index i = 0; i < comparison->changes.count; i++) {
-            const Change *c = &comparison->changes.items[i];
-            if (is_part_of_shift(comparison, c))
-                add_cells(rows,
-                          CELLS(cell_string(trend->runs.items[trend->shifts.items[shift].run].name),
-                                cell_string(comparison->kinds.items[c->kind].name),
-                                cell_text(change_name(comparison, c)), number_cell(change_value(c, BASE)),
-                                number_cell(change_value(c, NEW)), cell_real(change_percent(c, TOTAL)),
-                                cell_real(c->tests[c->basis].p_adjusted),
-                                cell_text(comparison_text(comparison, c->structure)),
-                                cell_integer(c->blame ? c->blame : NO_NUMBER), cell_text(change_unit(comparison, c)),
-                                cell_string(verdict_name(c)), cell_integer(still_fails(trend, shift, c)),
-                                tags_cell(trend, trend->shifts.items[shift].run),
-                                cell_text(comparison_text(comparison, c->through)),
-                                cell_text(comparison_text(comparison, c->path))));
-        }
+        for (Index i = 0; i < comparison->changes.count; i++)
+            if (is_part_of_shift(comparison, &comparison->changes.items[i]))
+                add_row(rows, trend, shift, &comparison->changes.items[i], as_judged);
     }
 }
 
@@ -178,7 +186,7 @@ void print_trend_summary(Sink *sink, const Trend *trend) {
                                 : trend->versions.cause.length       ? "inconclusive"
                                                                      : "passed"));
     json_add_key(out, "rows");
-    trend_rows(trend, &rows);
+    trend_rows(trend, false, &rows);
     print_table(sink, STYLE_JSON, &rows);
     buffer_add_string(out, "}\n");
     table_free(&rows);
@@ -188,7 +196,7 @@ void print_trend_summary(Sink *sink, const Trend *trend) {
 void print_trend(Sink *sink, Style style, const Trend *trend) {
     if (!style_is_for_people(style)) {
         Table rows = {0};
-        trend_rows(trend, &rows);
+        trend_rows(trend, false, &rows);
         print_table(sink, style, &rows);
         table_free(&rows);
         return;

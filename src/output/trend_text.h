@@ -14,7 +14,8 @@ void print_trend_summary(Sink *sink, const Trend *trend);
 void add_run_label(Buffer *out, Style style, const Trend *trend, Index run);
 
 /* Fills the empty `rows` as JSON has them. */
-void trend_rows(const Trend *trend, Table *rows);
+/* `as_judged` gives the figures that each verdict rests on, and says which, in place of the totals. */
+void trend_rows(const Trend *trend, bool as_judged, Table *rows);
 
 /* Such as "At v7, step time went from ...". */
 void add_shift_sentence(Buffer *out, Style style, const Trend *trend, Index shift);

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
-import { card, figureIn, importEvents, importText, isFirefox, query, source, span, tipOf, tsdb, withPage } from "./support.mjs";
+import { card, figureIn, importEvents, importText, isFirefox, query, shownRows, source, span, tipAfter, tipOf, tsdb, withPage } from "./support.mjs";
 
 const HOSTILE = "</script><img src=x onerror=\"document.title='hit'\"><!--";
 const LONG_NAME = `kernel<${"a_long_template_argument, ".repeat(12)}the_end>`;
@@ -63,7 +63,8 @@ test("tables sort, filter, open and give SQL that runs", () =>
         assert.match(await ops.locator("tr.inner").innerText(), /kernel name/);
         await ops.getByRole("button", { name: "cpu", exact: true }).click();
         assert.equal(await first(), rows.sort((a, b) => b.cpu_ns - a.cpu_ns)[0].op_name);
-        await ops.getByRole("searchbox").fill("GELU");
+        assert.equal(await ops.locator("tr.inner").count(), 1);
+        await ops.getByRole("searchbox").fill("GELU aten ");
         assert.match(await first(), /gelu/i);
         const shown = await ops.locator("tbody tr").first().locator("td.number").last().innerText();
         await ops.getByRole("searchbox").fill(shown);
@@ -81,6 +82,18 @@ test("on a phone a row's name stays beside its figures", () =>
         await scroller.evaluate((node) => node.scrollTo(1000, 0));
         assert.ok((await scroller.evaluate((node) => node.scrollLeft)) > 50);
         assert.equal(Math.round((await name.boundingBox()).x), Math.round(before.x));
+        await scroller.locator("td button").first().click();
+        for (let left = 0; left < 300; left += 25) {
+            await scroller.first().evaluate((node, x) => new Promise((done) => (node.scrollTo(x, 0), globalThis.requestAnimationFrame(() => globalThis.requestAnimationFrame(done)))), left);
+            const partlyHidden = await scroller.first().evaluate((node) => [...node.querySelectorAll("td.number:not(.cut), .inner td.text")].filter((cell) => {
+                const range = globalThis.document.createRange();
+                range.selectNodeContents(cell);
+                const [text, first, whole] = [cell.matches(".text") ? cell : range, cell.parentElement.cells[0], node].map((each) => each.getBoundingClientRect());
+                return text.left < (cell.matches(".text") ? whole.left : first.right) - 0.5 || text.right > whole.right + 0.5;
+            }).map((cell) => cell.textContent));
+            assert.deepEqual(partlyHidden, []);
+            assert.equal(await scroller.locator(".inner .cut").count(), 0);
+        }
     }, PHONE));
 
 test("a long name can be read by keyboard, and its row stays put", () =>
@@ -130,7 +143,7 @@ for (const colorScheme of ["light", "dark"]) {
                 .reduce((sum, part, i) => sum + part * [0.2126, 0.7152, 0.0722][i], 0.05);
             assert.ok(colours.length > 20);
             assert.deepEqual(colours.filter(([ink, paper]) => Math.abs(Math.log(luminance(ink) / luminance(paper))) < Math.log(4.5)), []);
-            assert.match(await page.locator(".flame button").first().innerText(), /^all \+/);
+            assert.match(await page.locator(".flame button").first().innerText(), /^\+[\d.]+% all/);
             assert.match(await page.innerText("main"), /more than in the base/);
         }, { colorScheme }));
 }
@@ -148,6 +161,7 @@ test("choosing a gap shows it with its neighbours, at the times that export take
         const gap = timeline.locator(".moments button").first();
         assert.match(await gap.innerText(), /^39.90 ms at 1.0001s: GPU 0 idle/);
         await gap.click();
+        assert.match(await timeline.innerText(), /Before the marked gap ran kernel<.*the_end>, and after it late\./);
         const lane = timeline.locator(".lane.device canvas").first();
         assert.match(await tipOf(lane, { position: { x: 1, y: 8 } }), /kernel<.*\nat 1\.0+s, for 100.0 us/);
         for (let i = 0; i < 2; i++) await timeline.getByRole("button", { name: "Zoom in" }).click();
@@ -198,3 +212,67 @@ test("every layer can be chosen, the address keeps the choice, and names stay te
         assert.equal(await page.getByRole("link").getAttribute("href"), "#layer=empty");
         assert.match(await page.innerText(".lead"), /the capture has no events/);
     }));
+
+test("Back keeps a filter, and an address that names no layer shows none", () =>
+    withPage(["report", "simulated-cuda", "two-gpus"], async (page) => {
+        await card(page, "Top ops").getByRole("searchbox").fill("gelu");
+        await page.selectOption("#top select", "two-gpus");
+        assert.match(await page.locator(".figure", { hasText: "GPU busy time" }).innerText(), /summed over 2 GPUs/);
+        await page.evaluate(() => globalThis.history.back());
+        await page.locator("h1", { hasText: "simulated-cuda" }).waitFor();
+        assert.equal(await card(page, "Top ops").getByRole("searchbox").inputValue(), "gelu");
+        assert.doesNotMatch(await page.innerText(".figures"), /summed/);
+        await page.evaluate(() => (globalThis.location.hash = "#layer=nothing"));
+        await page.getByText("This page has no layer named nothing.").waitFor();
+        assert.equal(await page.locator("section").count(), 0);
+    }));
+
+test("blame sorts from the first place, with the unblamed last", () =>
+    withPage(["compare", "fused", "by-hand"], async (page) => {
+        const changes = card(page, "All changes");
+        await changes.getByRole("button", { name: "blame" }).click();
+        assert.deepEqual((await shownRows(changes)).slice(0, 4).map((row) => row.blame), ["1", "2", "3", ""]);
+    }));
+
+test("a differential frame shows its size whole or not at all", () =>
+    withPage(["compare", "fused", "by-hand"], async (page) => {
+        const states = await page.locator(".flame button b").evaluateAll((parts) => parts.filter((part) => part.textContent).map((part) => {
+            const [own, frame] = [part, part.closest("button")].map((each) => each.getBoundingClientRect());
+            return own.top >= frame.bottom - 1 ? "hidden" : own.right <= frame.right + 0.5 ? "whole" : "cut";
+        }));
+        assert.deepEqual([...new Set(states)].sort(), ["hidden", "whole"]);
+    }));
+
+test("a search brings a deep frame into view", () => {
+    importText("deep", `${Array.from({ length: 60 }, (_, depth) => `level${depth}`).join(";")};needle 1\n`);
+    return withPage(["report", "deep"], async (page) => {
+        await page.locator("section:has(.flame)").getByRole("searchbox").fill("needle ");
+        const [frame, graph] = await Promise.all([".flame .match", ".flame"].map((part) => page.locator(part).boundingBox()));
+        assert.ok(frame.y >= graph.y && frame.y + frame.height <= graph.y + graph.height + 1);
+    });
+});
+
+test("the Right key meets each event of a lane once, also past the edge of the view", () => {
+    const names = ["a", "b", "c", "d", "e", "f"];
+    importEvents("in-a-row", names.map((name, at) => span(name, 100 * at, 100)));
+    return withPage(["report", "in-a-row"], async (page) => {
+        await page.locator(".lane.thread canvas").focus();
+        for (const key of "+++") await page.keyboard.press(key);
+        const met = [];
+        for (let i = 0; i <= names.length; i++) met.push((await tipAfter(page, "ArrowRight")).split("\n")[1]);
+        assert.deepEqual(met, [...names, "f"]);
+    });
+});
+
+test("a gap keeps its shortest neighbours where most events are left out", () => {
+    const busy = Array.from({ length: 150000 }, (_, i) => span("op", 1e6 + 4 * i, 3));
+    importEvents("crowded", [...busy, kernel("long", 0, 1e6, 1e5), kernel("tiny", 0, 1.1e6, 1), kernel("next", 0, 1.4e6, 1), kernel("last", 0, 1.4e6 + 1, 1e5)]);
+    return withPage(["report", "crowded"], async (page) => {
+        await page.locator(".moments button").first().click();
+        assert.match(await card(page, "Timeline").getByRole("status").innerText(), /were left out here/);
+        await page.locator(".lane.device canvas").focus();
+        const met = [];
+        for (let i = 0; i < 4; i++) met.push((await tipAfter(page, "ArrowRight")).split("\n")[1]);
+        assert.deepEqual(met, ["long", "tiny", "next", "last"]);
+    });
+});

@@ -75,6 +75,23 @@ export async function tipOf(target, options = {}) {
     return target.page().innerText("#tip");
 }
 
+/** Presses a key, and gives the tip that it brings. */
+export async function tipAfter(page, key) {
+    await page.keyboard.press(key);
+    await page.evaluate(() => new Promise((done) => globalThis.requestAnimationFrame(() => globalThis.requestAnimationFrame(done))));
+    return page.innerText("#tip");
+}
+
+/** A table's rows as they are shown, by their headings. */
+export async function shownRows(section) {
+    const all = section.getByRole("button", { name: /^Show all \d/ });
+    if (await all.isVisible()) await all.click();
+    return section.locator("table").first().evaluate((table) => {
+        const [headings, ...rows] = [...table.rows].map((row) => [...row.cells].map((cell) => cell.textContent));
+        return rows.map((cells) => Object.fromEntries(cells.map((cell, at) => [headings[at], cell])));
+    });
+}
+
 const SCALES = { ns: 1, us: 1e3, ms: 1e6, s: 1e9, B: 1, kB: 1e3, MB: 1e6, GB: 1e9 };
 
 /** The first figure in a text, in ns, bytes or plain numbers. */

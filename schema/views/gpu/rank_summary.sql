@@ -27,5 +27,5 @@ SELECT l.name, l.id, r.run, r.repeat, l.rank, r.device, r.compute_ns, r.communic
     (SELECT world_size FROM rank_counts WHERE layer_id = l.id), r.shared, r.is_short
 FROM _repeat_ranks r JOIN layers l ON l.id = r.member_id
 WHERE likelihood(r.leader_id >= (SELECT min(id) FROM layers), 0.00005)
-    AND likelihood(r.leader_id = {leader_of(r; r.leader_id)}, 0.001)
+    AND likelihood(r.leader_id = {leader_of(r; r.leader_id)}, 0.000001)
     AND likelihood(r.leader_id = {leader_of(l; l.id)}, 1.0);

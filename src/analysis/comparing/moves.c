@@ -11,6 +11,8 @@
 #define REMNANT 0.2
 /* A name that is still there has lost what it seems to only if its own test is this clear. */
 #define CLEAR_P 0.05
+/* With no repeats to test, only if it is this much of its cost. */
+#define CLEAR_PART 0.5
 
 enum { MOST_CANDIDATES = 500 };
 
@@ -92,7 +94,9 @@ static bool is_only_on(const Moving *moving, Index key, int side) {
 }
 
 static bool is_clear(const Moving *moving, const Party *party) {
-    return !moving->comparison->tested || change_of(moving, party)->tests[OWN].p <= CLEAR_P;
+    const Test *own = &change_of(moving, party)->tests[OWN];
+    return moving->comparison->tested ? own->p <= CLEAR_P
+                                      : party->amount >= CLEAR_PART * fmax(own->mean[BASE], own->mean[NEW]);
 }
 
 /* How much of the loss could have gone to that gainer. With `loosely`, only by the moves that need no close match. */

@@ -37,7 +37,7 @@ static void add_row(Table *rows, const Comparison *comparison, const Change *cha
     const Test *test = &change->tests[change->basis], *total = &change->tests[TOTAL];
     bool is_total = test->estimate[BASE] == total->mean[BASE] && test->estimate[NEW] == total->mean[NEW];
     Buffer words = {0};
-    add_verdict_words(&words, comparison, change);
+    add_verdict_words(&words, comparison, change, change->fails);
     add_cells(rows, CELLS(cell_text(change_name(comparison, change)), cell_text(buffer_text(&words)),
                           cell_real(change->present[NEW] ? change_percent(change, change->basis) : (double)NAN),
                           number_cell(test->estimate[BASE]), number_cell(test->estimate[NEW]),

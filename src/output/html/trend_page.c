@@ -102,7 +102,7 @@ bool print_trend_page(Sink *sink, Session *session, const Trend *trend, Error *e
     Buffer json = {0};
     bool ok = measure_repeats(session, trend, &page.history, &page.repeats, error);
     if (ok) {
-        trend_rows(trend, &page.rows);
+        trend_rows(trend, true, &page.rows);
         add_fitted(&json, PAGE_DATA_BYTES, write_trend, &page);
         print_page(sink, buffer_text(&json));
     }
