@@ -35,3 +35,8 @@ void *vector_grow(void *items, Index *capacity, size_t item_size) {
 Index *allocate_indexes(size_t count) {
     return memset(reallocate(NULL, count * sizeof(Index)), 0xff, count * sizeof(Index));
 }
+
+void free_all(void *const *blocks, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        free(blocks[i]);
+}

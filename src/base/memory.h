@@ -13,6 +13,10 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *reallocate(void *block, size_t size);
 __attribute__((returns_nonnull)) char *copy_text(Text text);
 
+/* Frees each of its arguments. */
+#define FREE_ALL(...) free_all((void *[]){__VA_ARGS__}, COUNT_OF(((void *[]){__VA_ARGS__})))
+void free_all(void *const *blocks, size_t count);
+
 /* When set, asked before each allocation whether it should fail. For fault tests. */
 extern bool (*allocation_should_fail)(void);
 

@@ -70,9 +70,7 @@ static void finish_kind(Grouping *grouping, int64_t *lengths, Index count) {
         else
             sum_up(&first[i].all, own);
     }
-    void *blocks[] = {laid, next, lengths, grouping->group_of, grouping->is_in_step};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(laid, next, lengths, grouping->group_of, grouping->is_in_step);
     interner_free(&grouping->keys);
     grouping->keys = (Interner){0};
 }

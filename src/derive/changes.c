@@ -67,9 +67,7 @@ static bool change_spans(const Layer *layer, const Change *change, Pace *pace) {
     found = find_matches(layer, matches);
     for (Index i = 0; i < layer->intervals.count; i++)
         pace->intervals[i] *= found[i] == NO_INDEX ? 1 : change->factor;
-    void *blocks[] = {matches, launches, is_seen, found};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(matches, launches, is_seen, found);
     return any;
 }
 

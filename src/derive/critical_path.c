@@ -241,10 +241,8 @@ static PathShares find_steady_shares(Walk *walk) {
 static void stop_walking(Walk *walk) {
     for (int i = 0; i < NAMER_COUNT; i++)
         stretches_free(&walk->namers[i]);
-    void *blocks[] = {walk->steps.items, walk->causes.items, walk->is_collective, walk->is_queued_before,
-                      walk->first_named, walk->next_named,   walk->has_steps};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(walk->steps.items, walk->causes.items, walk->is_collective, walk->is_queued_before, walk->first_named,
+             walk->next_named, walk->has_steps);
     interner_free(&walk->keys);
 }
 

@@ -263,10 +263,7 @@ void derive_memory(Layer *layer, Rows *rows) {
     memory.holders.count = kept;
     rows[0] = ROWS(memory.holders, holder_row);
     rows[1] = ROWS(memory.levels, level_row);
-    void *blocks[] = {memory.events.items, memory.devices.items, memory.live.items, memory.all_spans.items,
-                      memory.frames};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(memory.events.items, memory.devices.items, memory.live.items, memory.all_spans.items, memory.frames);
     interner_free(&memory.device_keys);
     interner_free(&memory.holder_keys);
     interner_free(&memory.addresses);

@@ -132,9 +132,7 @@ void derive_places(Layer *layer, Rows *rows) {
             add_op_time(&placing, PLACED_OP_GPU, launch->op, launch->forward_op, launch->span.duration_ns,
                         launch->step);
     }
-    void *blocks[] = {placing.around, steps, forward_ops, self_ns};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(placing.around, steps, forward_ops, self_ns);
     interner_free(&placing.keys);
     rows[0] = ROWS(placing.totals, place_row);
 }

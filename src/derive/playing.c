@@ -141,9 +141,7 @@ Playing play(const Timetable *table, const Pace *pace, const int64_t *own_ns, bo
 }
 
 void playing_free(Playing *playing) {
-    void *blocks[] = {playing->moments_ns, playing->starts_ns, playing->last_wait, playing->last_arc};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(playing->moments_ns, playing->starts_ns, playing->last_wait, playing->last_arc);
 }
 
 typedef struct {

@@ -82,9 +82,7 @@ void guess_stream_waits(Dependencies *dependencies) {
             await_other_streams(&all, first_launch[i], wait->start_ns);
         wait = is_wait[span->label] ? span : first_launch[i] == NO_INDEX ? wait : NULL;
     }
-    void *blocks[] = {all.streams.items, all.queued_ns, first_launch, is_wait};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(all.streams.items, all.queued_ns, first_launch, is_wait);
 }
 
 void find_full_queues(Dependencies *dependencies) {

@@ -179,9 +179,7 @@ static void drop_stubs(Layer *layer) {
         if (!is_stub[i])
             layer->steps.items[kept++] = layer->steps.items[i];
     layer->steps.count = kept;
-    void *blocks[] = {order.items, steps, works, is_stub};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(order.items, steps, works, is_stub);
 }
 
 bool set_step_pattern(Layer *layer, const char *pattern) {

@@ -102,9 +102,7 @@ static void find_warm_up(const Layer *layer, StepTimes *times) {
         step->is_warm_up =
             (step->is_first || step[-1].is_warm_up) && lengths.items[i].length_ns / 2 > medians[lengths.items[i].kind];
     }
-    void *blocks[] = {lengths.items, order, medians, key.bytes};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(lengths.items, order, medians, key.bytes);
     interner_free(&kinds);
 }
 

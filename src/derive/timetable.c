@@ -275,9 +275,7 @@ bool timetable_build(Graph *graph, Timetable *table) {
         PUSH(table->last_moments, moment_at(table, ends.items[i].track, ends.items[i].time_ns));
     add_waits(&builder, true);
     add_waits(&builder, false);
-    void *blocks[] = {ends.items, builder.bounds.items, builder.pieces.items, builder.causes.items};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(ends.items, builder.bounds.items, builder.pieces.items, builder.causes.items);
     put_in_order(table);
     table->steps = find_step_times(layer);
     table->step_of_launch = place_launches(layer, &table->steps);
@@ -287,10 +285,8 @@ bool timetable_build(Graph *graph, Timetable *table) {
 }
 
 void timetable_free(Timetable *table) {
-    void *blocks[] = {table->moments.items, table->waits.items,        table->arcs.items, table->first_arc,
-                      table->order,         table->last_moments.items, table->categories, table->step_of_launch};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(table->moments.items, table->waits.items, table->arcs.items, table->first_arc, table->order,
+             table->last_moments.items, table->categories, table->step_of_launch);
     step_times_free(&table->steps);
     stretches_free(&table->spans);
 }

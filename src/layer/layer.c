@@ -28,40 +28,14 @@ void layer_free(Layer *layer) {
         interner_free(interners[i]);
     for (Index i = 0; i < layer->derived.count; i++)
         free(layer->derived.items[i].items);
-    void *blocks[] = {layer->derived.items,
-                      layer->stored_traits.bytes,
-                      layer->metadata.bytes,
-                      layer->rules.bytes,
-                      layer->tracks.items,
-                      layer->labels.items,
-                      layer->argument_sets.items,
-                      layer->argument_values.bytes,
-                      layer->intervals.items,
-                      layer->nesting.items,
-                      layer->steps.items,
-                      layer->interval_command_buffers.items,
-                      layer->call_correlations.items,
-                      layer->op_external_ids.items,
-                      layer->launches.items,
-                      layer->instants.items,
-                      layer->counters.items,
-                      layer->flows.items,
-                      layer->frames.items,
-                      layer->inlined_callers.items,
-                      layer->stack_openings.items,
-                      layer->samples.items,
-                      layer->metrics.items,
-                      layer->weights.items,
-                      layer->tick_frequencies.items,
-                      layer->app_events.items,
-                      layer->snapshot_values.items,
-                      layer->command_buffers.items,
-                      layer->stages.items,
-                      layer->stalls.items,
-                      layer->stall_reports.items,
-                      layer};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(layer->derived.items, layer->stored_traits.bytes, layer->metadata.bytes, layer->rules.bytes,
+             layer->tracks.items, layer->labels.items, layer->argument_sets.items, layer->argument_values.bytes,
+             layer->intervals.items, layer->nesting.items, layer->steps.items, layer->interval_command_buffers.items,
+             layer->call_correlations.items, layer->op_external_ids.items, layer->launches.items, layer->instants.items,
+             layer->counters.items, layer->flows.items, layer->frames.items, layer->inlined_callers.items,
+             layer->stack_openings.items, layer->samples.items, layer->metrics.items, layer->weights.items,
+             layer->tick_frequencies.items, layer->app_events.items, layer->snapshot_values.items,
+             layer->command_buffers.items, layer->stages.items, layer->stalls.items, layer->stall_reports.items, layer);
 }
 
 bool layer_is_empty(const Layer *layer) {

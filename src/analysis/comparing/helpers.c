@@ -140,7 +140,5 @@ void charge_callers(Comparison *comparison, Measurements *measurements) {
         if (helpers.items[i].first)
             look_into(&search, helpers.items[i].first->key, helpers.items[i]);
     SORT(measurements->charges, by_key, NULL);
-    void *blocks[] = {helpers.items, search.under, search.touched.items, search.chosen.items};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(helpers.items, search.under, search.touched.items, search.chosen.items);
 }

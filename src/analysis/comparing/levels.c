@@ -131,9 +131,7 @@ void find_steps(const double *values, Index count, double alpha, Index extra_fre
         PUSH(*steps, (LevelStep){position, test_cut(&series, &cuts[i], extra_freedom),
                                  fabs(after - before) >= STARKLY * usual});
     }
-    void *blocks[] = {logs, cuts, series.position, series.sum, series.squares};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(logs, cuts, series.position, series.sum, series.squares);
 }
 
 static bool is_same(double a, double b) {

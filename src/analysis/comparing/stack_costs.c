@@ -154,9 +154,7 @@ static void add_functions(Charging *charging, Index kind, Index metric, bool are
         if (layer->weights.items[i].metric == metric &&
             (!are_waits || layer->weights.items[i].track == charging->bounding))
             charge_owner(charging, &layer->weights.items[i], keys);
-    void *blocks[] = {weights.items, totals, owns, keys};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(weights.items, totals, owns, keys);
 }
 
 bool add_stack_costs(Measuring *measuring, const Source *source, double grain, Error *error) {
@@ -176,9 +174,7 @@ bool add_stack_costs(Measuring *measuring, const Source *source, double grain, E
             (!measuring->comparison->options.metric ? waits != chosen : !is_measured(measuring, KIND_FUNCTION)))
             add_functions(&charging, KIND_WAIT, waits, true, 0);
     }
-    void *blocks[] = {charging.kinds, charging.threads, charging.texts, charging.ownership.functions.items};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(charging.kinds, charging.threads, charging.texts, charging.ownership.functions.items);
     stored_stacks_free(stacks);
     return ok;
 }

@@ -173,9 +173,7 @@ static void run_study(Study *study, Graph *graph) {
     find_next_limit(study);
     baseline_free(&study->baseline);
     timetable_free(&study->table);
-    void *blocks[] = {study->is_steady, study->namers, study->frames, study->is_fused};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(study->is_steady, study->namers, study->frames, study->is_fused);
 }
 
 Rows find_savings(Layer *layer, Graph *graph, const StepTimes *steps, Period steady, const PathNames *names,

@@ -72,10 +72,8 @@ void values_free(Values *values) {
     layer_free(values->scratch);
     interner_free(&values->tags);
     interner_free(&values->odd_ids);
-    void *blocks[] = {values->threads.items, values->tag_kinds.items,  values->by_id.items, values->by_odd_id.items,
-                      values->open,          values->attributes.bytes, values->frames.items};
-    for (size_t i = 0; i < COUNT_OF(blocks); i++)
-        free(blocks[i]);
+    FREE_ALL(values->threads.items, values->tag_kinds.items, values->by_id.items, values->by_odd_id.items, values->open,
+             values->attributes.bytes, values->frames.items);
 }
 
 void values_abandon(Values *values) {
