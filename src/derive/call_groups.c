@@ -169,7 +169,7 @@ static void group_ops(Grouping *grouping) {
     if (!layer->launches.count)
         return;
     StringId *names = name_labels(layer, is_op_label, own_name);
-    bool *launches = allocate(interner_count(&layer->strings) + 1, sizeof *launches); /* By name. */
+    bool *launches = allocate(string_id_count(layer), sizeof *launches); /* By name. */
     int64_t *lengths = allocate(layer->intervals.count, sizeof *lengths);
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];

@@ -184,7 +184,7 @@ static void path_row(RowSource *w, Index i, Row *row) {
 
 static void list_named_threads(Walk *walk) {
     const Layer *layer = walk->layer;
-    walk->first_named = allocate_indexes(interner_count(&layer->strings) + 1);
+    walk->first_named = allocate_indexes(string_id_count(layer));
     walk->next_named = allocate_indexes(layer->tracks.count);
     walk->has_steps = allocate(layer->tracks.count, sizeof *walk->has_steps);
     for (Index track = layer->tracks.count; track-- > 0;) {

@@ -91,7 +91,7 @@ static bool is_record(const Layer *layer, const Label *label) {
 
 static void read_records(Dependencies *found) {
     const Layer *layer = found->layer;
-    Finder finder = {.found = found, .device_of_pid = allocate(interner_count(&layer->strings) + 1, sizeof(StringId))};
+    Finder finder = {.found = found, .device_of_pid = allocate(string_id_count(layer), sizeof(StringId))};
     for (Index i = 0; i < layer->launches.count; i++) {
         const Launch *launch = &layer->launches.items[i];
         LaunchShape shape = launch_shape(layer, launch);

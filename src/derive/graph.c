@@ -37,7 +37,7 @@ static int by_process_and_time(const void *a, const void *b, const void *graph) 
 /* Calls outside any op do not count: watchdog threads poll all the time, and nothing waits for them. */
 static void index_threads(Graph *graph) {
     const Layer *layer = graph->layer;
-    graph->loader_of_process = allocate_indexes(interner_count(&layer->strings) + 1);
+    graph->loader_of_process = allocate_indexes(string_id_count(layer));
     for (Index i = 0; i < graph->inputs.edges.count; i++) {
         Index track = layer->intervals.items[graph->inputs.edges.items[i].interval].track;
         Index *loader = &graph->loader_of_process[layer->tracks.items[track].pid];

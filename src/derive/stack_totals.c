@@ -210,7 +210,7 @@ void derive_stack_totals(Layer *layer, Rows *rows) {
         names.items[summing.walker.sites.items[i].function].is_own |= kinds[i] == CODE_OWN;
     rows[4] = find_owner_totals(&summing.walker, kinds);
     free(kinds);
-    summing.modules_end = interner_count(&layer->strings) + 1;
+    summing.modules_end = string_id_count(layer);
     Index *order = SORTED_ORDER(layer->weights, by_metric, NULL);
     for (Index from = 0, to = 0; summing.metric < layer->metrics.count; summing.metric++, from = to) {
         while (to < layer->weights.count && layer->weights.items[order[to]].metric == summing.metric)

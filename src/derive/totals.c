@@ -162,7 +162,7 @@ static Scopes sum_scopes(Layer *layer, ScopeKind kind, Rows *op_kernels) {
     for (Index i = 0; i < layer->labels.count; i++)
         if (kind.counts(layer, &layer->labels.items[i]))
             summing.name_of_label[i] = kind.name_of(layer, &layer->labels.items[i]);
-    summing.scope_of_name = allocate_indexes(interner_count(&layer->strings) + 1);
+    summing.scope_of_name = allocate_indexes(string_id_count(layer));
     sum_cpu_time(&summing, kind.subtracts);
     sum_gpu_time(&summing);
     if (op_kernels)

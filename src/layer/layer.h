@@ -101,6 +101,11 @@ static inline Text layer_text(const Layer *layer, StringId id) {
     return id ? interner_key(&layer->strings, id - 1) : NO_TEXT;
 }
 
+/* The length of an array by StringId, which has a place for 0 too. */
+static inline Index string_id_count(const Layer *layer) {
+    return interner_count(&layer->strings) + 1;
+}
+
 /* The track that was first made with exactly these fields. */
 Index layer_track(Layer *layer, Track track);
 

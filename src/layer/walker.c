@@ -28,7 +28,7 @@ static Index function_of_frame(Numbering *numbering, const Frame *frame) {
 }
 
 Walker walker_of(const Layer *layer) {
-    Numbering numbering = {.walker.layer = layer, .functions = allocate_indexes(interner_count(&layer->strings) + 1)};
+    Numbering numbering = {.walker.layer = layer, .functions = allocate_indexes(string_id_count(layer))};
     Walker *walker = &numbering.walker;
     Index *first = walker->first_site = allocate(layer->frames.count + 1, sizeof *first);
     for (Index i = 0; i < layer->inlined_callers.count; i++)

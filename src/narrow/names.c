@@ -15,7 +15,7 @@ static bool name_matches(const char *pattern, Text name) {
 }
 
 static bool *find_names(const Layer *layer) {
-    bool *is_name = allocate(interner_count(&layer->strings) + 1, sizeof *is_name);
+    bool *is_name = allocate(string_id_count(layer), sizeof *is_name);
     for (Index i = 0; i < layer->intervals.count; i++)
         is_name[interval_name(layer, i)] = true;
     for (Index i = 0; i < layer->launches.count; i++)
@@ -127,7 +127,7 @@ unsigned marks_at(const Selection *selection, Index track, int64_t time_ns) {
 
 bool select_names(Selection *selection) {
     const Layer *layer = selection->layer;
-    selection->string_marks = allocate(interner_count(&layer->strings) + 1, sizeof(uint8_t));
+    selection->string_marks = allocate(string_id_count(layer), sizeof(uint8_t));
     selection->interval_marks = allocate(layer->intervals.count, sizeof(uint8_t));
     selection->stack_marks = allocate(layer->stack_openings.count, sizeof(uint8_t));
     if (!filters_names(selection->filter))

@@ -128,7 +128,7 @@ static void keep_stages(Selection *selection) {
 /* They are a process's, and not a thread's or a function's. */
 static void keep_app_events(Selection *selection) {
     Layer *layer = selection->layer;
-    bool *has_pid = allocate(interner_count(&layer->strings) + 1, sizeof *has_pid);
+    bool *has_pid = allocate(string_id_count(layer), sizeof *has_pid);
     Index *moved_to = allocate_indexes(layer->app_events.count), events = 0, values = 0;
     for (Index i = 0; i < layer->tracks.count; i++)
         has_pid[layer->tracks.items[i].pid] |= selection->has_track[i];

@@ -52,7 +52,7 @@ static uint8_t *find_served(const Selection *selection) {
             served[layer->launches.items[i].span.track] |=
                 selection->has_track[layer->intervals.items[caller].track] ? SERVES_SELECTED : SERVES_OTHERS;
     }
-    bool *has_threads = allocate(interner_count(&layer->strings) + 1, sizeof *has_threads); /* By pid. */
+    bool *has_threads = allocate(string_id_count(layer), sizeof *has_threads); /* By pid. */
     for (Index i = 0; i < layer->tracks.count; i++)
         has_threads[tracks[i].pid] |= tracks[i].kind == TRACK_THREAD;
     for (Index i = 0; i < layer->tracks.count; i++)

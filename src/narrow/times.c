@@ -93,7 +93,7 @@ static bool fail_step(Selection *selection, const Indexes *steps) {
 static bool select_step(Selection *selection) {
     const Layer *layer = selection->layer;
     Indexes steps = list_steps(layer);
-    Window *by_pid = allocate(interner_count(&layer->strings) + 1, sizeof *by_pid);
+    Window *by_pid = allocate(string_id_count(layer), sizeof *by_pid);
     bool any = false;
     for (Index i = 0; i < steps.count; i++) {
         const Span *step = &layer->intervals.items[steps.items[i]];

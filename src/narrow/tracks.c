@@ -18,7 +18,7 @@ static bool names_program(Text name, const char *wanted) {
 
 /* By a pid's StringId. Where a capture names no process, one goes by the executables that its samples were in. */
 static bool *find_named_processes(const Layer *layer, const char *wanted) {
-    bool *is_named = allocate(interner_count(&layer->strings) + 1, sizeof *is_named);
+    bool *is_named = allocate(string_id_count(layer), sizeof *is_named);
     for (Index i = 0; wanted && i < layer->tracks.count; i++)
         is_named[layer->tracks.items[i].pid] |=
             names_program(layer_text(layer, layer->tracks.items[i].process_name), wanted);

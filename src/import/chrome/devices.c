@@ -1,7 +1,7 @@
 #include "import/chrome/devices.h"
 
 static StringId *allocate_by_string(const Layer *layer) {
-    return allocate(interner_count(&layer->strings) + 1, sizeof(StringId));
+    return allocate(string_id_count(layer), sizeof(StringId));
 }
 
 static StringId qualified_device(Layer *layer, StringId pid, StringId device) {

@@ -47,7 +47,7 @@ static StringId only_host(const Layer *layer, int64_t id) {
 
 static void pair_devices(Pairing *pairing) {
     const Layer *layer = pairing->layer;
-    bool *is_host = allocate(interner_count(&layer->strings) + 1, sizeof *is_host);
+    bool *is_host = allocate(string_id_count(layer), sizeof *is_host);
     for (Index i = 0; i < layer->call_correlations.count; i++) {
         StringId host = host_of(layer, &layer->call_correlations.items[i]);
         Index prefix = intern(&pairing->prefixes, prefix_of(layer, host));
@@ -72,8 +72,7 @@ static void pair_devices(Pairing *pairing) {
 bool separate_merged_ranks(Layer *layer) {
     if (!layer->launches.count || !processes_share_ids(layer))
         return false;
-    Pairing pairing = {.layer = layer,
-                       .host_of_device = allocate(interner_count(&layer->strings) + 1, sizeof(StringId))};
+    Pairing pairing = {.layer = layer, .host_of_device = allocate(string_id_count(layer), sizeof(StringId))};
     pair_devices(&pairing);
     for (Index i = 0; i < layer->launches.count; i++) {
         Launch *launch = &layer->launches.items[i];

@@ -66,7 +66,7 @@ static bool has_begin_tied_to_end(const Marks *marks) {
 
 /* Gives an end, as its partner, a begin that follows it at the same time and would otherwise never end. */
 static void find_late_begins(const Layer *layer, Marks *marks, Index *partners) {
-    Walk walk = {.named_ends = allocate(interner_count(&layer->strings) + 1, sizeof(Index))};
+    Walk walk = {.named_ends = allocate(string_id_count(layer), sizeof(Index))};
     for (Index i = marks->count, group_end = i; i-- > 0;) {
         Mark *mark = &marks->items[i];
         Index *named_ends = &walk.named_ends[name_of(layer, mark)];

@@ -171,7 +171,7 @@ static void mark_calls(Layer *layer) {
 
 static void note_unread_devices(Layer *layer) {
     enum { UNASKED, IS_DEVICE, IS_FINE };
-    uint8_t *processes = allocate(interner_count(&layer->strings) + 1, 1); /* By name. */
+    uint8_t *processes = allocate(string_id_count(layer), 1); /* By name. */
     for (Index i = 0; i < layer->launches.count; i++)
         processes[layer->tracks.items[layer->launches.items[i].span.track].process_name] = IS_FINE;
     for (Index i = 0; i < layer->intervals.count; i++) {

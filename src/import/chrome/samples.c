@@ -125,7 +125,7 @@ void sampling_add_samples(Sampling *sampling, Text entries) {
 /* The format gives samples no pid, so one without joins the thread that has its tid, if there is only one. */
 static void find_tracks(Sampling *sampling) {
     Threads *threads = sampling->threads;
-    Index *owners = allocate(interner_count(&threads->layer->strings) + 1, sizeof *owners); /* By tid, plus 1. */
+    Index *owners = allocate(string_id_count(threads->layer), sizeof *owners); /* By tid, plus 1. */
     for (Index i = 0; i < threads->list.count; i++)
         if (threads->list.items[i].pid)
             vote(&owners[threads->list.items[i].tid], i + 1);

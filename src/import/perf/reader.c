@@ -253,7 +253,7 @@ static void choose_default(Perf *perf) {
 
 /* A process is called what its main thread is. */
 static void name_processes(Layer *layer) {
-    StringId *names = allocate(interner_count(&layer->strings) + 1, sizeof *names);
+    StringId *names = allocate(string_id_count(layer), sizeof *names);
     Track *tracks = layer->tracks.items;
     for (Index i = 0; i < layer->tracks.count; i++)
         if (tracks[i].pid == tracks[i].tid)
