@@ -57,17 +57,16 @@ typedef struct {
     Index track;
 } Extent;
 
-static Index count_spans(const Layer *layer) {
-    return layer->intervals.count + layer->launches.count + (layer->tracks.count ? layer->stages.count : 0);
+static Index count_extents(const Layer *layer) {
+    return layer_span_count(layer) + (layer->tracks.count ? layer->stages.count : 0);
 }
 
 /* The intervals come first, then the launches, and then the stages, which lie on their layer's one track. */
 static Extent extent_at(const Layer *layer, Index i) {
-    Index spans = layer->intervals.count + layer->launches.count;
+    Index spans = layer_span_count(layer);
     if (i >= spans)
         return (Extent){layer->stages.items[i - spans].start_ns, layer->stages.items[i - spans].duration_ns, 0};
-    const Span *span = i < layer->intervals.count ? &layer->intervals.items[i]
-                                                  : &layer->launches.items[i - layer->intervals.count].span;
+    const Span *span = layer_span(layer, i);
     return (Extent){span->start_ns, span->duration_ns, span->track};
 }
 
@@ -91,7 +90,7 @@ static void track_row(RowSource *w, Index i, Row *row) {
 static Rows sum_tracks(const Layer *layer) {
     VECTOR(Index) outermost = {0};
     TrackTotal *totals = allocate(layer->tracks.count, sizeof *totals);
-    for (Index i = 0; i < count_spans(layer); i++) {
+    for (Index i = 0; i < count_extents(layer); i++) {
         Extent extent = extent_at(layer, i);
         totals[extent.track].track = extent.track;
         count_length(&totals[extent.track].spans, extent.duration_ns);

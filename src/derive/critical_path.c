@@ -157,11 +157,10 @@ static Position leave_piece(Walk *walk, Index track) {
 static Position find_ends(Walk *walk) {
     const Layer *layer = walk->layer;
     Position last = {NO_INDEX, NO_INDEX};
-    for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
+    for (Index i = 0; i < layer_span_count(layer); i++) {
         bool is_launch = i >= layer->intervals.count;
-        const Span *span =
-            is_launch ? &layer->launches.items[i - layer->intervals.count].span : &layer->intervals.items[i];
-        if (is_launch ? span->start_ns == NO_NUMBER : !role_is_op(span_role(layer, span)))
+        const Span *span = layer_span(layer, i);
+        if (!is_op_or_timed_launch(layer, i))
             continue;
         walk->first_ns = smaller(walk->first_ns, span->start_ns);
         if (span_end(span) >= walk->now_ns)

@@ -39,6 +39,12 @@ typedef struct {
     bool has_calls;
 } Graph;
 
+/* Of layer_span(layer, i). The critical path and replays run from the first start of these to their last end. */
+static inline bool is_op_or_timed_launch(const Layer *layer, Index i) {
+    const Span *span = layer_span(layer, i);
+    return i < layer->intervals.count ? role_is_op(span_role(layer, span)) : span->start_ns != NO_NUMBER;
+}
+
 /* The launches must be sorted by track and start. */
 void graph_build(const Layer *layer, Graph *graph);
 void graph_free(Graph *graph);

@@ -159,7 +159,7 @@ static void drop_stubs(Layer *layer) {
     Indexes order = list_steps(layer);
     Index *steps = find_all_steps(layer), kept = 0;
     bool *works = allocate(layer->steps.count, sizeof *works), *is_stub = allocate(layer->steps.count, sizeof *is_stub);
-    for (Index i = 0, latest = NO_INDEX; i < layer->intervals.count + layer->launches.count; i++) {
+    for (Index i = 0, latest = NO_INDEX; i < layer_span_count(layer); i++) {
         Index interval =
             i < layer->intervals.count ? i : launch_caller(&layer->launches.items[i - layer->intervals.count]);
         if (interval == NO_INDEX || steps[interval] == NO_INDEX || steps[interval] == latest)

@@ -48,11 +48,10 @@ static int64_t usual_length(Lengths *lengths) {
 static void find_extent(Builder *builder) {
     Timetable *table = builder->table;
     const Layer *layer = table->layer;
-    for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
+    for (Index i = 0; i < layer_span_count(layer); i++) {
         bool is_launch = i >= layer->intervals.count;
-        const Span *span =
-            is_launch ? &layer->launches.items[i - layer->intervals.count].span : &layer->intervals.items[i];
-        if (is_launch ? span->start_ns == NO_NUMBER : !role_is_op(span_role(layer, span)))
+        const Span *span = layer_span(layer, i);
+        if (!is_op_or_timed_launch(layer, i))
             continue;
         table->first_ns = smaller(table->first_ns, span->start_ns);
         table->last_ns = larger(table->last_ns, span_end(span));

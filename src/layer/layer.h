@@ -152,6 +152,16 @@ static inline Role span_role(const Layer *layer, const Span *span) {
     return layer->labels.items[span->label].role;
 }
 
+/* These number all spans in a row: the intervals, and then the launches. */
+static inline Index layer_span_count(const Layer *layer) {
+    return layer->intervals.count + layer->launches.count;
+}
+
+static inline Span *layer_span(const Layer *layer, Index i) {
+    return i < layer->intervals.count ? &layer->intervals.items[i]
+                                      : &layer->launches.items[i - layer->intervals.count].span;
+}
+
 void layer_set_frequency(Layer *layer, StringId pid, int64_t ticks_per_second);
 int64_t layer_frequency(const Layer *layer, StringId pid);
 

@@ -15,8 +15,7 @@ static Index choose_length(const Layer *layer, const StepTimes *times) {
     for (Index i = 1; i < count; i++)
         if (times->list.items[i].is_first)
             return 0;
-    double mean_ns = mean_step_length(times, count, &counted),
-           records = (double)layer->intervals.count + layer->launches.count;
+    double mean_ns = mean_step_length(times, count, &counted), records = layer_span_count(layer);
     for (Index kept = (Index)fmax(LEAST_STEPS, fmin(count, count * (FEW_RECORDS / records))); kept <= count / 2;
          kept *= 2)
         if (fabs(mean_step_length(times, kept, &counted) - mean_ns) <= ALIKE * mean_ns && counted >= LEAST_STEPS / 2)
@@ -24,7 +23,7 @@ static Index choose_length(const Layer *layer, const StepTimes *times) {
     return 0;
 }
 
-/* When a span began, or for a launch when it was called. The launches are numbered after the intervals. */
+/* When a span began, or for a launch when it was called. `record` is as layer_span takes it. */
 static int64_t begun_at(const Layer *layer, Index record) {
     if (record < layer->intervals.count)
         return layer->intervals.items[record].start_ns;
@@ -36,10 +35,9 @@ static int64_t begun_at(const Layer *layer, Index record) {
 /* Whether what begins in `first` takes one in `parts` of each name's time. A span around it all tells nothing. */
 static bool has_same_mix(const Layer *layer, Period first, int64_t last_ns, int parts) {
     double *excess = allocate(layer->labels.count, sizeof *excess), all = 0, unlike = 0;
-    for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
+    for (Index i = 0; i < layer_span_count(layer); i++) {
         bool is_launch = i >= layer->intervals.count, is_first = begun_at(layer, i) < first.to_ns;
-        const Span *span =
-            is_launch ? &layer->launches.items[i - layer->intervals.count].span : &layer->intervals.items[i];
+        const Span *span = layer_span(layer, i);
         if (begun_at(layer, i) < first.from_ns || (!is_launch && is_first && span_end(span) >= last_ns))
             continue;
         double own_ns = (double)(is_launch ? span->duration_ns : layer->nesting.items[i].self_ns);
@@ -58,7 +56,7 @@ static int64_t choose_end(const Layer *layer, const StepTimes *steps, int64_t st
         Index kept = choose_length(layer, steps);
         return kept ? steps->list.items[kept].start_ns : NO_NUMBER;
     }
-    Index records = layer->intervals.count + layer->launches.count;
+    Index records = layer_span_count(layer);
     int64_t last_ns = steady_from_ns;
     for (Index i = 0; records > MANY_RECORDS && i < records; i++)
         last_ns = larger(last_ns, begun_at(layer, i));

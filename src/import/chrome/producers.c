@@ -148,9 +148,8 @@ static Indexes find_launches(Layer *layer, const Producer *producer) {
 }
 
 static void use_exact_times(Layer *layer, const Producer *producer) {
-    for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
-        Span *span = i < layer->intervals.count ? &layer->intervals.items[i]
-                                                : &layer->launches.items[i - layer->intervals.count].span;
+    for (Index i = 0; i < layer_span_count(layer); i++) {
+        Span *span = layer_span(layer, i);
         int64_t start_ns = layer_integer_argument(layer, span->arguments, producer->start_argument);
         int64_t length_ns = layer_integer_argument(layer, span->arguments, producer->length_argument);
         if (start_ns < 0 || start_ns > TIME_LIMIT_NS || length_ns < 0 || length_ns > TIME_LIMIT_NS)

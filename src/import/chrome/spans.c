@@ -69,9 +69,8 @@ void drop_intervals(Layer *layer) {
 
 void cover_all(Layer *layer, bool with_time_0) {
     layer->start_ns = layer->end_ns = NO_NUMBER;
-    for (Index i = 0; i < layer->intervals.count + layer->launches.count; i++) {
-        const Span *span = i < layer->intervals.count ? &layer->intervals.items[i]
-                                                      : &layer->launches.items[i - layer->intervals.count].span;
+    for (Index i = 0; i < layer_span_count(layer); i++) {
+        const Span *span = layer_span(layer, i);
         if (span->start_ns != NO_NUMBER && (span->start_ns || with_time_0))
             layer_cover(layer, span->start_ns, span_end(span));
     }
