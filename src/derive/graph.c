@@ -8,8 +8,7 @@ static bool is_input(const Layer *layer, const Label *label) {
 }
 
 static bool is_work(const Layer *layer, const Label *label) {
-    return (is_op_or_call_label(layer, label) && !role_is_annotation(label->role)) || is_input(layer, label) ||
-           is_host_collective_label(layer, label);
+    return is_real_op_or_call_label(layer, label) || is_input(layer, label) || is_host_collective_label(layer, label);
 }
 
 typedef struct {

@@ -19,6 +19,10 @@ bool is_op_or_call_label(const Layer *layer, const Label *label) {
     return role_is_op(label->role) || role_is_call(label->role);
 }
 
+bool is_real_op_or_call_label(const Layer *layer, const Label *label) {
+    return is_op_or_call_label(layer, label) && !role_is_annotation(label->role);
+}
+
 /* Frames read "path(line): function". Python's own modules come with no folder, so those that wrap calls are listed. */
 bool is_own_frame_label(const Layer *layer, const Label *label) {
     static const char *const foreign[] = {

@@ -10,6 +10,9 @@ bool is_any_label(const Layer *layer, const Label *label);
 bool is_op_label(const Layer *layer, const Label *label);
 bool is_op_or_call_label(const Layer *layer, const Label *label);
 
+/* The same without annotations, which only name a stretch of the program. */
+bool is_real_op_or_call_label(const Layer *layer, const Label *label);
+
 /* A Python frame of the user's program, or of a library other than PyTorch and Python's own. */
 bool is_own_frame_label(const Layer *layer, const Label *label);
 

@@ -115,6 +115,13 @@ static inline Index launch_caller(const Launch *launch) {
     return launch->call != NO_INDEX ? launch->call : launch->op;
 }
 
+/* After intervals were dropped. `moved_to` has the new index of each, or NO_INDEX. */
+static inline void move_launch_links(Launch *launch, const Index *moved_to) {
+    Index *links[] = {&launch->call, &launch->op, &launch->step, &launch->forward_op};
+    for (size_t i = 0; i < COUNT_OF(links); i++)
+        *links[i] = *links[i] == NO_INDEX ? NO_INDEX : moved_to[*links[i]];
+}
+
 /* An instant, a counter reading, or one end of a flow. */
 typedef struct {
     int64_t time_ns;

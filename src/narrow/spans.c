@@ -151,9 +151,7 @@ static void relink_launches(Layer *layer, const Index *moved_to) {
     for (Index i = 0; i < layer->launches.count; i++) {
         Launch *launch = &layer->launches.items[i];
         bool had_op = launch->op != NO_INDEX, had_caller = launch_caller(launch) != NO_INDEX;
-        Index *links[] = {&launch->call, &launch->op, &launch->step, &launch->forward_op};
-        for (size_t link = 0; link < COUNT_OF(links); link++)
-            *links[link] = *links[link] == NO_INDEX ? NO_INDEX : moved_to[*links[link]];
+        move_launch_links(launch, moved_to);
         if (had_caller && launch_caller(launch) == NO_INDEX)
             launch->method = NO_LAUNCH_CALL;
         else if (had_op && launch->op == NO_INDEX)

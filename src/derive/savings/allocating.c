@@ -13,6 +13,14 @@ bool is_allocation_label(const Layer *layer, const Label *label) {
     return is_one;
 }
 
+/* The user's Python frame around it, or else its outermost op. 0 for NO_INDEX. */
+static StringId place_of_call(const Study *study, Index call) {
+    if (call == NO_INDEX)
+        return 0;
+    Index frame = study->frames[call];
+    return interval_name(study->layer, frame == NO_INDEX ? outermost_op_around(study->layer, call) : frame);
+}
+
 static void without_allocations(const Study *study, const Remedy *remedy, Pace *pace) {
     (void)remedy;
     bool *allocates = test_labels(study->layer, is_allocation_label);
@@ -33,8 +41,7 @@ void propose_allocations(Study *study) {
         Index call = calls.items[i];
         if (!study->is_steady[call])
             continue;
-        Index place = study->frames[call] == NO_INDEX ? outermost_op_around(layer, call) : study->frames[call];
-        tally_add(&tally, interval_name(layer, call), interval_name(layer, place),
+        tally_add(&tally, interval_name(layer, call), place_of_call(study, call),
                   (double)layer->intervals.items[call].duration_ns);
         tally_add(&by_step, step_of(layer, &steps, call), 0, 1);
         count++;
@@ -80,10 +87,7 @@ void propose_pageable_copies(Study *study) {
         const Launch *launch = &layer->launches.items[i];
         if (!is_copy[launch->span.label] || !is_steady_launch(study, launch))
             continue;
-        Index place = launch->call == NO_INDEX                  ? NO_INDEX
-                      : study->frames[launch->call] == NO_INDEX ? outermost_op_around(layer, launch->call)
-                                                                : study->frames[launch->call];
-        tally_add(&tally, span_name(layer, &launch->span), interval_name(layer, place),
+        tally_add(&tally, span_name(layer, &launch->span), place_of_call(study, launch->call),
                   (double)launch->span.duration_ns);
         count++;
     }

@@ -54,7 +54,7 @@ static Remedy describe_host_name(const Study *study, const PathShare *share) {
     if (label && is_own_frame_label(layer, label)) {
         remedy.rule = "python";
         remedy.is_general = !is_slow && share->all < LARGE_SHARE;
-    } else if (label && is_op_or_call_label(layer, label) && !role_is_annotation(label->role)) {
+    } else if (label && is_real_op_or_call_label(layer, label)) {
         remedy.rule = "op";
         remedy.variant = role_is_call(label->role) ? "call" : "cpu";
     }

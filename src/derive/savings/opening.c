@@ -100,9 +100,7 @@ bool cut_opening(const Layer *layer, const StepTimes *steps, int64_t steady_from
         if (launch_caller(&launch) == NO_INDEX ? launch.span.start_ns >= end_ns
                                                : places[launch_caller(&launch)] == NO_INDEX)
             continue;
-        Index *links[] = {&launch.call, &launch.op, &launch.step, &launch.forward_op};
-        for (size_t at = 0; at < COUNT_OF(links); at++)
-            *links[at] = moved(places, *links[at]);
+        move_launch_links(&launch, places);
         PUSH(opening->launches, launch);
     }
     for (Index i = 0; i < layer->steps.count; i++)

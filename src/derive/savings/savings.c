@@ -13,7 +13,7 @@ static Index *find_namers(const Layer *layer) {
     uint8_t *ranks = allocate(layer->labels.count, sizeof *ranks);
     for (Index i = 0; i < layer->labels.count; i++) {
         const Label *label = &layer->labels.items[i];
-        ranks[i] = is_op_or_call_label(layer, label) && !role_is_annotation(label->role) ? OPS : OPS + 1;
+        ranks[i] = is_real_op_or_call_label(layer, label) ? OPS : OPS + 1;
         while (ranks[i] != OPS && ranks[i] < NO_NAME && !namer_tests[ranks[i] - 1](layer, label))
             ranks[i]++;
     }
