@@ -133,6 +133,13 @@ Text text_take_digits(Text *text) {
     return digits;
 }
 
+Text text_take_last_digits(Text *text) {
+    Text whole = *text;
+    while (text->length && is_digit(text->bytes[text->length - 1]))
+        text->length--;
+    return text_from(whole, text->length);
+}
+
 Text text_take_until(Text *text, char separator) {
     Text taken = text_before(*text, text_find_byte(*text, separator));
     *text = text_from(*text, taken.length + 1);

@@ -138,6 +138,7 @@ Text text_base_name(Text path);
 Text text_take_word(Text *text);
 Text text_take_last_word(Text *text);
 Text text_take_digits(Text *text);
+Text text_take_last_digits(Text *text);
 Text text_take_until(Text *text, char separator); /* Removes the separator too. */
 
 /* How much of the text suits a message. It never ends inside a URL's credentials, which could then not be found. */

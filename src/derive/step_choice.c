@@ -33,11 +33,8 @@ static void take_steps(Layer *layer, const bool *marks, bool allows_nesting) {
 }
 
 static int64_t final_number(Text name) {
-    size_t at = name.length;
-    while (at && is_digit(name.bytes[at - 1]))
-        at--;
     int64_t number;
-    return parse_integer(text_from(name, at), &number) ? number : NO_NUMBER;
+    return parse_integer(text_take_last_digits(&name), &number) ? number : NO_NUMBER;
 }
 
 /* By the numbers in their names if those rise, and else from 1 in each process. */

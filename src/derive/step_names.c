@@ -12,9 +12,7 @@ static Text trim_separators(Text text) {
 
 Text without_final_number(Text name) {
     Text stem = name;
-    while (stem.length && is_digit(stem.bytes[stem.length - 1]))
-        stem.length--;
-    return stem.length < name.length && trim_separators(stem).length ? trim_separators(stem) : name;
+    return text_take_last_digits(&stem).length && trim_separators(stem).length ? trim_separators(stem) : name;
 }
 
 static int64_t number_after(Text name, const char *key) {

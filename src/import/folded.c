@@ -29,12 +29,6 @@ static bool is_skipped(Text line) {
     return !line.length || text_is(line, "#") || text_starts(line, "# ");
 }
 
-static Text without_final_digits(Text text) {
-    while (text.length && is_digit(text.bytes[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 /* Leaves the stack in *line. NO_TEXT unless the line ends in a blank and a number. */
 static Text take_count(Text *line) {
     Text count = text_take_last_word(line), rest = count;
@@ -112,8 +106,8 @@ static Text without_offset(Text name) {
 
 /* py-spy's "run (app.py:12)" becomes "run (app.py)". */
 static void add_without_line(Buffer *out, Text name) {
-    Text before = text_ends(name, ")") ? without_final_digits(text_before(name, name.length - 1)) : NO_TEXT;
-    bool has_line = before.length + 1 < name.length && text_ends(before, ":") && text_contains(before, " (");
+    Text before = text_ends(name, ")") ? text_before(name, name.length - 1) : NO_TEXT;
+    bool has_line = text_take_last_digits(&before).length && text_ends(before, ":") && text_contains(before, " (");
     buffer_add(out, has_line ? text_before(before, before.length - 1) : name);
     buffer_add_string(out, has_line ? ")" : "");
 }

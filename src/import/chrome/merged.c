@@ -32,8 +32,7 @@ static bool processes_share_ids(Layer *layer) {
 /* The "[TP00]" of "[TP00]100". */
 static Text prefix_of(const Layer *layer, StringId pid) {
     Text prefix = layer_text(layer, pid);
-    while (prefix.length && is_digit(prefix.bytes[prefix.length - 1]))
-        prefix.length--;
+    text_take_last_digits(&prefix);
     return prefix;
 }
 
