@@ -51,6 +51,11 @@ bool is_same_file(const char *path, const char *other_path) {
     return is_same;
 }
 
+bool is_regular_file(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+}
+
 int64_t file_size(const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? status.st_size : -1;

@@ -13,6 +13,9 @@ bool is_same_file(const char *path, const char *other_path);
 /* Adds the folder that holds the file. */
 void add_folder_of(Buffer *out, const char *path);
 
+/* Links are followed. */
+bool is_regular_file(const char *path);
+
 /* -1 if there is no such file. */
 int64_t file_size(const char *path);
 

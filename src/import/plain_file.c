@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -29,9 +28,7 @@ bool plain_file_make(PlainFile *file, Error *error) {
 }
 
 bool plain_file_of(PlainFile *file, const char *path, Input *input, Error *error) {
-    struct stat status;
-    if (strcmp(path, "-") != 0 && !source_is_compressed(input->source) && stat(path, &status) == 0 &&
-        S_ISREG(status.st_mode)) {
+    if (strcmp(path, "-") != 0 && !source_is_compressed(input->source) && is_regular_file(path)) {
         add_resolved_path(&file->path, path);
         buffer_string(&file->path);
         return drain(input, NULL);

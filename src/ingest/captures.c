@@ -155,10 +155,10 @@ static void add_tree(ImportRequest *request, Captures *captures, const char *ope
 static const char *lone_toc_among_operands(const ImportRequest *request) {
     const char *toc = NULL;
     for (Index i = 0; request->paths.count > 1 && i < request->paths.count; i++) {
-        struct stat status; /* Looking into a pipe would use it up. */
         const char *path = request->paths.items[i];
-        if (strcmp(path, "-") == 0 || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-            is_part_of_session(path, request->db) || !is_toc_file(path))
+        /* Looking into a pipe would use it up. */
+        if (strcmp(path, "-") == 0 || !is_regular_file(path) || is_part_of_session(path, request->db) ||
+            !is_toc_file(path))
             continue;
         if (toc)
             return NULL;

@@ -44,11 +44,6 @@ typedef struct {
     Toc *toc;
 } Stale;
 
-static bool is_file(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
-}
-
 /* The first release stored paths only as they were typed, most likely here or beside the session. */
 static bool find_source(Stale *stale, Error *error) {
     const char *source = stale->texts[SOURCE];
@@ -61,7 +56,7 @@ static bool find_source(Stale *stale, Error *error) {
     buffer_printf(&beside, "/%s", source);
     const char *places[] = {stale->texts[SOURCE_PATH], source, buffer_string(&beside)};
     for (size_t i = 0; !stale->path.length && i < COUNT_OF(places); i++)
-        if (places[i] && is_file(places[i]))
+        if (places[i] && is_regular_file(places[i]))
             add_resolved_path(&stale->path, places[i]);
     buffer_free(&beside);
     return stale->path.length || fail(error, "%s is gone", places[0] ? places[0] : source);

@@ -18,6 +18,9 @@ void add_inlined_functions(Layer *layer, const Frame *functions, Index count, Fr
 
 Index layer_stack(Layer *layer, const Index *frames, Index count);
 
+/* The metric of the time that threads were blocked, as perf names its event. */
+#define OFF_CPU_METRIC "offcpu-time"
+
 /* The metric of this name, which keeps the unit that it was first given. The first is the default unless the reader
  * sets Layer.default_metric. */
 Index layer_metric(Layer *layer, Text name, Text unit);

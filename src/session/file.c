@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -14,8 +13,7 @@ static const char *const suffixes[] = {"", "-journal", "-wal", "-shm"};
 Header read_header(const char *path) {
     enum { WRITE_VERSION_OFFSET = 18, ROLLBACK_JOURNAL = 1, APPLICATION_ID_OFFSET = 68 };
     char header[APPLICATION_ID_OFFSET + 4];
-    struct stat status;
-    int file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    int file = is_regular_file(path) ? open(path, O_RDONLY | O_CLOEXEC) : -1;
     if (file < 0)
         return HEADER_UNKNOWN;
     bool whole = read(file, header, sizeof header) == (ssize_t)sizeof header;

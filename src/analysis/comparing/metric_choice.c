@@ -1,6 +1,7 @@
 /* One metric for both sides. One that a side lacks is an error, since it would pass for a growth from nothing. */
 #include "analysis/comparing/sources.h"
 #include "analysis/stacks/metrics.h"
+#include "layer/stacks.h"
 #include "session/catalog.h"
 
 typedef struct {
@@ -87,10 +88,10 @@ static bool fail_lacking(Choosing *choosing, Index lacking, const char *wanted, 
 
 /* Waits are compared beside the metric, so where they are the default, the first other one takes their place. */
 static bool add_default(const Choosing *choosing, const Source *source, Buffer *name, Error *error) {
-    return session_text(
-        choosing->session,
-        "SELECT name FROM sample_metrics WHERE layer_id = ?1 ORDER BY name GLOB 'offcpu-time*', NOT is_default, id",
-        CELLS(cell_integer(source->layer->id)), name, error);
+    return session_text(choosing->session,
+                        "SELECT name FROM sample_metrics WHERE layer_id = ?1 ORDER BY name GLOB '" OFF_CPU_METRIC
+                        "*', NOT is_default, id",
+                        CELLS(cell_integer(source->layer->id)), name, error);
 }
 
 /* The default of the part's first layer that has one, or else that of the first layer that lacks it. */

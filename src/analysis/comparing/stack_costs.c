@@ -2,8 +2,7 @@
 #include "analysis/comparing/sources.h"
 #include "analysis/stacks/stored_stacks.h"
 #include "derive/owners.h"
-
-#define OFF_CPU "offcpu-time"
+#include "layer/stacks.h"
 
 typedef struct {
     Measuring *measuring;
@@ -163,7 +162,7 @@ bool add_stack_costs(Measuring *measuring, const Source *source, double grain, E
     bool ok = load_stacks(measuring->session, source->layer->id, stacks, error) &&
               use_stable_names(measuring->session, source->layer->id, stacks, error) && name_threads(&charging, error);
     Index chosen = metric_named(stacks->layer, text_of(source->metric)),
-          waits = metric_named(stacks->layer, TEXT(OFF_CPU));
+          waits = metric_named(stacks->layer, TEXT(OFF_CPU_METRIC));
     if (ok && chosen != NO_INDEX) {
         charging.kinds = classify_sites(&stacks->walker);
         charging.texts = allocate_indexes(interner_count(&stacks->walker.names));

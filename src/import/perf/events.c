@@ -1,5 +1,7 @@
 #include "import/perf/events.h"
 
+#include "layer/stacks.h"
+
 static bool is_named(Text event, const char *name) {
     return text_take(&event, name) && (!event.length || event.bytes[0] == ':' || event.bytes[0] == '/');
 }
@@ -9,7 +11,7 @@ bool is_clock(Text event) {
 }
 
 bool is_off_cpu(Text event) {
-    return is_named(event, "offcpu-time");
+    return is_named(event, OFF_CPU_METRIC);
 }
 
 bool is_switch(Text event) {

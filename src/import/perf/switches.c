@@ -2,8 +2,6 @@
 
 #include "layer/stacks.h"
 
-#define OFF_CPU "offcpu-time"
-
 static Wait *wait_of(Switches *switches, Index track) {
     Index index = intern(&switches->tids, layer_text(switches->layer, switches->layer->tracks.items[track].tid));
     if (index >= switches->waits.count)
@@ -56,9 +54,9 @@ void finish_switches(Switches *switches) {
     Layer *layer = switches->layer;
     bool is_measured = false;
     for (Index i = 0; i < layer->metrics.count; i++)
-        is_measured |= text_starts(layer_text(layer, layer->metrics.items[i].name), OFF_CPU);
+        is_measured |= text_starts(layer_text(layer, layer->metrics.items[i].name), OFF_CPU_METRIC);
     if (switches->has_stacks && switches->has_records && !is_measured) {
-        Index metric = layer_metric(layer, TEXT(OFF_CPU), TEXT("ns"));
+        Index metric = layer_metric(layer, TEXT(OFF_CPU_METRIC), TEXT("ns"));
         for (Index i = 0; i < switches->waits.count; i++) /* They lasted at least to the end. */
             end_wait(switches, &switches->waits.items[i], layer->end_ns);
         for (Index i = 0; i < switches->weights.count; i++) {
