@@ -92,7 +92,6 @@ static void drop_sampled_weights(Layer *layer) {
     Weight *given = layer->weights.items;
     Index count = layer->weights.count;
     interner_free(&layer->weight_keys);
-    layer->weight_keys = (Interner){0};
     layer->weights.count = 0;
     for (Index i = 0; i < count; i++)
         if (!layer->metrics.items[given[i].metric].is_sampled)

@@ -178,10 +178,8 @@ static void remember_previous(Storing *storing) {
 static void list_recent_repeats(Storing *storing, const Capture *capture, Buffer *json) {
     Buffer folder = {0};
     add_folder_of(&folder, capture->file.path);
-    if (!text_equals(buffer_text(&folder), buffer_text(&storing->recent_folder))) {
+    if (!text_equals(buffer_text(&folder), buffer_text(&storing->recent_folder)))
         interner_free(&storing->recent_repeats);
-        storing->recent_repeats = (Interner){0};
-    }
     buffer_free(&storing->recent_folder);
     storing->recent_folder = folder;
     buffer_add_byte(json, '[');

@@ -38,7 +38,6 @@ static void keep_weights(Selection *selection) {
     Index metrics = layer->metrics.count, weights = layer->weights.count, *moved_to = allocate_indexes(metrics);
     interner_free(&layer->metric_keys);
     interner_free(&layer->weight_keys);
-    layer->metric_keys = layer->weight_keys = (Interner){0};
     layer->metrics.count = layer->weights.count = 0;
     for (Index i = 0; i < metrics; i++) {
         Metric metric = layer->metrics.items[i];

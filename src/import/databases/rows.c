@@ -43,7 +43,7 @@ bool each_row(Reading *reading, const char *table, const char *select, RowHandle
 }
 
 /* The value itself is never quoted: it could be anything. */
-void damage_row(DatabaseRow *row, int column, const char *problem) {
+static void damage_row(DatabaseRow *row, int column, const char *problem) {
     if (!row->is_damaged)
         error_set(row->reading->error, ERROR_DAMAGED, 0, "row %" PRId64 " of %.100s: %.100s %s",
                   row->reading->layer->place.number, row->table, sqlite3_column_name(row->statement, column), problem);

@@ -23,8 +23,6 @@ bool has_column(sqlite3 *database, const char *table, const char *column);
  * rows. A handler must look at is_damaged before it changes anything. */
 bool each_row(Reading *reading, const char *table, const char *select, RowHandler handle, void *context);
 
-void damage_row(DatabaseRow *row, int column, const char *problem);
-
 /* The first gives NO_NUMBER for NULL, where the second is damaged. */
 int64_t row_optional(DatabaseRow *row, int column);
 int64_t row_integer(DatabaseRow *row, int column);

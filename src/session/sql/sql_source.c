@@ -113,14 +113,10 @@ void add_expanded(Buffer *out, Text source) {
     buffer_free(&pending);
 }
 
-void add_sql_file(Buffer *out, const char *path) {
-    assert(embedded_text(path));
-    add_expanded(out, text_of(embedded_text(path)));
-}
-
 Query query_file(Session *session, const char *path, Cells parameters) {
+    assert(embedded_text(path));
     Buffer sql = {0};
-    add_sql_file(&sql, path);
+    add_expanded(&sql, text_of(embedded_text(path)));
     Query query = query_start(session, buffer_string(&sql), parameters);
     buffer_free(&sql);
     return query;

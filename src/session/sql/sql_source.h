@@ -8,10 +8,7 @@
  * its parameters in the same way. Strings and comments are left alone. */
 void add_expanded(Buffer *out, Text source);
 
-/* The same for a whole built-in file, which must exist. */
-void add_sql_file(Buffer *out, const char *path);
-
-/* Starts the one statement of a built-in file. */
+/* Starts the one statement of a built-in file, which must exist. */
 Query query_file(Session *session, const char *path, Cells parameters);
 
 typedef struct {

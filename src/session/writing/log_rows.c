@@ -10,7 +10,6 @@ static void note_row(RowSource *w, Index i, Row *row) {
 }
 
 static void app_event_row(RowSource *w, Index i, Row *row) {
-
     const AppEvent *event = &w->layer->app_events.items[i];
     put(row, "pid", number_or_string(w, event->pid));
     put(row, "event", cell_string(app_event_names[event->kind]));

@@ -53,7 +53,6 @@ static void sample_row(RowSource *w, Index i, Row *row) {
     }
     put(row, "weight", cell_integer(sample->weight_unit ? sample->amount : NO_NUMBER));
     put(row, "weight_unit", string_cell(w, sample->weight_unit));
-
     put(row, "state", string_cell(w, sample->state));
 }
 
