@@ -46,6 +46,15 @@ TEST(a_comparison_drills_down) {
     assert_fails("tsdb compare one two --lines hsh", 1, "no function matches hsh");
 }
 
+TEST(a_drill_down_names_the_metric_that_one_side_lacks) {
+    import_profiles();
+    run("tsdb import \"$CASES/etw/xperf.csv\"");
+    const char *kinds[] = {"caller", "callee", "line"};
+    for (size_t n = 0; n < COUNT_OF(kinds); n++)
+        assert_fails(format("tsdb compare one xperf --kind %s --%ss '*'", kinds[n], kinds[n]), 1,
+                     "xperf has no metric cpu-clock");
+}
+
 TEST(a_run_has_a_hot_path_and_can_be_exported) {
     import_profiles();
     const char *report = run("tsdb report r");

@@ -94,6 +94,14 @@ static bool add_default(const Choosing *choosing, const Source *source, Buffer *
                         CELLS(cell_integer(source->layer->id)), name, error);
 }
 
+static bool is_weighed_by_metric(Text kind_name) {
+    Kinds kinds = {0};
+    Index kind = kind_named(&kinds, kind_name);
+    kinds_free(&kinds);
+    return kind == KIND_HEADLINE || kind == KIND_THREAD || kind_is_leaf(kind) || kind_is_walked(kind) ||
+           kind_drills_down(kind);
+}
+
 /* The default of the part's first layer that has one, or else that of the first layer that lacks it. */
 static bool choose_for_part(Choosing *choosing, Index part, Error *error) {
     const char *asked = choosing->comparison->options.metric;
@@ -110,8 +118,7 @@ static bool choose_for_part(Choosing *choosing, Index part, Error *error) {
     }
     const Comparison *comparison = choosing->comparison;
     const char *kind = comparison->options.kind;
-    bool matters = !comparison->versions.left_out.count &&
-                   (asked || !kind || strstr("headline symbol stall wait function thread", kind));
+    bool matters = !comparison->versions.left_out.count && (asked || !kind || is_weighed_by_metric(text_of(kind)));
     ok = ok && (lacking == NO_INDEX || still_lacking == NO_INDEX || !matters ||
                 fail_lacking(choosing, lacking, buffer_string(&wanted), error));
     buffer_free(&wanted);
