@@ -1,4 +1,4 @@
-/* What the readers of a comparison's costs share: measuring.c, stack_costs.c and metric_choice.c. */
+/* What the readers of a comparison's costs share: measuring.c, costs.c, stack_costs.c and metric_choice.c. */
 #ifndef TSDB_ANALYSIS_COMPARING_SOURCES_H
 #define TSDB_ANALYSIS_COMPARING_SOURCES_H
 
@@ -41,13 +41,16 @@ typedef struct {
     Text variant[4]; /* Shapes, types, caller and direction. */
 } Cost;
 
-/* Returns the key of its change, or NO_INDEX if it is left out. */
+/* costs.c: returns the key of its change, or NO_INDEX if it is left out. */
 Index add_cost(Measuring *measuring, const Source *source, const Cost *cost);
 
 /* Fills in its repeat, and scales its amount as the layer's costs are. */
 void add_charge(Measuring *measuring, const Source *source, Charge charge);
 
 bool is_measured(const Measuring *measuring, Index kind);
+
+/* Its place in Comparison.texts; NO_INDEX for NO_TEXT. */
+Index text_index(Comparison *comparison, Text text);
 
 /* stack_costs.c: adds the functions and the waits, with their owners. `grain` is what one sample weighs, or 0. */
 bool add_stack_costs(Measuring *measuring, const Source *source, double grain, Error *error);
