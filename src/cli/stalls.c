@@ -6,7 +6,7 @@
 #include "cli/command.h"
 #include "import/capture.h"
 #include "import/stalls/symbols.h"
-#include "ingest/storing.h"
+#include "ingest/telling.h"
 #include "output/stall_text.h"
 #include "session/catalog.h"
 #include "session/loader.h"

@@ -8,6 +8,7 @@
 #include "import/capture.h"
 #include "import/xctrace/toc.h"
 #include "ingest/storing.h"
+#include "ingest/telling.h"
 #include "output/readable.h"
 #include "output/sink.h"
 #include "session/sql/sql_source.h"

@@ -31,7 +31,4 @@ typedef struct {
 /* As a session stores it. */
 Hash hash_as_text(uint64_t value);
 
-/* Adds a line for each of a layer's import notes, for say_lines to print on standard error. */
-void add_notes(Buffer *lines, Text subject, const Layer *layer);
-
 #endif
