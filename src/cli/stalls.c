@@ -52,7 +52,7 @@ static Layer *read_layer(const Call *call, const ReadOptions *options, Error *er
               (is_stall_log || fail(error, "%s is not a stall log; `tsdb report` sums up any layer", call->layer)) &&
               check_has_events(&session, id, "the call graph", error) &&
               load_layer(&session, id, PART_STACKS | PART_LOGS, layer, &source, error) &&
-              load_build_ids(&session, id, &build_ids, error);
+              catalog_build_ids(&session, id, &build_ids, error);
     session_close(&session);
     row_source_free(&source);
     forget_resolution(layer, call->executable);

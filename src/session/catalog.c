@@ -211,3 +211,12 @@ bool catalog_has_ranks(Session *session, Text run, bool *has_several, Error *err
     *has_several = answer == 1;
     return ok;
 }
+
+bool catalog_build_ids(Session *session, int64_t id, Interner *build_ids, Error *error) {
+    Query build = query_start(
+        session, "SELECT build.value FROM layers, json_each(metadata, '$.build_ids') build WHERE layers.id = ?1",
+        CELLS(cell_integer(id)));
+    while (query_next(&build))
+        intern(build_ids, query_text(&build, 0));
+    return query_finish(&build, error);
+}

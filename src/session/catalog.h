@@ -2,6 +2,7 @@
 #ifndef TSDB_SESSION_CATALOG_H
 #define TSDB_SESSION_CATALOG_H
 
+#include "base/interner.h"
 #include "base/table.h"
 #include "session/session.h"
 
@@ -21,6 +22,9 @@ bool catalog_run_of(Session *session, int64_t id, Buffer *run, Error *error);
 
 /* Adds its repeat and run, which together tell one execution from all others. Adds nothing for a layer in no run. */
 bool catalog_repeat_of(Session *session, int64_t id, Buffer *repeat, Error *error);
+
+/* Adds the build ids of the executables that the capture names. */
+bool catalog_build_ids(Session *session, int64_t id, Interner *build_ids, Error *error);
 
 /* Finds the layer called `name` or "layer:NAME". The error for an unknown name lists the ones that exist. */
 bool catalog_find_layer(Session *session, const char *name, int64_t *id, Error *error);

@@ -415,12 +415,3 @@ bool load_layer(Session *session, int64_t layer_id, unsigned parts, Layer *layer
     free(loader.frames.items);
     return ok;
 }
-
-bool load_build_ids(Session *session, int64_t id, Interner *build_ids, Error *error) {
-    Query build = query_start(
-        session, "SELECT build.value FROM layers, json_each(metadata, '$.build_ids') build WHERE layers.id = ?1",
-        CELLS(cell_integer(id)));
-    while (query_next(&build))
-        intern(build_ids, query_text(&build, 0));
-    return query_finish(&build, error);
-}

@@ -10,7 +10,4 @@
  * fails. */
 bool load_layer(Session *session, int64_t layer_id, unsigned parts, Layer *layer, RowSource *source, Error *error);
 
-/* Adds those of the executables that the capture names. */
-bool load_build_ids(Session *session, int64_t id, Interner *build_ids, Error *error);
-
 #endif
