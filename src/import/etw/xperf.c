@@ -1,25 +1,12 @@
-/* The CSV of `xperf -a dumper`. Stacks are matched to samples at the end, since they may come many rows later. */
-#include "base/sort.h"
+/* The CSV of `xperf -a dumper`. */
 #include "import/etw/etw.h"
-#include "layer/stacks.h"
-
-enum { MOST_CANDIDATES = 1024 }; /* Stacks of one time and thread. */
-
-/* Stack rows in a row with one time and thread, and rising numbers. */
-typedef struct {
-    int64_t time_ns, tid, first_number, line;
-    Index stack;
-    bool is_used;
-} StackRows;
+#include "import/etw/xperf_stacks.h"
 
 typedef struct {
     Reading *reading;
-    Layer *scratch; /* Holds every stack; only those of samples are copied to the layer. */
     EtwThreads threads;
-    VECTOR(StackRows) stacks;
-    FrameList frames; /* Of the last of `stacks`, while it grows. */
+    DumpStacks dump;
     bool in_header;
-    uint64_t kernel_start;         /* The lowest address of the kernel. */
     Interner named_threads;        /* A pid and a tid. */
     VECTOR(StringId) thread_names; /* By those, in the scratch layer. */
     Buffer unquoted;
@@ -82,9 +69,9 @@ static bool read_time(const Reader *reader, Text field, int64_t *time_ns) {
 }
 
 static bool read_frame(const Reader *reader, Text address, Text symbol, Index *index) {
-    Frame frame = etw_frame(reader->scratch, symbol);
+    Frame frame = etw_frame(reader->dump.scratch, symbol);
     frame.has_address = parse_unsigned(address, &frame.address);
-    *index = layer_frame(reader->scratch, frame);
+    *index = layer_frame(reader->dump.scratch, frame);
     return frame.has_address || bad_field(reader, "the address", address);
 }
 
@@ -120,7 +107,6 @@ static Text second_symbol(Text both) {
     return take_last_field(&both);
 }
 
-/* Until the stacks are matched, a sample's `stack` holds its frame in the scratch layer. */
 static bool read_sample(Reader *reader, Text time, Text row) {
     Layer *layer = reader->reading->layer;
     Sample sample = {0};
@@ -147,12 +133,6 @@ static bool read_sample(Reader *reader, Text time, Text row) {
     return true;
 }
 
-static void finish_stack(Reader *reader) {
-    if (reader->frames.count && reader->stacks.items)
-        LAST(reader->stacks).stack = layer_stack(reader->scratch, reader->frames.items, reader->frames.count);
-    reader->frames.count = 0;
-}
-
 static bool read_stack_row(Reader *reader, Text time, Text row) {
     StackRows rows = {.line = reader->reading->input->line};
     Index frame;
@@ -164,13 +144,7 @@ static bool read_stack_row(Reader *reader, Text time, Text row) {
         return fail_damaged(reader->reading->error, rows.line, "the Stack row is cut off before its symbol");
     if (!read_frame(reader, address, text_trim(row), &frame))
         return false;
-    const StackRows *open = reader->frames.count ? &LAST(reader->stacks) : NULL;
-    if (!open || open->time_ns != rows.time_ns || open->tid != rows.tid ||
-        open->first_number + reader->frames.count != rows.first_number) {
-        finish_stack(reader);
-        PUSH(reader->stacks, rows);
-    }
-    PUSH(reader->frames, frame);
+    add_stack_row(&reader->dump, rows, frame);
     return true;
 }
 
@@ -184,7 +158,7 @@ static bool read_thread_name(Reader *reader, Text row) {
     Index index = intern(&reader->named_threads, KEY(thread));
     if (index == reader->thread_names.count)
         PUSH(reader->thread_names, 0);
-    reader->thread_names.items[index] = name.length ? layer_string(reader->scratch, name) : 0;
+    reader->thread_names.items[index] = name.length ? layer_string(reader->dump.scratch, name) : 0;
     return true;
 }
 
@@ -194,7 +168,7 @@ static void name_threads(const Reader *reader) {
         Index track = interner_find(&reader->threads.keys, interner_key(&reader->named_threads, i));
         if (track != NO_INDEX && reader->thread_names.items[i])
             layer->tracks.items[track].name =
-                layer_string(layer, layer_text(reader->scratch, reader->thread_names.items[i]));
+                layer_string(layer, layer_text(reader->dump.scratch, reader->thread_names.items[i]));
     }
 }
 
@@ -220,7 +194,7 @@ static void read_summary(Reader *reader, Text row) {
         if (text_is(key, "Events Lost") && number > 0)
             notes_add(&reader->reading->layer->notes, NOTE_EVENTS_LOST, number, reader->reading->layer->place, NO_TEXT);
         if (text_is(key, "PointerSize") && number == 4)
-            reader->kernel_start = 1ULL << 31;
+            reader->dump.kernel_start = 1ULL << 31;
     }
 }
 
@@ -252,94 +226,11 @@ static bool read_row(Reader *reader, Text row) {
     return true;
 }
 
-static int by_time_and_thread(const void *first, const void *second, const void *unused) {
-    (void)unused;
-    const StackRows *a = first, *b = second;
-    return a->time_ns != b->time_ns ? ORDER(a->time_ns, b->time_ns) : ORDER(a->tid, b->tid);
-}
-
-static StringId leaf_symbol(const Reader *reader, const StackRows *rows) {
-    return reader->scratch->frames.items[stack_frame(reader->scratch, rows->stack, 0)].symbol;
-}
-
-/* Several events may share a time and thread. The sample's stack starts at its own function, if one does. */
-static Index choose_stack(const Reader *reader, const StackRows *key, StringId symbol) {
-    Index end = COUNT_UP_TO(reader->stacks, key, by_time_and_thread, NULL), chosen = NO_INDEX;
-    bool chosen_fits = false;
-    for (Index i = end;
-         i-- > 0 && end - i <= MOST_CANDIDATES && by_time_and_thread(&reader->stacks.items[i], key, NULL) == 0;) {
-        bool fits =
-            reader->stacks.items[i].first_number == 1 && leaf_symbol(reader, &reader->stacks.items[i]) == symbol;
-        if (fits || !chosen_fits)
-            chosen = i;
-        chosen_fits |= fits;
-    }
-    return chosen;
-}
-
-/* Adds the rows at `at`, and those that go on with their numbering. */
-static void add_fragment(Reader *reader, const StackRows *key, Index at) {
-    for (int64_t number = 0; at < reader->stacks.count; at++) {
-        StackRows *rows = &reader->stacks.items[at];
-        if (by_time_and_thread(rows, key, NULL) != 0 || rows->first_number <= number)
-            break;
-        rows->is_used = true;
-        number = rows->first_number;
-        for (Index i = 0; i < stack_depth(reader->scratch, rows->stack); i++)
-            PUSH(reader->frames, stack_frame(reader->scratch, rows->stack, i));
-    }
-}
-
-static bool is_in_kernel(const Reader *reader, Index frame) {
-    return reader->scratch->frames.items[frame].address >= reader->kernel_start;
-}
-
-static Index find_user_half(const Reader *reader, const StackRows *key) {
-    Index end = COUNT_UP_TO(reader->stacks, key, by_time_and_thread, NULL), found = NO_INDEX;
-    for (Index i = end;
-         i-- > 0 && end - i <= MOST_CANDIDATES && by_time_and_thread(&reader->stacks.items[i], key, NULL) == 0;)
-        if (reader->stacks.items[i].first_number == 1 &&
-            !is_in_kernel(reader, stack_frame(reader->scratch, reader->stacks.items[i].stack, 0)))
-            found = i;
-    return found;
-}
-
-static Index stack_of_sample(Reader *reader, const StackRows *key, Index own_frame) {
-    StringId symbol = reader->scratch->frames.items[own_frame].symbol;
-    Index at = reader->stacks.count ? choose_stack(reader, key, symbol) : NO_INDEX;
-    reader->frames.count = 0;
-    if (at == NO_INDEX || leaf_symbol(reader, &reader->stacks.items[at]) != symbol)
-        PUSH(reader->frames, own_frame);
-    add_fragment(reader, key, at);
-    if (at != NO_INDEX && reader->frames.items && is_in_kernel(reader, LAST(reader->frames)))
-        add_fragment(reader, key, find_user_half(reader, key));
-    return layer_stack(reader->scratch, reader->frames.items, reader->frames.count);
-}
-
-static void match_stacks(Reader *reader) {
-    Layer *layer = reader->reading->layer;
-    finish_stack(reader);
-    SORT(reader->stacks, by_time_and_thread, NULL);
-    StackCopier copier = {.from = reader->scratch, .to = layer};
-    for (Index i = 0; i < layer->samples.count; i++) {
-        Sample *sample = &layer->samples.items[i];
-        StackRows key = {.time_ns = sample->time};
-        parse_integer(layer_text(layer, layer->tracks.items[sample->track].tid), &key.tid);
-        sample->stack = copy_stack(&copier, stack_of_sample(reader, &key, sample->stack));
-    }
-    for (Index i = 0; i < reader->stacks.count; i++)
-        if (!reader->stacks.items[i].is_used)
-            notes_add(&layer->notes, NOTE_UNMATCHED_STACK, 1, AT_LINE(reader->stacks.items[i].line), NO_TEXT);
-    const Note *invalid = &reader->scratch->notes.kinds[NOTE_INVALID_TEXT];
-    notes_add(&layer->notes, NOTE_INVALID_TEXT, invalid->count, invalid->first, NO_TEXT);
-    free(copier.copies.items);
-}
-
 bool read_xperf_dump(Reading *reading) {
-    Reader reader = {.reading = reading, .scratch = layer_new(), .kernel_start = 1ULL << 63};
+    Reader reader = {.reading = reading, .dump = {.scratch = layer_new(), .kernel_start = 1ULL << 63}};
     bool ok = true, is_dump = false;
     for (Text line; ok && input_line(reading->input, &line);) {
-        reading->layer->place = reader.scratch->place = AT_LINE(reading->input->line);
+        reading->layer->place = reader.dump.scratch->place = AT_LINE(reading->input->line);
         is_dump = is_dump || is_xperf_line(line);
         ok = read_row(&reader, line) || salvage_damage(reading);
     }
@@ -349,15 +240,13 @@ bool read_xperf_dump(Reading *reading) {
     if (ok && reader.in_header)
         ok = damaged(reading, reading->input->line, "the dump is cut off before EndHeader");
     if (ok) {
-        match_stacks(&reader);
+        match_stacks(&reader.dump, reading->layer);
         name_threads(&reader);
     }
     interner_free(&reader.named_threads);
     free(reader.thread_names.items);
     buffer_free(&reader.unquoted);
-    layer_free(reader.scratch);
+    dump_stacks_free(&reader.dump);
     interner_free(&reader.threads.keys);
-    free(reader.stacks.items);
-    free(reader.frames.items);
     return ok;
 }
