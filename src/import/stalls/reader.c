@@ -9,37 +9,13 @@
 #include "import/stalls/decoded.h"
 #include "import/stalls/joining.h"
 #include "import/stalls/lines.h"
+#include "import/stalls/log_times.h"
 #include "import/stalls/messages.h"
+#include "import/stalls/speaker.h"
 #include "import/stalls/symbols.h"
 #include "layer/stacks.h"
 
 enum { LATEST_FRAME_MS = 5000, MOST_BUILD_IDS = 64 };
-
-typedef enum {
-    AWAITING_BACKTRACE,
-    IN_LINES,    /* One frame to a line, perhaps with other lines between. */
-    IN_ONE_LINE, /* Only the very next line can continue it. */
-    IN_KERNEL,   /* Likewise. */
-    FRAMES_DONE, /* A kernel callstack may still come. */
-    NO_REPORT,
-} Phase;
-
-typedef struct {
-    int64_t line;
-    Index stack; /* NO_INDEX if it is empty. */
-} KernelStack;
-
-/* One process in the log. */
-typedef struct {
-    Phase phase;
-    Index report; /* In the layer, where it gets its stack once that is whole. */
-    FrameList frames, kernel_frames;
-    Decoded decoded;
-    VECTOR(Index) recent_reports;      /* Since the last kernel callstacks. */
-    VECTOR(KernelStack) kernel_stacks; /* Since the last report. The last one's frames are still in kernel_frames. */
-    int64_t last_message;              /* The number of the last message that was part of the report. */
-    Buffer tag;                        /* The letters of the prefix's last word, which its frames' lines share. */
-} Speaker;
 
 typedef struct {
     Reading *reading;
@@ -56,51 +32,12 @@ typedef struct {
     Speaker *frame_speaker; /* and whose. */
     Buffer wrapped;         /* A header that its line cut short. */
     int64_t wrapped_line;
-    int64_t first_ms[2], last_ms[2]; /* Of any line, for stamps without a year and with one. */
+    LogTimes times;
     Buffer scratch;
-    int64_t last_line_ms, order; /* The order rises with each step forward in time, and falls with each step back. */
-    Buffer lone_stamp;           /* The last line, if it was nothing but a time. */
-    Buffer last_prefix_text, last_stamped_text;
-    Calendar calendar;
+    Buffer last_prefix_text;
     Prefix last_prefix;
     char record_time[ISO_TIME_SIZE];
 } Reader;
-
-static void finish_kernel_stack(Layer *layer, Speaker *speaker) {
-    if (speaker->kernel_frames.count && speaker->kernel_stacks.items)
-        LAST(speaker->kernel_stacks).stack =
-            layer_stack(layer, speaker->kernel_frames.items, speaker->kernel_frames.count);
-    speaker->kernel_frames.count = 0;
-}
-
-/* Several kernel callstacks in a row belong to as many reports before them, in their order. */
-static void hand_out_kernel_stacks(Layer *layer, Speaker *speaker) {
-    Index stacks = speaker->kernel_stacks.count, reports = speaker->recent_reports.count;
-    finish_kernel_stack(layer, speaker);
-    for (Index i = 0, first = reports > stacks ? reports - stacks : 0; i < stacks; i++) {
-        KernelStack kernel = speaker->kernel_stacks.items[i];
-        if (i < reports)
-            layer->stall_reports.items[speaker->recent_reports.items[first + i]].kernel_stack = kernel.stack;
-        else if (kernel.stack != NO_INDEX)
-            notes_add(&layer->notes, NOTE_UNMATCHED_STACK, 1, AT_LINE(kernel.line), NO_TEXT);
-    }
-    speaker->recent_reports.count = stacks ? 0 : reports;
-    speaker->kernel_stacks.count = 0;
-}
-
-static void finish_report(Reader *reader, Speaker *speaker) {
-    Layer *layer = reader->layer;
-    if (speaker->phase == NO_REPORT)
-        return;
-    StallReport *report = &layer->stall_reports.items[speaker->report];
-    decoded_apply(&speaker->decoded, layer, &speaker->frames);
-    report->stack = layer_stack(layer, speaker->frames.items, speaker->frames.count);
-    if (!speaker->frames.count)
-        notes_add(&layer->notes, NOTE_NO_FRAMES, 1, AT_LINE(report->line), NO_TEXT);
-    hand_out_kernel_stacks(layer, speaker);
-    speaker->frames.count = 0;
-    speaker->phase = NO_REPORT;
-}
 
 static Prefix read_prefix(Reader *reader, Text text) {
     /* The lines of one backtrace share their prefix. */
@@ -173,36 +110,6 @@ static void continue_backtrace(Reader *reader, Speaker *speaker, Text *text) {
     speaker->last_message = reader->message_number;
 }
 
-/* Every line's time counts towards the log's length. One that opens with the last stamp again adds nothing. */
-static void note_time(Reader *reader, Text line) {
-    Text seen = buffer_text(&reader->last_stamped_text), after;
-    if (seen.length && text_equals(text_before(line, seen.length), seen))
-        return;
-    Stamp stamp = find_stamp(line, &after);
-    Moment at = stamp.at;
-    place_in_year(&reader->calendar, &at);
-    if (!at.is_known)
-        return;
-    if (seen.length)
-        reader->order += ORDER(at.ms, reader->last_line_ms);
-    reader->last_line_ms = at.ms;
-    reader->last_stamped_text.length = 0;
-    buffer_add(&reader->last_stamped_text, text_before(line, line.length - after.length + 1));
-    reader->first_ms[at.has_year] = smaller(reader->first_ms[at.has_year], at.ms);
-    reader->last_ms[at.has_year] = larger(reader->last_ms[at.has_year], at.ms);
-}
-
-/* Log viewers put a message's time on the line before it. */
-static void note_lone_stamp(Reader *reader, Text line) {
-    enum { LONGEST_STAMP = 48 };
-    Text after;
-    if (!text_trim(line).length)
-        return;
-    reader->lone_stamp.length = 0;
-    if (line.length <= LONGEST_STAMP && find_stamp(line, &after).at.is_known && !text_trim(after).length)
-        buffer_add(&reader->lone_stamp, line);
-}
-
 static Index shard_track(Reader *reader, const Prefix *prefix, int64_t shard) {
     Layer *layer = reader->layer;
     Track track = {.kind = TRACK_THREAD};
@@ -225,11 +132,11 @@ static void start_report(Reader *reader, Text prefix_text, ReportHeader *header,
     if (reader->last_speaker >= reader->speakers.count)
         PUSH(reader->speakers, (Speaker){.phase = NO_REPORT});
     Speaker *speaker = &reader->speakers.items[reader->last_speaker];
-    finish_report(reader, speaker);
+    finish_report(layer, speaker);
 
     Text unused;
-    Stamp stamp = prefix.stamp.at.is_known ? prefix.stamp : find_stamp(buffer_text(&reader->lone_stamp), &unused);
-    place_in_year(&reader->calendar, &stamp.at);
+    Stamp stamp = prefix.stamp.at.is_known ? prefix.stamp : find_stamp(buffer_text(&reader->times.lone_stamp), &unused);
+    place_in_year(&reader->times.calendar, &stamp.at);
     StallReport report = {.line = line, .duration_ms = header->ms, .kernel_stack = NO_INDEX};
     Origin origin = {.at = stamp.at, .track = shard_track(reader, &prefix, header->shard)};
     origin.file = layer_string(layer, prefix.file);
@@ -270,8 +177,7 @@ static void read_kernel_stack(Reader *reader, Text prefix_text, Text frames) {
             layer_note(reader->layer, NOTE_UNMATCHED_STACK, NO_TEXT);
         return;
     }
-    finish_kernel_stack(reader->layer, speaker);
-    PUSH(speaker->kernel_stacks, (KernelStack){reader->lines.number, NO_INDEX});
+    start_kernel_stack(reader->layer, speaker, reader->lines.number);
     add_frames(reader, &speaker->kernel_frames, &frames);
     speaker->phase = IN_KERNEL;
     speaker->last_message = reader->message_number;
@@ -312,7 +218,7 @@ static void read_other_message(Reader *reader, Text message) {
     if (!speaker)
         return;
     const Moment *reported = &reader->origins.items[speaker->report].at;
-    place_in_year(&reader->calendar, &prefix.stamp.at);
+    place_in_year(&reader->times.calendar, &prefix.stamp.at);
     bool is_late =
         reported->is_known && prefix.stamp.at.is_known && llabs(prefix.stamp.at.ms - reported->ms) > LATEST_FRAME_MS;
     bool belongs = !is_late && has_tag(reader, speaker, prefix_text);
@@ -408,7 +314,7 @@ static bool read_part(Reader *reader, Text message) {
 
 /* A report pasted into a JSON string ends at a quote, and has "\n" for its line ends. */
 static bool read_line(Reader *reader, Text line) {
-    note_time(reader, line);
+    note_time(&reader->times, line);
     reader->record = NO_TEXT;
     if (text_find_byte(line, '"') == NOT_FOUND && text_find_byte(line, '\\') == NOT_FOUND)
         return read_part(reader, line);
@@ -434,7 +340,7 @@ static bool read_lines(Reader *reader) {
         reader->layer->place = AT_LINE(reader->lines.number);
         if (!text_starts(text_trim_start(line), "#") && !read_line(reader, line))
             return false;
-        note_lone_stamp(reader, line);
+        note_lone_stamp(&reader->times, line);
     }
 
     return !reader->wrapped.length || release_wrapped(reader, &nothing);
@@ -442,12 +348,7 @@ static bool read_lines(Reader *reader) {
 
 static void describe_log(Reader *reader) {
     Layer *layer = reader->layer;
-    /* Stamps with a year and without one cannot share a range, so the stalls' own kind decides. */
-    int has_year = reader->first_ms[1] <= reader->last_ms[1];
-    if (reader->origins.count && reader->origins.items[0].at.is_known)
-        has_year = reader->origins.items[0].at.has_year;
-    if (reader->first_ms[has_year] <= reader->last_ms[has_year])
-        layer_cover(layer, reader->first_ms[has_year] * 1000000, reader->last_ms[has_year] * 1000000);
+    cover_log(&reader->times, reader->origins.count ? &reader->origins.items[0].at : NULL, layer);
     for (const Stall *stall = layer->stalls.items; stall && stall < layer->stalls.items + layer->stalls.count; stall++)
         layer_cover(layer, stall->start_ns, stall->start_ns + stall->duration_ms * 1000000);
     json_add_key(&layer->metadata, "build_ids");
@@ -464,25 +365,19 @@ static bool read_stalls(Reading *reading) {
                      .layer = reading->layer,
                      .lines = {.input = reading->input},
                      .last_speaker = NO_INDEX,
-                     .first_ms = {INT64_MAX, INT64_MAX},
-                     .last_ms = {INT64_MIN, INT64_MIN}};
+                     .times = NO_LOG_TIMES};
     bool ok = read_lines(&reader);
     if (ok && !reading->options->format && !reader.speakers.count)
         ok = fail_not_capture(reading->error);
     for (Index i = 0; i < reader.speakers.count; i++) {
         Speaker *speaker = &reader.speakers.items[i];
-        finish_report(&reader, speaker);
-        free(speaker->frames.items);
-        free(speaker->kernel_frames.items);
-        free(speaker->recent_reports.items);
-        free(speaker->kernel_stacks.items);
-        decoded_free(&speaker->decoded);
-        buffer_free(&speaker->tag);
+        finish_report(reader.layer, speaker);
+        speaker_free(speaker);
     }
     if (ok) {
-        join_reports(reader.layer, reader.origins.items, reader.order < 0);
+        join_reports(reader.layer, reader.origins.items, reader.times.order < 0);
         describe_log(&reader);
-        if (reader.calendar.has_moved)
+        if (reader.times.calendar.has_moved)
             layer_used_rule(reader.layer, "new_year");
     }
     ok = ok && resolve_stalls(reader.layer, reading->options, &reader.build_ids, reading->error);
@@ -491,9 +386,8 @@ static bool read_stalls(Reading *reading) {
     interner_free(&reader.build_ids);
     free(reader.origins.items);
     log_lines_free(&reader.lines);
-    buffer_free(&reader.lone_stamp);
+    log_times_free(&reader.times);
     buffer_free(&reader.last_prefix_text);
-    buffer_free(&reader.last_stamped_text);
     buffer_free(&reader.wrapped);
     buffer_free(&reader.scratch);
     return ok;
