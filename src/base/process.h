@@ -8,7 +8,7 @@
 /* Turns SIGINT, SIGTERM and SIGHUP into a flag, and a closed pipe or a file size limit into a write error. */
 void catch_signals(void);
 
-/* Whether one of those signals came. Long loops ask, and fail with error_interrupted. */
+/* Whether one of those signals came. Long loops ask, and fail with fail_interrupted. */
 bool interrupted(void);
 
 /* Once all is tidied up: dies of that signal, if one came. A shell's loop stops only for a program that does. */
