@@ -377,3 +377,12 @@ TEST(a_drift_that_neighbours_show_anyway_is_no_change) {
         "100 112 101 113 99 111 100 112 101 113 99 111 100 112 114 126 113 127 115 125 114 126 113 127 115 125 114 126");
     assert_has(run("tsdb trend --fail-above 5"), "No lasting change");
 }
+
+LOOP_TEST(without_repeats_a_new_op_takes_over_only_from_one_that_lost_most_of_its_cost, 2) {
+    write_json("a.json", "[" OP("outer", 0, 1000) "]");
+    write_json("b.json", i ? "[" OP("outer", 0, 1000) OP("inner", 10, 700) "]"
+                           : "[" OP("outer", 0, 800) OP("other", 900, 200) "]");
+    run("tsdb import a.json b.json");
+    ck_assert_str_eq(pick("compare a b --kind op_cpu", "name moved_from", "moved_from IS NOT NULL"),
+                     i ? "inner|outer" : "");
+}

@@ -194,3 +194,9 @@ TEST(p_values_are_adjusted_by_rank) {
     for (size_t n = 0; n < COUNT_OF(p); n++)
         ck_assert_double_eq_tol(p[n], adjusted[n], 1e-15);
 }
+
+TEST(a_warning_gives_long_lengths_in_plain_digits) {
+    write_json("a.json", "[{'ph':'X','name':'a','ts':0,'dur':26450000000}]");
+    write_json("b.json", "[{'ph':'X','name':'a','ts':0,'dur':1500000}]");
+    assert_has(shell("tsdb import a.json b.json && tsdb compare a b").err, "26450 seconds against 1.5.");
+}

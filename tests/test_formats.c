@@ -135,6 +135,6 @@ TEST(samples_may_have_no_time_and_any_number_of_weights) {
                 "objects|count|3|0\nspace|bytes|9007199254740991|1\nunused|ns|0|0");
     assert_rows("SELECT times, samples, stacks FROM layer_contents", "0|1|1");
     assert_has(run("tsdb check && tsdb report --format html >page && tsdb report && tsdb export layer --format folded"),
-               "grow 3\n");
+               "grow 9007199254740991\n");
     assert_fails("tsdb export layer --format chrome", 1, "no times");
 }

@@ -176,3 +176,20 @@ LOOP_TEST(the_shares_of_a_difference_are_those_of_pprof, 2) {
     assert_has(report, i ? "f,bytes,1000,1000,101.01" : "f,bytes,1000,1000,50.25");
     assert_has(report, i ? "percent\n101.01" : "percent\n50.25");
 }
+
+TEST(folded_stacks_are_weighed_by_the_default_metric) {
+    run("tsdb import --name heap \"$CASES/pprof/go-heap.pb.gz\"");
+    const char *sum = "tsdb export heap --format folded %s | awk '{ all += $NF } END { printf \"%%d\", all }'";
+    ck_assert_str_eq(run(format(sum, "")),
+                     rows("SELECT total FROM metrics WHERE metric = 'inuse_space' AND is_default"));
+    ck_assert_str_eq(run(format(sum, "--metric inuse_objects")), rows("SELECT sum(weight) FROM folded_stacks"));
+}
+
+TEST(a_report_for_people_uses_a_metric_where_it_is_there) {
+    run("tsdb import \"$CASES/pprof/go-heap.pb.gz\" \"$CASES/pprof/go-cpu.pb.gz\"");
+    const char *report = run("tsdb report --metric alloc_space | tr '\\n' ' '");
+    assert_has(report, "of all alloc_space");
+    assert_has(report, run("tsdb report go-cpu | sed -n 2p | tr -d '\\n'"));
+    assert_fails("tsdb report --metric nothing --format html", 1, "has no metric nothing");
+    assert_fails("tsdb report --metric alloc_space --format json", 1, "go-cpu has no metric alloc_space");
+}

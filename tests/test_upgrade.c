@@ -33,11 +33,11 @@ TEST(a_session_of_format_version_1_opens_whole) {
     assert_has(run("tsdb check && tsdb report --format html && tsdb upgrade"), "is up to date");
 }
 
-TEST(a_session_of_format_version_2_opens_whole) {
-    unpack_fixture(2);
-    assert_fixture_answers(2);
+LOOP_TEST(a_session_of_each_later_format_version_opens_whole, 2) {
+    unpack_fixture(2 + i);
+    assert_fixture_answers(2 + i);
     run("tsdb upgrade && tsdb check && tsdb report --format html");
-    assert_fixture_answers(2);
+    assert_fixture_answers(2 + i);
 }
 
 static const char *const readings[] = {

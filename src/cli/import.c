@@ -55,7 +55,7 @@ const Command import_command = {
                    "or - for standard input, and may be compressed with gzip or zstd. Its content tells its\n"
                    "format: a Chrome, PyTorch or JAX trace, an Nsight Systems export, a rocpd database, an xctrace\n"
                    "export, a Metal stage-counter log, ETW samples (JSON lines or xperf's dump), a Seastar stall\n"
-                   "log, the text of `perf script`, a pprof profile, folded stacks, or V8's .cpuprofile.",
+                   "log, perf.data or `perf script` text, a pprof profile, folded stacks, or V8's .cpuprofile.",
     .examples = "tsdb import trace.json.gz\n"
                 "tsdb import --run main traces/\n"
                 "perf script -F +pid,+ip,+sym,+dso | tsdb import - --run main\n"

@@ -188,7 +188,7 @@ function importTraining(name, slower) {
         const correlation = events.length + 1;
         events.push(span(op, called, 8, { args: { "Input Dims": shapes, "Input type": ["c10::Half", "c10::Half"] } }),
             span("cudaLaunchKernel", called + 1, 2, { cat: "cuda_runtime", args: { correlation } }),
-            span(`gemm_${shapes[0][0]}`, start, length, { cat: "kernel", pid: 0, tid: 7, args: { correlation, device: 0, stream: 7 } }));
+            span(shapes[0][0] > 8 ? "gemm_4096" : `gemv_${slower}`, start, length, { cat: "kernel", pid: 0, tid: 7, args: { correlation, device: 0, stream: 7 } }));
     }
     const memory = (ts, Addr, Bytes, total) =>
         events.push({ ph: "i", name: "[memory]", pid: 1, tid: 1, ts, args: { "Device Type": 1, "Device Id": 0, Addr, Bytes, "Total Allocated": total } });
@@ -255,7 +255,7 @@ for (const flags of [[], ["--per", "step"], ["--per", "second"], ["--step", "6"]
     test(`a differential flame graph has the table's figures, with [${flags}]`, () =>
         withPage(["compare", "training", "slow-training", ...flags], async (page) => {
             const rows = compared("training", "slow-training", ...flags);
-            for (const [title, kind, name] of [["GPU time", "kernel", "gemm_4096"], ["GPU time", "kernel", "gemm_8"], ["CPU time", "interval", "aten::mm"]]) {
+            for (const [title, kind, name] of [["GPU time", "kernel", "gemm_4096"], ["GPU time", "kernel", "gemv_2"], ["CPU time", "interval", "aten::mm"]]) {
                 const row = rows.find((each) => each.kind === kind && each.name === name);
                 const [base, other] = lineOf(await tipOfFrame(flameOf(page, title), name), "everywhere, by itself:").split("\u2192");
                 assertShows(base, row.base);

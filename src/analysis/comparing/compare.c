@@ -243,6 +243,7 @@ void comparison_free(Comparison *comparison) {
     interner_free(&comparison->units);
 
     interner_free(&comparison->texts);
+    renaming_free(&comparison->replaced);
     kinds_free(&comparison->kinds);
     version_gap_free(&comparison->versions);
 }

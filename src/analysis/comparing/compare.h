@@ -8,7 +8,7 @@
 #include "analysis/comparing/sides.h"
 #include "analysis/comparing/versions.h"
 #include "analysis/stacks/drill_down.h"
-#include "base/interner.h"
+#include "base/renaming.h"
 
 typedef enum {
     VERDICT_SLOWER,
@@ -109,6 +109,7 @@ typedef struct {
     Kinds kinds;
     Interner keys; /* Of ChangeKey, followed by a name. */
     Interner units, texts;
+    Renaming replaced; /* Kernels that are counted in the row of the one that replaces them. */
     Remarks remarks;
     VersionGap versions;
 } Comparison;

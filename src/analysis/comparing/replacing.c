@@ -59,8 +59,11 @@ void pair_replaced_kernels(Comparison *comparison, Measurements *measurements) {
         if (swapped_side(comparison, &changes[key]) == SIDE_COUNT)
             continue;
         const Swap *swap = &swaps[changes[key].caller];
-        if (swap->count[BASE] && swap->count[NEW] && key != swap->largest[NEW])
-            move_into(&changes[swap->largest[NEW]], &changes[key], measurements);
+        if (!swap->count[BASE] || !swap->count[NEW] || key == swap->largest[NEW])
+            continue;
+        renaming_add(&comparison->replaced, change_name(comparison, &changes[key]),
+                     change_name(comparison, &changes[swap->largest[NEW]]));
+        move_into(&changes[swap->largest[NEW]], &changes[key], measurements);
     }
     for (Index caller = 0; caller < callers; caller++)
         if (swaps[caller].count[BASE] && swaps[caller].count[NEW])

@@ -19,8 +19,7 @@ typedef struct {
     double scale;
     bool only_steps;
 
-    Interner unstable_names, stable_names;
-    VECTOR(Index) stable_of; /* By unstable name. */
+    Renaming stable;
     int64_t first_interval;
     VECTOR(Index) interval_nodes; /* By id, from first_interval. */
 } Adding;
@@ -34,10 +33,7 @@ static Index child_of(CallTree *tree, Index parent, Index name) {
 }
 
 static Index add_span(Adding *adding, Index parent, Text name, double weight) {
-    Index unstable = interner_find(&adding->unstable_names, name);
-    if (unstable < adding->stable_of.count)
-        name = interner_key(&adding->stable_names, adding->stable_of.items[unstable]);
-    Index node = child_of(adding->tree, parent, intern(&adding->tree->names, name));
+    Index node = child_of(adding->tree, parent, intern(&adding->tree->names, renamed(&adding->stable, name)));
     adding->tree->nodes.items[node].self[adding->side] += weight * adding->scale;
     return node;
 }
@@ -97,8 +93,7 @@ static bool load_stable_names(Adding *adding, Error *error) {
     Query names =
         query_file(adding->session, "schema/exports/stable_names.sql", CELLS(adding->layer, cell_integer(false)));
     while (query_next(&names))
-        if (intern(&adding->unstable_names, query_text(&names, 0)) == adding->stable_of.count)
-            PUSH(adding->stable_of, intern(&adding->stable_names, query_text(&names, 1)));
+        renaming_add(&adding->stable, query_text(&names, 0), query_text(&names, 1));
     return query_finish(&names, error);
 }
 
@@ -183,7 +178,9 @@ static bool add_launches(Adding *adding, bool has_code, Error *error) {
         CELLS(adding->layer, cell_integer(has_code), cell_integer(adding->only_steps)));
     while (query_next(&launches)) {
         Index op = node_of_interval(adding, query_integer(&launches, 0));
-        add_span(adding, op != NO_INDEX ? op : add_span(adding, NO_INDEX, TEXT("<no op>"), 0), query_text(&launches, 1),
+        Text name = query_text(&launches, 1);
+        name = adding->tree->kernels ? renamed(adding->tree->kernels, renamed(&adding->stable, name)) : name;
+        add_span(adding, op != NO_INDEX ? op : add_span(adding, NO_INDEX, TEXT("<no op>"), 0), name,
                  query_real(&launches, 2));
     }
     return query_finish(&launches, error);
@@ -212,9 +209,7 @@ bool call_tree_add(CallTree *tree, Session *session, int64_t layer_id, TreeKind 
     Adding adding = {.tree = tree, .session = session, .layer = cell_integer(layer_id), .side = side, .scale = scale};
     bool ok = kind == TREE_STACKS ? add_stacks(&adding, error)
                                   : load_stable_names(&adding, error) && add_spans(&adding, kind, error);
-    interner_free(&adding.unstable_names);
-    interner_free(&adding.stable_names);
-    free(adding.stable_of.items);
+    renaming_free(&adding.stable);
     free(adding.interval_nodes.items);
     return ok;
 }

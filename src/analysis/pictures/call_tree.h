@@ -4,7 +4,7 @@
 
 #include "analysis/comparing/sides.h"
 #include "analysis/contents.h"
-#include "base/interner.h"
+#include "base/renaming.h"
 
 typedef enum {
     TREE_STACKS,   /* Samples, or ms of stalls; or else a metric. */
@@ -21,7 +21,8 @@ typedef struct {
 
 typedef struct {
     VECTOR(CallNode) nodes;
-    const char *metric; /* What TREE_STACKS is weighed in, or NULL. */
+    const char *metric;      /* What TREE_STACKS is weighed in, or NULL. */
+    const Renaming *kernels; /* Or NULL. */
     Interner names, keys;
     bool work_only;                 /* Leaves out what is marked as no work, which would dwarf the rest. */
     bool only_steps;                /* Counts only the spans inside steps, where a layer has steps. */

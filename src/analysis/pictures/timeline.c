@@ -114,7 +114,7 @@ static void fill_path(Filling *filling, Lane *lane) {
 static bool add_spans(Timeline *timeline, Session *session, int64_t layer_id, Error *error) {
     Filling filling = {.timeline = timeline, .layer = layer_new()};
     bool ok = load_layer(session, layer_id, PART_SPANS, filling.layer, &filling.source, error);
-    filling.name_of_string = allocate_indexes(interner_count(&filling.layer->strings) + 1);
+    filling.name_of_string = allocate_indexes(string_id_count(filling.layer));
     if (ok)
         fill_tracks(&filling);
     for (Index i = 0; ok && i < table_row_count(&timeline->rows); i++)

@@ -59,6 +59,17 @@ bool require_metric(Session *session, int64_t layer_id, const char *subject, con
             fail(error, "%s has no metric %s; it has %s", subject, wanted, buffer_string(&found->all)));
 }
 
+bool find_other_metrics(Session *session, int64_t layer_id, FoundMetric *found, int count, Error *error) {
+    Query other =
+        query_start(session, "SELECT name, unit FROM sample_metrics WHERE layer_id = ?1 AND name <> ?2 ORDER BY id",
+                    CELLS(cell_integer(layer_id), cell_text(buffer_text(&found->name))));
+    for (int i = 1; i < count && query_next(&other); i++) {
+        buffer_add(&found[i].name, query_text(&other, 0));
+        buffer_add(&found[i].unit, query_text(&other, 1));
+    }
+    return query_finish(&other, error);
+}
+
 void found_metric_free(FoundMetric *found) {
     buffer_free(&found->name);
     buffer_free(&found->unit);

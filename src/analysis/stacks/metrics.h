@@ -19,6 +19,9 @@ bool find_metric(Session *session, int64_t layer_id, const char *wanted, FoundMe
 /* The same, but fails if the layer has metrics and that is none of them. `subject` is for the message. */
 bool require_metric(Session *session, int64_t layer_id, const char *subject, const char *wanted, FoundMetric *found,
                     Error *error);
+
+/* Fills the rest of `found`, which has room for `count`, with the layer's metrics other than its first. */
+bool find_other_metrics(Session *session, int64_t layer_id, FoundMetric *found, int count, Error *error);
 void found_metric_free(FoundMetric *found);
 
 #endif

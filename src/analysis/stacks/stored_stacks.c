@@ -84,7 +84,7 @@ static StringId copy_string(Layer *pool, const Layer *from, StringId *strings, S
 static Index *copy_frames(Layer *pool, const StoredStacks *from) {
     const Layer *layer = from->layer;
     Index *copies = allocate(layer->frames.count, sizeof *copies);
-    StringId *strings = allocate(interner_count(&layer->strings) + 1, sizeof *strings);
+    StringId *strings = allocate(string_id_count(layer), sizeof *strings);
     VECTOR(InlinedCaller) callers = {0};
     for (Index i = 0; i < layer->frames.count; i++, callers.count = 0) {
         Frame frame = layer->frames.items[i];

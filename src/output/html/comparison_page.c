@@ -153,6 +153,7 @@ bool print_comparison_page(Sink *sink, Session *session, const Comparison *compa
     const Side *sides = comparison->sides;
     ComparisonPage page = {.comparison = comparison,
                            .flames = {.is_for_comparing = true,
+                                      .kernels = &comparison->replaced,
                                       .only_steps = text_is(text_of(comparison->options.per), "step"),
                                       .wanted_metric = comparison->options.metric}};
     Buffer json = {0};

@@ -9,20 +9,12 @@ enum { MOST_FLAME_NODES = 30000, MOST_FLAME_NAMES = 3000, DEEPEST_FLAME = 400 };
 
 /* The first layer that has stacks decides. If it lacks the metric that is wanted, its default comes first. */
 static bool choose_metrics(Flames *flames, Session *session, int64_t layer_id, Error *error) {
-    FoundMetric *first = &flames->stacks[0].metric;
+    FoundMetric *first = flames->metrics;
     if (first->name.length)
         return true;
-    if (!find_metric(session, layer_id, flames->wanted_metric, first, error) ||
-        (!first->name.length && !flames->is_for_comparing && !find_metric(session, layer_id, NULL, first, error)))
-        return false;
-    Query other =
-        query_start(session, "SELECT name, unit FROM sample_metrics WHERE layer_id = ?1 AND name <> ?2 ORDER BY id",
-                    CELLS(cell_integer(layer_id), cell_text(buffer_text(&first->name))));
-    for (int i = 1; !flames->is_for_comparing && i < MOST_FLAME_METRICS && query_next(&other); i++) {
-        buffer_add(&flames->stacks[i].metric.name, query_text(&other, 0));
-        buffer_add(&flames->stacks[i].metric.unit, query_text(&other, 1));
-    }
-    return query_finish(&other, error);
+    return find_metric(session, layer_id, flames->wanted_metric, first, error) &&
+           (flames->is_for_comparing || ((first->name.length || find_metric(session, layer_id, NULL, first, error)) &&
+                                         find_other_metrics(session, layer_id, first, MOST_FLAME_METRICS, error)));
 }
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error) {
@@ -30,15 +22,16 @@ bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, do
     bool ok = contents_load(session, layer_id, &layer, error);
     bool has_stacks = ok && has_tree(&layer, TREE_STACKS);
     ok = ok && (!has_stacks || choose_metrics(flames, session, layer_id, error));
-    for (int i = 0; ok && has_stacks && i < MOST_FLAME_METRICS && flames->stacks[i].metric.name.length; i++) {
-        CallTree *tree = &flames->stacks[i].tree;
-        tree->metric = buffer_string(&flames->stacks[i].metric.name);
+    for (int i = 0; ok && has_stacks && i < MOST_FLAME_METRICS && flames->metrics[i].name.length; i++) {
+        CallTree *tree = &flames->stacks[i];
+        tree->metric = buffer_string(&flames->metrics[i].name);
         tree->is_for_comparing = flames->is_for_comparing;
         ok = call_tree_add(tree, session, layer_id, TREE_STACKS, side, scale, error);
     }
     flames->has_summary |= ok && contents_have(&layer, TEXT("summary trace"));
     for (TreeKind kind = TREE_GPU; ok && kind < TREE_KIND_COUNT; kind++) {
         flames->spans[kind].work_only = true;
+        flames->spans[kind].kernels = flames->kernels;
         flames->spans[kind].only_steps = flames->only_steps;
         ok = !has_tree(&layer, kind) || (kind == TREE_ENCODERS && !flames->is_for_comparing) ||
              call_tree_add(&flames->spans[kind], session, layer_id, kind, side, scale, error);
@@ -174,9 +167,9 @@ static void add_flame(PageData *data, const CallTree *tree, const char *title, T
 void data_add_flames(PageData *data, const Flames *flames) {
     static const char *const titles[] = {"stacks", "GPU time under ops", "CPU time, callees included", "time by name"};
     buffer_add_string(&data->json, ",\"flames\":[");
-    for (const MetricFlame *each = flames->stacks; each < flames->stacks + MOST_FLAME_METRICS; each++)
-        add_flame(data, &each->tree, titles[TREE_STACKS], buffer_text(&each->metric.name),
-                  buffer_text(&each->metric.unit));
+    for (int i = 0; i < MOST_FLAME_METRICS; i++)
+        add_flame(data, &flames->stacks[i], titles[TREE_STACKS], buffer_text(&flames->metrics[i].name),
+                  buffer_text(&flames->metrics[i].unit));
     for (TreeKind kind = flames->has_summary ? TREE_ENCODERS : TREE_GPU; kind < TREE_KIND_COUNT; kind++)
         add_flame(data, &flames->spans[kind], titles[kind], NO_TEXT, TEXT("ns"));
     buffer_add_byte(&data->json, ']');
@@ -184,8 +177,8 @@ void data_add_flames(PageData *data, const Flames *flames) {
 
 void flames_free(Flames *flames) {
     for (int i = 0; i < MOST_FLAME_METRICS; i++) {
-        call_tree_free(&flames->stacks[i].tree);
-        found_metric_free(&flames->stacks[i].metric);
+        call_tree_free(&flames->stacks[i]);
+        found_metric_free(&flames->metrics[i]);
     }
     for (int kind = 0; kind < TREE_KIND_COUNT; kind++)
         call_tree_free(&flames->spans[kind]);

@@ -9,17 +9,14 @@
 enum { MOST_FLAME_METRICS = 8 };
 
 typedef struct {
-    CallTree tree;
-    FoundMetric metric;
-} MetricFlame;
-
-typedef struct {
     bool is_for_comparing; /* Then only one metric is drawn, and also a single level of names. */
-    bool only_steps;
-    const char *wanted_metric;              /* NULL for the default. */
-    MetricFlame stacks[MOST_FLAME_METRICS]; /* That one first. */
-    CallTree spans[TREE_KIND_COUNT];        /* The trees of the other kinds. */
-    bool has_summary;                       /* A graph of spans would then lack that layer's. */
+    bool only_steps;       /* This and the next are as in CallTree. */
+    const Renaming *kernels;
+    const char *wanted_metric;               /* NULL for the default. */
+    FoundMetric metrics[MOST_FLAME_METRICS]; /* That one first. */
+    CallTree stacks[MOST_FLAME_METRICS];
+    CallTree spans[TREE_KIND_COUNT]; /* The trees of the other kinds. */
+    bool has_summary;                /* A graph of spans would then lack that layer's. */
 } Flames;
 
 bool flames_add(Flames *flames, Session *session, int64_t layer_id, int side, double scale, Error *error);

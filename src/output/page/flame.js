@@ -191,7 +191,7 @@ function flameCard(metrics, differential) {
     const node = card(titleOf(data, differential), [found, reset, metrics.length > 1 && menu, box], graph,
         differential && legend([[colourOfGrowth(1), "more than in the base"], [PLAIN, "the same"], [colourOfGrowth(-1), "less"]]), count, negative,
         note(metrics.length > 1 && `The findings and tables are in ${metrics[0].metric}; --metric picks another for them.`),
-        note((differential ? "Width is both sides together. A label's change includes callees, is for that place alone, and is not tested; its tip has the tables' totals. " : "") +
+        note((differential ? "Width is both sides together. A label's change includes callees, is for that place alone, and is not tested; its tip has the tables' totals. As there, a kernel that was replaced goes by its successor's name. " : "") +
             "Click or press Enter to zoom; arrow keys move."));
     return {
         node,
