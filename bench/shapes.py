@@ -45,7 +45,9 @@ def varint(number: int) -> bytes:
 
 def message(fields: Iterable[tuple[int, int | bytes]]) -> bytes:
     return b"".join(
-        varint(key << 3) + varint(value) if isinstance(value, int) else varint(key << 3 | 2) + varint(len(value)) + value
+        varint(key << 3) + varint(value)
+        if isinstance(value, int)
+        else varint(key << 3 | 2) + varint(len(value)) + value
         for key, value in fields
     )
 

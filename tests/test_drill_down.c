@@ -97,3 +97,9 @@ LOOP_TEST(a_name_that_is_cut_keeps_its_last_part, COUNT_OF(long_names)) {
     assert_has(run("tsdb import --format folded t && COLUMNS=80 tsdb report --section leaf_functions"),
                long_names[i][1]);
 }
+
+TEST(a_function_with_no_callers_is_said_to_have_none) {
+    write_file("a.folded", "main;work 3\n");
+    assert_has(run("tsdb import a.folded && tsdb report --callers main"), "Nothing calls that function");
+    assert_lacks(run("tsdb report --callers work"), "Nothing calls");
+}

@@ -30,7 +30,7 @@ LOOP_TEST(events_with_other_values_or_damage_are_read_as_by_yajl, SEEDS) {
         copied += fuzz_shapes(buffer_text(&text), seed);
     }
     buffer_free(&text);
-    ck_assert_int_gt(copied, 4 * ROUNDS);
+    ck_assert_int_gt(copied, 4L * ROUNDS);
 }
 
 TEST(the_sample_captures_are_read_as_by_yajl) {

@@ -1,6 +1,7 @@
 -- section: callers
 -- title: Callers
 -- asked by: callers
+-- if empty: Nothing calls that function here.
 -- scope: layer run
 -- top: 20
 SELECT e.caller, e.callee, m.unit, sum(e.total / m.parts) AS total, 100.0 * sum(e.total / m.parts) / m.whole AS percent
@@ -13,6 +14,7 @@ ORDER BY abs(sum(e.total / m.parts)) DESC, e.caller, e.callee;
 -- section: callees
 -- title: Callees
 -- asked by: callees
+-- if empty: That function calls nothing here.
 -- scope: layer run
 -- top: 20
 SELECT e.caller, e.callee, m.unit, sum(e.total / m.parts) AS total, 100.0 * sum(e.total / m.parts) / m.whole AS percent
@@ -25,6 +27,7 @@ ORDER BY abs(sum(e.total / m.parts)) DESC, e.caller, e.callee;
 -- section: lines
 -- title: Lines, by self
 -- asked by: lines
+-- if empty: No stack ends in that function here.
 -- scope: layer run
 -- top: 20
 -- note: Lines are known only if the capture has them: perf script takes -F +srcline.

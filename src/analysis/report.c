@@ -116,6 +116,7 @@ static void add_section(Builder *builder, const Statement *source, int64_t layer
     Section section = {.key = statement_header(source, "section"),
                        .title = statement_header(source, "title"),
                        .note = statement_header(source, "note"),
+                       .if_empty = statement_header(source, "if empty"),
                        .shown = shown_of(source),
                        .layer_id = layer_id,
                        .origin_ns = builder->contents.origin_ns,

@@ -1,6 +1,7 @@
 /* Runs the sections of schema/reports/ on layers and runs. A section is one SELECT under these comment lines:
  *   -- section: KEY     its key in JSON; must come first
  *   -- title: TEXT      and, to print under it, -- note: TEXT
+ *   -- if empty: TEXT   what people are told if it has no rows
  *   -- top: N           how many rows, unless --top says; SQL that mentions :top does its own limiting
  *   -- brief: N         how many in the brief form; 0 leaves the section out of it
  *   -- needs: WORDS     what the layer must have, as contents_have takes it
@@ -24,7 +25,7 @@
 typedef enum { SHOWN_AS_TABLE, SHOWN_ON_PAGE, SHOWN_TOGETHER, SHOWN_AS_SENTENCES, SHOWN_AS_LEAD } Shown;
 
 typedef struct {
-    Text key, title, note;
+    Text key, title, note, if_empty;
     Shown shown;
     int64_t layer_id;  /* Of a run's section, its first layer. NO_NUMBER if it is shown together. */
     int64_t origin_ns; /* Where its times count from, for people. */

@@ -5,6 +5,7 @@
 #include "cli/printing.h"
 #include "output/comparison_text.h"
 #include "output/comparison_words.h"
+#include "output/gate_words.h"
 #include "output/html/pages.h"
 
 /* Whoever reads the log of a build hears of the gate, wherever the comparison itself went. */

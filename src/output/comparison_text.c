@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "base/utf8.h"
 #include "output/comparison_words.h"
+#include "output/gate_words.h"
 #include "output/readable.h"
 
 /* An unclear change this large is shown too: more repeats might settle it. */

@@ -1,4 +1,4 @@
-/* The sentences that a comparison opens with: what changed, whether that is real, why, and what the gate says. */
+/* The sentences that a comparison opens with: what changed, whether that is real, and why. */
 #ifndef TSDB_OUTPUT_COMPARISON_WORDS_H
 #define TSDB_OUTPUT_COMPARISON_WORDS_H
 
@@ -26,9 +26,8 @@ bool is_notable_move(const Comparison *comparison, const Change *change);
 /* Such as "step time went from 10.0 ms to 16.5 ms (+65.0%)". */
 void add_movement(Buffer *out, Style style, const Comparison *comparison, const Change *change);
 
-/* Each adds nothing where it has nothing to say. */
+/* Adds nothing where it has nothing to say. */
 void add_outcome(Buffer *out, Style style, const Comparison *comparison);
-void add_gate(Buffer *out, Style style, const Comparison *comparison);
 
 /* The names that are blamed, then what limits the blame, then what only moved. */
 enum { BLAME_LINES = BLAMED + 2 };

@@ -148,6 +148,8 @@ static void print_for_people(Sink *sink, Style style, const Report *report) {
             print_subject(sink, style, section);
         if (section->shown >= SHOWN_AS_SENTENCES)
             print_sentences(sink, style, section);
+        else if (section->if_empty.length && section->sql.length && !table_row_count(&section->rows))
+            print_paragraph(sink, style, section->if_empty);
         else
             print_section(sink, style, section);
         /* The findings go on from the lead, and the other sentences make one paragraph. */

@@ -112,7 +112,7 @@ void event_close(EventBuilder *builder, char bracket);
 bool event_finish(EventBuilder *builder);
 
 /* Which values are likely to be variables. */
-SlotKind event_slot_rule(int depth, Text key, bool is_string);
+SlotKind event_slot_rule(int depth, Text name, bool is_string);
 
 /* Adds a copy of the event at `model` in the list, with these values for its variables. Returns false, adding nothing,
  * if a time is out of range. */

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "output/comparison_text.h"
 #include "output/comparison_words.h"
+#include "output/gate_words.h"
 #include "output/html/flames.h"
 #include "output/html/pages.h"
 

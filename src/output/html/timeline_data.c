@@ -81,7 +81,7 @@ static void add_labelled(PageData *data, const Timeline *timeline, const char *k
         int64_t start = table_cell(rows, i, MOMENT_START).integer, end = start;
         add_to(&end, table_cell(rows, i, MOMENT_LENGTH).integer);
         open_stretch(out, timeline, start, end);
-        for (Index column = MOMENT_LABEL; column < rows->columns.count; column++) {
+        for (Index column = MOMENT_LABEL; column < COUNT_OF(texts) && column < rows->columns.count; column++) {
             json_add_key(out, texts[column]);
             data_add_name(data, cell_words(table_cell(rows, i, column)));
         }
