@@ -6,6 +6,11 @@ void table_add_column(Table *table, Text name) {
     PUSH(table->columns, intern(&table->texts, name));
 }
 
+void table_add_columns(Table *table, const char *names) {
+    for (Text rest = text_of(names); rest.length;)
+        table_add_column(table, text_take_word(&rest));
+}
+
 void table_add(Table *table, Cell cell) {
     if (cell.type == CELL_TEXT)
         cell.integer = intern(&table->texts, cell.text);

@@ -13,6 +13,7 @@ typedef struct {
 
 /* Both copy their text. */
 void table_add_column(Table *table, Text name);
+void table_add_columns(Table *table, const char *names); /* Separated by spaces. */
 void table_add(Table *table, Cell cell);
 
 /* Texts stay valid until the table changes. */

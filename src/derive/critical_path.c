@@ -252,9 +252,7 @@ static Rows walk_path(Layer *layer, PathStretches *stretches, Rows *savings) {
     if (walk.now_ns <= walk.first_ns)
         return (Rows){0};
     prepare(&walk);
-    Period steady = {walk.times.steady_from_ns < walk.now_ns ? larger(walk.first_ns, walk.times.steady_from_ns)
-                                                             : walk.first_ns,
-                     walk.now_ns};
+    Period steady = steady_period(&walk.times, walk.first_ns, walk.now_ns);
     while (walk.now_ns > walk.first_ns)
         position =
             position.launch != NO_INDEX ? leave_launch(&walk, position.launch) : leave_piece(&walk, position.track);

@@ -24,6 +24,11 @@ typedef struct {
     int64_t from_ns, to_ns;
 } Period;
 
+/* The time from `first_ns` to `last_ns` less its warm-up; all of it, if nothing else would be left. */
+static inline Period steady_period(const StepTimes *times, int64_t first_ns, int64_t last_ns) {
+    return (Period){times->steady_from_ns < last_ns ? larger(first_ns, times->steady_from_ns) : first_ns, last_ns};
+}
+
 StepTimes find_step_times(const Layer *layer);
 void step_times_free(StepTimes *times);
 

@@ -22,11 +22,6 @@ typedef struct {
     Buffer text;
 } Listing;
 
-void add_columns(Table *table, const char *names) {
-    for (Text rest = text_of(names); rest.length;)
-        table_add_column(table, text_take_word(&rest));
-}
-
 Cell number_cell(double number) {
     return fabs(number) < 0x1p53 && number == floor(number) ? cell_integer((int64_t)number) : cell_real(number);
 }
@@ -42,7 +37,7 @@ Cell cause_cell(const Comparison *comparison, const Change *change) {
 }
 
 void comparison_rows(const Comparison *comparison, int64_t top, Table *rows) {
-    add_columns(
+    table_add_columns(
         rows,
         "kind name unit base new base_count new_count delta percent ci_low ci_high p verdict p_adjusted cause fails"
         " blame structure basis base_typical new_typical replaces base_repeats new_repeats"
@@ -155,7 +150,7 @@ static void start_table(Listing *listing, const char *columns) {
     table_free(&listing->table);
     listing->table = (Table){0};
     listing->text.length = 0;
-    add_columns(&listing->table, columns);
+    table_add_columns(&listing->table, columns);
 }
 
 static void print_path(Listing *listing) {

@@ -16,7 +16,6 @@ void comparison_rows(const Comparison *comparison, int64_t top, Table *rows);
 
 /* For tables of changes. The names of the columns are separated by spaces. Means of whole numbers are mostly whole,
  * and number_cell then gives them as such. */
-void add_columns(Table *table, const char *names);
 void add_cells(Table *table, Cells cells);
 Cell number_cell(double number);
 

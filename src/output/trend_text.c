@@ -34,8 +34,8 @@ static void add_row(Table *rows, const Trend *trend, Index shift, const Change *
 }
 
 void trend_rows(const Trend *trend, bool as_judged, Table *rows) {
-    add_columns(rows,
-                "run kind name before after percent p_adjusted structure blame unit verdict fails tags through path");
+    table_add_columns(
+        rows, "run kind name before after percent p_adjusted structure blame unit verdict fails tags through path");
     for (Index shift = 0; shift < trend->shifts.count; shift++) {
         const Comparison *comparison = &trend->shifts.items[shift].comparison;
         for (Index i = 0; i < comparison->changes.count; i++)
@@ -84,7 +84,7 @@ static void add_series(Table *rows, const Trend *trend, const Change *change) {
 static void print_lines(Sink *sink, Style style, const Trend *trend) {
     Table rows = {0};
     Index keys[MOST_SERIES], count = choose_series(&trend->all, &trend->measurements, keys);
-    add_columns(&rows, "name runs least most last");
+    table_add_columns(&rows, "name runs least most last");
     for (Index i = 0; i < count; i++)
         add_series(&rows, trend, &trend->all.changes.items[keys[i]]);
     Printer printer = {.sink = sink, .style = style, .readable = true, .has_code = true};
@@ -106,7 +106,7 @@ void add_run_label(Buffer *out, Style style, const Trend *trend, Index run) {
 static void print_tags(Sink *sink, Style style, const Trend *trend) {
     Table rows = {0};
     Index first = style == STYLE_MARKDOWN ? (Index)larger(0, (int64_t)trend->runs.count - LONGEST_LINE) : 0;
-    add_columns(&rows, "run tags");
+    table_add_columns(&rows, "run tags");
     for (Index run = first; run < trend->runs.count; run++)
         if (*trend->tags.items[run])
             add_cells(&rows, CELLS(cell_string(trend->runs.items[run].name), tags_cell(trend, run)));

@@ -3,20 +3,17 @@
 #include "analysis/contents.h"
 #include "base/sort.h"
 #include "derive/critical_path.h"
+#include "derive/step_times.h"
 #include "session/loader.h"
 #include "session/sql/sql_source.h"
-
-typedef struct {
-    int64_t start_ns, end_ns;
-} StepReach;
 
 typedef struct {
     Timeline *timeline;
     Layer *layer;
     RowSource source;
-    Index *name_of_string;     /* By the layer's StringId. */
-    Interner steps;            /* By number. */
-    VECTOR(StepReach) reaches; /* By those: where the step's part of the critical path lies. */
+    Index *name_of_string;  /* By the layer's StringId. */
+    Interner steps;         /* By number. */
+    VECTOR(Period) reaches; /* By those: where the step's part of the critical path lies. */
 } Filling;
 
 static bool lane_is(const Timeline *timeline, Index lane, Index column, const char *text) {
@@ -67,23 +64,22 @@ static void fill_device(Filling *filling, Lane *lane, Cell device) {
 static void reach_step(Filling *filling, const PathStretch *stretch) {
     Index index = intern(&filling->steps, KEY(stretch->step));
     if (index >= filling->reaches.count)
-        PUSH(filling->reaches, (StepReach){stretch->start_ns, 0});
-    filling->reaches.items[index].end_ns = stretch->end_ns;
+        PUSH(filling->reaches, (Period){stretch->start_ns, 0});
+    filling->reaches.items[index].to_ns = stretch->end_ns;
 }
 
 static bool list_steps_on_path(const Filling *filling, Session *session, int64_t layer_id, Error *error) {
     Table *steps = &filling->timeline->steps;
-    for (Text columns = TEXT("start length label"); columns.length;)
-        table_add_column(steps, text_take_word(&columns));
+    table_add_columns(steps, "start length label");
     Query step = query_file(session, "schema/timeline/steps.sql", CELLS(cell_integer(layer_id)));
     while (query_next(&step)) {
         int64_t number = query_integer(&step, 0);
         Index index = interner_find(&filling->steps, KEY(number));
         if (index >= filling->reaches.count)
             continue;
-        const StepReach *reach = &filling->reaches.items[index];
-        table_add(steps, cell_integer(reach->start_ns));
-        table_add(steps, cell_integer(time_between(reach->start_ns, reach->end_ns)));
+        const Period *reach = &filling->reaches.items[index];
+        table_add(steps, cell_integer(reach->from_ns));
+        table_add(steps, cell_integer(time_between(reach->from_ns, reach->to_ns)));
         table_add(steps, cell_text(query_text(&step, 1)));
     }
     return query_finish(&step, error);

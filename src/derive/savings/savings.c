@@ -31,9 +31,7 @@ static void begin_study(Study *study) {
     const Layer *layer = study->layer;
     const Timetable *table = &study->table;
     study->baseline = find_baseline(table);
-    int64_t from_ns = table->steps.steady_from_ns < table->last_ns
-                          ? larger(table->first_ns, table->steps.steady_from_ns)
-                          : table->first_ns;
+    int64_t from_ns = steady_period(&table->steps, table->first_ns, table->last_ns).from_ns;
     int64_t to_ns = table->steps.list.count ? INT64_MIN : INT64_MAX;
     for (Index i = 0; i < table->steps.list.count; i++) {
         study->steps += !table->steps.list.items[i].is_warm_up;

@@ -61,7 +61,7 @@ static void add_row(Table *rows, const Comparison *comparison, const Change *cha
 }
 
 static void list_changes(const Comparison *comparison, int64_t top, Table *rows) {
-    add_columns(
+    table_add_columns(
         rows,
         "name verdict percent base new delta ci_low ci_high kind blame through path moved_from moved_to structure replaces"
         " cause base_total new_total p_adjusted base_count new_count unit look delta_low delta_high is_echo is_move");

@@ -1,4 +1,5 @@
 // The critical path and a GPU's time as bars, and histograms.
+import { axis } from "#chart.js";
 import { PATH_COLOURS } from "#colours.js";
 import { card, element, legend, note } from "#dom.js";
 import { duration, percent, quantity } from "#format.js";
@@ -62,7 +63,7 @@ function histogram(series, rows) {
     return element("div", {},
         element("h3", {}, `${series}: ${quantity(counts.reduce((sum, count) => sum + count))} in all, ${quantity(peak)} in the tallest bar`),
         element("div", { class: "histogram" }, ...bars),
-        element("div", { class: "axis" }, ...[0, 0.25, 0.5, 0.75, 1].map((at) => element("span", {}, edge(at * bins)))));
+        axis(0, [0, 0.25, 0.5, 0.75, 1].map((at) => edge(at * bins))));
 }
 
 /** @param {TableData} data */

@@ -15,11 +15,6 @@ import { showTipBelow, withTip } from "#tips.js";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const SMALLEST_MARK = 8;
 
-/** @param {number} value @param {number} least @param {number} most */
-export function clamp(value, least, most) {
-    return Math.max(least, Math.min(most, value));
-}
-
 /** The place of the item for which `distance` is least. @template Item @param {Item[]} items @param {(item: Item) => number} distance */
 export function nearest(items, distance) {
     return items.reduce((best, item, at) => (distance(item) < distance(items[best]) ? at : best), 0);

@@ -2,7 +2,7 @@
 import { blameOf } from "#blame.js";
 import { card, element, figure, note, sentence } from "#dom.js";
 import { flameCards } from "#flame.js";
-import { amount, brief, quantity, signedAmount, signedPercent } from "#format.js";
+import { amount, brief, clamp, quantity, signedAmount, signedPercent } from "#format.js";
 import { rowsOf, sortableTable, tableCard } from "#table.js";
 import { withTip } from "#tips.js";
 /** @import { Blame } from "#blame.js" */
@@ -46,7 +46,7 @@ function bar(look, ends) {
 
 /** @param {Row} row @param {number} reach The delta at either edge. */
 function changeBar(row, reach) {
-    const at = (/** @type {number} */ delta) => 50 + 50 * Math.max(-1, Math.min(1, delta / reach));
+    const at = (/** @type {number} */ delta) => 50 + 50 * clamp(delta / reach, -1, 1);
     const [low, high] = [row.delta_low, row.delta_high];
     const whisker = row.ci_low !== null && bar(`interval${low < -reach ? " cut-low" : ""}${high > reach ? " cut-high" : ""}`, [at(low), at(high)]);
     const line = element("div", { class: "change", tabindex: 0 }, element("span", {}, brief(row.name)),

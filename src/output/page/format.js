@@ -4,6 +4,11 @@
 /** The columns that are in their row's unit. */
 const AMOUNTS = "base new delta self total base_total new_total before after mean min median max".split(" ");
 
+/** @param {number} value @param {number} least @param {number} most */
+export function clamp(value, least, most) {
+    return Math.max(least, Math.min(most, value));
+}
+
 /** @param {number} value @param {string[]} units */
 function scaled(value, units) {
     let unit = 0;
@@ -31,8 +36,8 @@ export function amount(value, unit) {
 /** A time as `tsdb export --from` takes it, exact to a hundredth of `span`. @param {number} time @param {number} span @param {string} unit */
 export function moment(time, span, unit) {
     if (unit !== "ns") return amount(time, unit);
-    const power = Math.max(0, Math.min(3, Math.floor(Math.log10(Math.max(time, span, 1)) / 3)));
-    const decimals = Math.max(0, Math.min(3 * power, Math.ceil(Math.log10((100 * 1000 ** power) / Math.max(span, 1)))));
+    const power = clamp(Math.floor(Math.log10(Math.max(time, span, 1)) / 3), 0, 3);
+    const decimals = clamp(Math.ceil(Math.log10((100 * 1000 ** power) / Math.max(span, 1))), 0, 3 * power);
     return `${(time / 1000 ** power).toFixed(decimals)}${["ns", "us", "ms", "s"][power]}`;
 }
 

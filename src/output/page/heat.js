@@ -1,8 +1,8 @@
 // A heat map of a run: a row for each rank, and a column for each step.
-import { axis, chart, clamp, nearest } from "#chart.js";
+import { axis, chart, nearest } from "#chart.js";
 import { colourOfGrowth } from "#colours.js";
 import { card, element, legend, note } from "#dom.js";
-import { duration, signedPercent } from "#format.js";
+import { clamp, duration, signedPercent } from "#format.js";
 import { rowsOf } from "#table.js";
 /** @import { Row, TableData } from "#table.js" */
 

@@ -1,7 +1,7 @@
 // One lane of a timeline. From afar it is slices, each as tall as it was busy; from close by it is single events.
 import { LABEL_INK, PATH_COLOURS, colourOfName } from "#colours.js";
 import { element, painted, pointIn } from "#dom.js";
-import { amount, brief, duration, moment, share } from "#format.js";
+import { amount, brief, clamp, duration, moment, share } from "#format.js";
 import { showTipBelow, withTip } from "#tips.js";
 /** @import { Row } from "#table.js" */
 /** @import { LaneData, TimelineData, View } from "#timeline.js" */
@@ -52,7 +52,7 @@ export function laneOf(data, lane, about, view, peak) {
     function paintSlices(pen, width, colour) {
         for (let slice = 0; slice < sliceCount; slice++) {
             const [value, name] = lane.slices.slice(2 * slice, 2 * slice + 2);
-            const [left, right] = [0, 1].map((edge) => Math.round(Math.max(-1, Math.min(width + 1, xOf(data.from + (slice + edge) * sliceLength, width)))));
+            const [left, right] = [0, 1].map((edge) => Math.round(clamp(xOf(data.from + (slice + edge) * sliceLength, width), -1, width + 1)));
             // Any activity at all stays visible, and so does a slice with empty neighbours.
             const tall = Math.max(3, height() * Math.min(1, value / (isCovered ? sliceLength : peak)));
             pen.fillStyle = about.kind === "path" && name >= 0 ? colourOf(data.names[name]) : colour;
@@ -63,7 +63,7 @@ export function laneOf(data, lane, about, view, peak) {
     /** @param {CanvasRenderingContext2D} pen @param {number} width */
     function paintEvents(pen, width) {
         const rowHeight = height() / rows();
-        const clamped = (/** @type {number} */ time) => Math.max(0, Math.min(width, xOf(time, width)));
+        const clamped = (/** @type {number} */ time) => clamp(xOf(time, width), 0, width);
         for (const excerpt of data.excerpts) pen.clearRect(clamped(excerpt.from), 0, clamped(excerpt.to) - clamped(excerpt.from), height());
         for (const event of visible()) {
             const left = clamped(event.from);
@@ -95,7 +95,7 @@ export function laneOf(data, lane, about, view, peak) {
     function paintPlace(pen, width, colour) {
         const event = view.showsEvents ? current : undefined;
         const tall = event ? height() / rows() : height();
-        const [left, right] = [event?.from ?? cursor, event?.to ?? cursor].map((time) => Math.max(1, Math.min(width - 1, xOf(time, width))));
+        const [left, right] = [event?.from ?? cursor, event?.to ?? cursor].map((time) => clamp(xOf(time, width), 1, width - 1));
         pen.strokeStyle = colour;
         pen.strokeRect(left, (event?.row ?? 0) * tall + 1, Math.max(1, right - left), tall - 2);
     }
@@ -106,7 +106,7 @@ export function laneOf(data, lane, about, view, peak) {
 
     /** @param {number} time */
     function describeSlice(time) {
-        const slice = Math.max(0, Math.min(sliceCount - 1, Math.floor((time - data.from) / sliceLength)));
+        const slice = clamp(Math.floor((time - data.from) / sliceLength), 0, sliceCount - 1);
         const [value, name] = lane.slices.slice(2 * slice, 2 * slice + 2);
         const what = !value ? "idle" : isCovered ? `${share(Math.min(value, sliceLength), sliceLength)} ${about.kind === "path" ? "covered" : about.measure}` : describeAmount(value, about.measure);
         return `${about.label}\nat ${moment(time, view.to - view.from, data.unit)}: ${isHeld(time) ? "nothing" : `${what}\n${data.names[name] ?? ""}`}`;
@@ -136,7 +136,7 @@ export function laneOf(data, lane, about, view, peak) {
         const shown = events.filter((event) => event.row < rows());
         const place = current && visible().includes(current) ? shown.indexOf(current) : -1;
         const ahead = step > 0 ? shown.find((event) => event.to >= view.from) : shown.findLast((event) => event.from <= view.to);
-        current = place < 0 ? (ahead ?? shown.at(step > 0 ? -1 : 0)) : shown[Math.max(0, Math.min(shown.length - 1, place + step))];
+        current = place < 0 ? (ahead ?? shown.at(step > 0 ? -1 : 0)) : shown[clamp(place + step, 0, shown.length - 1)];
         if (current) cursor = current.from < view.from && current.to > view.from ? view.from : current.from;
     }
 
@@ -146,7 +146,7 @@ export function laneOf(data, lane, about, view, peak) {
         if (event.ctrlKey || event.metaKey || event.altKey || (!step && !factor)) return;
         event.preventDefault();
         if (step && view.showsEvents && events.length) stepThroughEvents(step);
-        else cursor = Math.max(data.from, Math.min(data.to, cursor + (step * (view.to - view.from)) / 100));
+        else cursor = clamp(cursor + (step * (view.to - view.from)) / 100, data.from, data.to);
         if (factor && !view.showsEvents) current = undefined;
         view.zoom(factor ?? 1, cursor);
         showTipBelow(canvas, describeCurrent, Math.max(0, xOf(cursor, canvas.clientWidth)));

@@ -1,9 +1,9 @@
 // Each device's memory over time, and what held it at its peak.
 import { splitBar } from "#bars.js";
-import { axis, chart, clamp, nearest } from "#chart.js";
+import { axis, chart, nearest } from "#chart.js";
 import { PATH_COLOURS } from "#colours.js";
 import { card, element, legend, note } from "#dom.js";
-import { amount, moment, percent } from "#format.js";
+import { amount, clamp, moment, percent } from "#format.js";
 /** @import { Row } from "#table.js" */
 
 const HEIGHT = 150;

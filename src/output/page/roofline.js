@@ -1,8 +1,8 @@
 // Each op's rate against its arithmetic intensity, under the limits of the device.
-import { chart, clamp, nearest } from "#chart.js";
+import { chart, nearest } from "#chart.js";
 import { PATH_COLOURS } from "#colours.js";
 import { card, element, legend, note } from "#dom.js";
-import { duration, percent, quantity } from "#format.js";
+import { clamp, duration, percent, quantity } from "#format.js";
 import { rowsOf, sortableTable } from "#table.js";
 /** @import { Row, TableData } from "#table.js" */
 

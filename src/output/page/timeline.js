@@ -1,6 +1,6 @@
 // Lanes over one stretch of time, which zooms and pans.
 import { button, card, element, note, pointIn } from "#dom.js";
-import { amount, brief, moment, quantity } from "#format.js";
+import { amount, brief, clamp, moment, quantity } from "#format.js";
 import { laneOf } from "#lane.js";
 import { rowsOf } from "#table.js";
 import { withTip } from "#tips.js";
@@ -34,7 +34,7 @@ function panAndZoom(canvas, view, show) {
     canvas.addEventListener("wheel", (event) => {
         if (!event.ctrlKey && !event.metaKey) return;
         event.preventDefault();
-        view.zoom(2 ** Math.max(-1, Math.min(1, event.deltaY / 100)), timeAt(event));
+        view.zoom(2 ** clamp(event.deltaY / 100, -1, 1), timeAt(event));
     }, { passive: false });
 }
 
@@ -93,11 +93,11 @@ export function timelineCard(data, layer) {
     /** @param {number} from @param {number} to */
     function show(from, to) {
         const span = Math.min(data.to - data.from, Math.max(SHORTEST_VIEW, to - from));
-        view.from = Math.max(data.from, Math.min(data.to - span, from));
+        view.from = clamp(from, data.from, data.to - span);
         view.to = view.from + span;
         const near = data.excerpts.filter((excerpt) => excerpt.from <= view.to && view.from <= excerpt.to);
         view.showsEvents = near.length > 0 && (all <= FEW_EVENTS || view.marked !== undefined || span <= (data.to - data.from) / 4);
-        const at = (/** @type {number} */ time) => Math.max(0, Math.min(100, (100 * (time - view.from)) / span));
+        const at = (/** @type {number} */ time) => clamp((100 * (time - view.from)) / span, 0, 100);
         marks.replaceChildren(...(held < all ? near : []).map((each) => element("i", { style: `left: ${at(each.from)}%; width: ${at(each.to) - at(each.from)}%` })));
         axis.replaceChildren(...[0, 0.25, 0.5, 0.75, 1].map((part) => element("span", {}, moment(view.from + part * span, span, data.unit))));
         steps.draw(view, at);

@@ -1,8 +1,8 @@
 // The page of a trend: each headline and blamed name over the runs, with its spread and the points where a level changed.
 import { blameOf } from "#blame.js";
-import { axis, chart, clamp } from "#chart.js";
+import { axis, chart } from "#chart.js";
 import { card, element, legend, note, sentence } from "#dom.js";
-import { amount, brief } from "#format.js";
+import { amount, brief, clamp } from "#format.js";
 import { rowsOf, tableCard } from "#table.js";
 import { withTip } from "#tips.js";
 /** @import { Blame } from "#blame.js" */
